@@ -1,0 +1,103 @@
+//! Faults of a file as a whole, which no format's decoder needs to look for.
+
+use crate::Findings;
+use crate::limits::MAX_SAVE_BYTES;
+use crate::text::plural;
+
+/// Rules about a file as a whole.
+pub mod rules {
+    crate::define_rules! {
+        TOO_LARGE = "file/too-large", Error, Ours, "limits.md#limits",
+            "the save is larger than any that savecheck reads",
+            "Real saves take kilobytes. One past the limit is refused unread, so that no input can \
+             exhaust memory.",
+            "check that this is the file you meant";
+        NOT_A_SAVE = "file/not-a-save", Error, Ours, "detection.md#other-files",
+            "this is not a save of a known format",
+            "The content is that of another kind of file, or of none that savecheck knows. No game \
+             will load it.",
+            "unpack it if it is an archive; if it is a save with a damaged start, name its format \
+             with `--as`";
+        ZERO_FILLED = "file/zero-filled", Error, Observed, "detection.md#other-files",
+            "the save holds zeros in place of its data",
+            "A crash or power cut during saving can leave a file of the right size whose data never \
+             reached the disk. What the zeros replaced is gone.",
+            "restore a backup, or look for a `.tmp` file beside it";
+        TEXT_EDITOR = "file/text-editor", Error, Observed, "detection.md#other-files",
+            "the save was rewritten as text",
+            "Saves are binary. A text editor or a text-mode transfer changes NULs, line ends or the \
+             encoding, and the game then refuses or misreads the file.",
+            "restore a backup, and make changes with `savecheck set`";
+    }
+}
+
+/// The findings for a save that is past [`MAX_SAVE_BYTES`], for callers that refuse it unread.
+pub fn too_large() -> Findings {
+    let mut findings = Findings::default();
+    let message = format_args!("expected at most {MAX_SAVE_BYTES} bytes, found more");
+    findings.add(&rules::TOO_LARGE, 0..0, "", message);
+    findings
+}
+
+pub(crate) const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+
+const SIGNATURES: &[(&[u8], &str)] = &[
+    (b"PK\x03\x04", "a zip archive"),
+    (b"\x1f\x8b\x08", "a gzip archive"),
+    (b"7z\xbc\xaf", "a 7-Zip archive"),
+    (b"Rar!", "a RAR archive"),
+    (b"\x89PNG", "a PNG image"),
+    (b"GVAS", "an Unreal Engine save"),
+    (b"SQLite format", "an SQLite database"),
+    (b"<?xml", "an XML document"),
+    (b"<!DOCTYPE", "a web page"),
+    (b"<html", "a web page"),
+    (b"{\n", "JSON text"),
+    (b"{\r", "JSON text"),
+    (b"{\"", "JSON text"),
+    (b"version https://git-lfs", "a Git LFS pointer"),
+];
+
+/// The one finding for bytes that plainly are something other than a save.
+pub(crate) fn foreign(bytes: &[u8]) -> Option<Findings> {
+    let mut findings = Findings::default();
+    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        findings.add(&rules::TEXT_EDITOR, 0..2, "", "expected a save, found UTF-16 text");
+    } else {
+        let (signature, what) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start))?;
+        let message = format_args!("expected a save, found {what}");
+        findings.add(&rules::NOT_A_SAVE, 0..signature.len(), "", message);
+    }
+    Some(findings)
+}
+
+/// The one finding for bytes that start with zeros, which only a legacy save may.
+pub(crate) fn zero_filled(bytes: &[u8]) -> Option<Findings> {
+    let zeros = bytes.iter().take_while(|&&byte| byte == 0).count();
+    (zeros > 0 && zeros >= bytes.len().min(8)).then(|| {
+        let mut findings = Findings::default();
+        let message = format_args!("expected a save, found {}", plural(zeros, "zero byte"));
+        findings.add(&rules::ZERO_FILLED, 0..zeros, "", message);
+        findings
+    })
+}
+
+/// The one finding for bytes that a TAG or RELOAD decoder should not start on.
+#[inline]
+pub(crate) fn refusal(bytes: &[u8]) -> Option<Findings> {
+    if bytes.len() > MAX_SAVE_BYTES {
+        return Some(too_large());
+    }
+    zero_filled(bytes).or_else(|| foreign(bytes))
+}
+
+/// The finding for bytes that no format claims.
+pub(crate) fn unrecognised(bytes: &[u8]) -> Findings {
+    refusal(bytes).unwrap_or_else(|| {
+        let mut findings = Findings::default();
+        let found = if bytes.is_empty() { "an empty file" } else { "unknown content" };
+        let message = format_args!("expected a save, found {found}");
+        findings.add(&rules::NOT_A_SAVE, 0..bytes.len().min(8), "", message);
+        findings
+    })
+}

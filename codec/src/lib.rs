@@ -1,0 +1,42 @@
+//! Game saves as bytes, as values, and the rules that they must obey.
+//!
+//! | Module | Format |
+//! |---|---|
+//! | [`tag`] | Treasure Adventure Game's `game_save_N.dat` |
+//! | [`reload`] | OHRRPGCE's binary tree container |
+//! | [`rsav`] | OHRRPGCE's save, a RELOAD document |
+//! | [`sav`] | OHRRPGCE's legacy fixed-offset save |
+//!
+//! No input makes a decoder panic, and time and memory are linear in its size. The crate touches
+//! no file and prints nothing.
+//!
+//! ```
+//! // The value was edited from 99 to 100, and the length left at 4.
+//! let bytes = b"4 hp\0\01003 z\0Z\07";
+//! let (format, findings) = savecheck_codec::check(bytes, "game_save_1.dat");
+//! assert_eq!(format.map(|format| format.name), Some("tag"));
+//! let finding = findings.first_error().unwrap();
+//! assert_eq!((finding.rule.id, finding.span.offset), ("tag/stale-length", 0));
+//! assert_eq!(finding.message, "expected length 5, found 4");
+//! ```
+
+mod error;
+pub mod field;
+mod file;
+mod finding;
+mod format;
+pub mod limits;
+pub mod reload;
+pub mod rsav;
+mod rule;
+pub mod sav;
+pub mod schema;
+pub mod tag;
+pub mod text;
+
+pub use error::Error;
+pub use field::Value;
+pub use file::{rules as file_rules, too_large};
+pub use finding::{Decoded, Finding, Findings, Span};
+pub use format::{FORMATS, Format, Likeness, check, detect, rules};
+pub use rule::{Basis, Rule, Severity};

@@ -1,0 +1,21 @@
+//! Every cap that the decoders enforce.
+
+/// The largest save, in bytes. For a slot, the sum of its lumps.
+pub const MAX_SAVE_BYTES: usize = 256 << 20;
+
+/// The deepest RELOAD tree, counting the root as 1.
+pub const MAX_DEPTH: usize = 2048;
+
+/// The most names in a RELOAD name table: the engine holds an index in 16 signed bits.
+pub const MAX_NAMES: usize = 32767;
+
+/// The most findings kept for one rule in one save. The rest are counted.
+///
+/// The cap is per rule so that a flood of notes cannot crowd out an error.
+pub const MAX_FINDINGS_PER_RULE: usize = 20;
+
+/// The most files in a slot, lumps and strays together.
+pub const MAX_SLOT_FILES: usize = 10_000;
+
+/// The longest name of a lump, in bytes.
+pub const MAX_LUMP_NAME: usize = 64;

@@ -1,0 +1,198 @@
+use std::ops::Range;
+
+use super::head::{self, kind};
+use super::write::{self, Flat};
+use super::{NodeId, vli};
+use crate::limits::MAX_NAMES;
+use crate::{Error, Span, Value};
+
+/// One node on the tape, which lists them parents first.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cell {
+    pub(super) start: u32,
+    /// The index of the first cell that is not this node or a descendant.
+    pub(crate) after: u32,
+    pub(crate) name: u16,
+    pub(crate) kind: u8,
+    /// How far the value is from `start`.
+    value: u8,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub(super) fn new(start: usize, name: i64, kind: u8, value: usize, after: u32) -> Self {
+        // Any index that is out of range becomes one that no table reaches.
+        let name = (name as u64).min(MAX_NAMES as u64 + 1) as u16;
+        Self { start: start as u32, after, name, kind, value: (value - start) as u8 }
+    }
+
+    #[inline(always)]
+    fn value_at(self) -> usize {
+        self.start as usize + usize::from(self.value)
+    }
+
+    #[inline(always)]
+    pub(super) fn children(cells: &[Cell], parent: u32) -> impl Iterator<Item = u32> {
+        let (mut next, end) = (parent + 1, cells[parent as usize].after);
+        std::iter::from_fn(move || {
+            (next < end).then(|| {
+                let child = next;
+                next = cells[child as usize].after;
+                child
+            })
+        })
+    }
+}
+
+/// A decoded document that borrows its bytes. Of a damaged one, as much as could be read.
+#[derive(Debug, Clone)]
+pub struct Document<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(crate) cells: Vec<Cell>,
+    pub(super) names: Vec<&'a [u8]>,
+    pub(super) table: Range<usize>,
+    pub(super) nodes_whole: bool,
+    pub(crate) names_whole: bool,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn empty(bytes: &'a [u8]) -> Self {
+        let (cells, names, table) = (Vec::new(), vec![&b""[..]], bytes.len()..bytes.len());
+        Self { bytes, cells, names, table, nodes_whole: false, names_whole: false }
+    }
+
+    /// The root, unless damage comes before it.
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.nodes().next()
+    }
+
+    /// Every node, parents first.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
+        (0..self.cells.len() as u32).map(|index| Node { document: self, index })
+    }
+
+    /// The node that became `id` in a [`Tree`](super::Tree) made from this document.
+    pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
+        self.nodes().nth(id.index())
+    }
+
+    pub(crate) fn at(&self, index: u32) -> Node<'_> {
+        Node { document: self, index }
+    }
+
+    /// The name table, after the empty name that has index 0.
+    pub fn names(&self) -> &[&'a [u8]] {
+        &self.names
+    }
+
+    /// Whether every node was read, whatever became of their names.
+    pub fn has_all_nodes(&self) -> bool {
+        self.nodes_whole
+    }
+
+    /// Whether every node and every name was read.
+    pub fn is_whole(&self) -> bool {
+        self.nodes_whole && self.names_whole
+    }
+
+    /// Builds a file from the nodes and the name table.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless the document [is whole](Self::is_whole).
+    pub fn encode(&self) -> Result<Vec<u8>, Error> {
+        if !self.is_whole() {
+            return Err(Error::Invalid("part of the document could not be read".into()));
+        }
+        self.encode_with_names(&self.names)
+    }
+
+    /// Builds a file from the nodes and another name table, which starts with the empty name.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a name holds a NUL or a limit is passed.
+    pub fn encode_with_names(&self, names: &[&[u8]]) -> Result<Vec<u8>, Error> {
+        let nodes = self.cells.iter().zip(0..).map(|(cell, index)| Flat {
+            name: cell.name.into(),
+            value: head::value(self.bytes, cell.kind, cell.value_at()).0,
+            children: if cell.after == index + 1 {
+                0
+            } else {
+                Cell::children(&self.cells, index).count()
+            },
+        });
+        write::encode(nodes, names, self.bytes.len())
+    }
+
+    /// The integer of a cell whose kind is an integer's.
+    #[inline(always)]
+    pub(crate) fn int(&self, cell: Cell) -> i64 {
+        head::int(self.bytes, cell.kind, cell.value_at())
+    }
+}
+
+/// A node of a [`Document`].
+#[derive(Debug, Clone, Copy)]
+pub struct Node<'d> {
+    document: &'d Document<'d>,
+    pub(crate) index: u32,
+}
+
+impl<'d> Node<'d> {
+    pub(crate) fn cell(self) -> Cell {
+        self.document.cells[self.index as usize]
+    }
+
+    /// The name; `None` if the table does not have it.
+    pub fn name(self) -> Option<&'d [u8]> {
+        self.document.names.get(self.name_index()).copied()
+    }
+
+    /// The name's place in the table.
+    pub fn name_index(self) -> usize {
+        self.cell().name.into()
+    }
+
+    /// Whether the node has this name.
+    pub fn is(self, name: &str) -> bool {
+        self.name() == Some(name.as_bytes())
+    }
+
+    /// The value.
+    pub fn value(self) -> Value<'d> {
+        head::value(self.document.bytes, self.cell().kind, self.cell().value_at()).0
+    }
+
+    /// The children in order.
+    pub fn children(self) -> impl Iterator<Item = Node<'d>> {
+        Cell::children(&self.document.cells, self.index).map(move |index| Node { index, ..self })
+    }
+
+    /// The children with this name.
+    pub fn children_named(self, name: &str) -> impl Iterator<Item = Node<'d>> {
+        self.children().filter(move |child| child.is(name))
+    }
+
+    /// The first child with this name.
+    pub fn child(self, name: &str) -> Option<Node<'d>> {
+        self.children_named(name).next()
+    }
+
+    /// The integer of the first child with this name.
+    pub fn child_int(self, name: &str) -> Option<i64> {
+        self.child(name)?.value().int()
+    }
+
+    /// The node's own bytes, from its size to its count of children.
+    pub fn span(self) -> Span {
+        let (cell, bytes) = (self.cell(), self.document.bytes);
+        let count = self.value_span().range().end;
+        let end = vli::read(bytes, count).filter(|_| cell.kind != kind::DAMAGED);
+        (cell.start as usize..end.map_or(count, |(_, end)| end)).into()
+    }
+
+    /// The bytes of the value; for a string, with its length.
+    pub fn value_span(self) -> Span {
+        let (cell, at) = (self.cell(), self.cell().value_at());
+        (at..head::value(self.document.bytes, cell.kind, at).1).into()
+    }
+}

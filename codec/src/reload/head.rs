@@ -1,0 +1,128 @@
+//! A node's own bytes: its size, name, type, value and count of children.
+
+use std::ops::Range;
+
+use super::vli;
+use crate::Value;
+
+/// The type codes.
+pub(crate) mod kind {
+    pub(crate) const NULL: u8 = 0;
+    pub(crate) const I8: u8 = 1;
+    pub(crate) const I16: u8 = 2;
+    pub(crate) const I32: u8 = 3;
+    pub(crate) const I64: u8 = 4;
+    pub(crate) const FLOAT: u8 = 5;
+    pub(crate) const BYTES: u8 = 6;
+    /// Not of the format: marks a node on the tape whose value could not be read.
+    pub(crate) const DAMAGED: u8 = 7;
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Head {
+    /// The size field as it is stored.
+    pub(super) size: u32,
+    pub(super) name: i64,
+    pub(super) kind: u8,
+    /// Where the value starts, or for a string its length.
+    pub(super) value: usize,
+    pub(super) children: i64,
+    /// Where the count of children starts.
+    pub(super) count: usize,
+    /// Where the first child starts.
+    pub(super) body: usize,
+}
+
+pub(super) enum Fault {
+    EndOfInput,
+    Type(usize),
+    StringLength(i64, Range<usize>),
+}
+
+/// Reads the node at `start`, telling `padded` of each number that is wider than it needs to be.
+#[inline(always)]
+pub(super) fn read(
+    bytes: &[u8],
+    start: usize,
+    mut padded: impl FnMut(Range<usize>),
+) -> Result<Head, Fault> {
+    let mut read_vli = |at| {
+        let (value, end) = vli::read(bytes, at).ok_or(Fault::EndOfInput)?;
+        if vli::is_padded(bytes, at, end) {
+            padded(at..end);
+        }
+        Ok((value, end))
+    };
+    let size = u32::from_le_bytes(array(bytes, start).ok_or(Fault::EndOfInput)?);
+    let (name, kind_at) = read_vli(start + 4)?;
+    let kind = *bytes.get(kind_at).ok_or(Fault::EndOfInput)?;
+    let value = kind_at + 1;
+    let count = if kind <= kind::I16 {
+        value + usize::from(kind)
+    } else if kind == kind::BYTES {
+        let (length, text) = read_vli(value)?;
+        match usize::try_from(length) {
+            Ok(length) if length <= bytes.len() - text => text + length,
+            _ => return Err(Fault::StringLength(length, value..text)),
+        }
+    } else if kind < kind::BYTES {
+        value + width(kind)
+    } else {
+        return Err(Fault::Type(kind_at));
+    };
+    let (children, body) = read_vli(count)?;
+    if (kind::I16..=kind::I64).contains(&kind) && int_kind(int(bytes, kind, value)) != kind {
+        padded(kind_at..count);
+    }
+    Ok(Head { size, name, kind, value, children, count, body })
+}
+
+/// The bytes that a number of this kind takes.
+#[inline(always)]
+pub(super) fn width(kind: u8) -> usize {
+    [0, 1, 2, 4, 8, 8, 0, 0][usize::from(kind & 7)]
+}
+
+/// The narrowest kind that holds `value`.
+#[inline(always)]
+pub(super) fn int_kind(value: i64) -> u8 {
+    kind::I8
+        + u8::from(i8::try_from(value).is_err())
+        + u8::from(i16::try_from(value).is_err())
+        + u8::from(i32::try_from(value).is_err())
+}
+
+/// The number of this kind at `at`, sign-extended; for a float, its bits.
+#[inline(always)]
+pub(super) fn int(bytes: &[u8], kind: u8, at: usize) -> i64 {
+    // Loading eight bytes and shifting the spare ones out spares a branch on the width.
+    let word = array(bytes, at).unwrap_or_else(|| last_bytes(&bytes[at..]));
+    let spare = (64 - 8 * width(kind) as u32) % 64;
+    i64::from_le_bytes(word) << spare >> spare
+}
+
+#[cold]
+fn last_bytes(rest: &[u8]) -> [u8; 8] {
+    std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))
+}
+
+/// The value that [`read`] found at `at`, and where it ends.
+#[inline(always)]
+pub(super) fn value(bytes: &[u8], kind: u8, at: usize) -> (Value<'_>, usize) {
+    let value = match kind {
+        kind::I8..=kind::I64 => Value::Int(int(bytes, kind, at)),
+        kind::FLOAT => Value::Float(f64::from_bits(int(bytes, kind, at) as u64)),
+        kind::BYTES => {
+            let (length, text) = vli::read(bytes, at).unwrap_or((0, at));
+            let end = text + length as usize;
+            return (Value::Bytes(&bytes[text..end]), end);
+        }
+        _ => Value::Null,
+    };
+    (value, at + width(kind))
+}
+
+#[inline(always)]
+pub(super) fn array<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
+    bytes.get(at..at + N)?.try_into().ok()
+}

@@ -1,0 +1,97 @@
+use std::fmt;
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// Worth knowing; the save is sound.
+    Note,
+    /// The save loads, but something is suspect or will be lost.
+    Warning,
+    /// Damaged or against the spec: a game would refuse it, crash, or misread it.
+    Error,
+}
+
+impl Severity {
+    /// `note`, `warning` or `error`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// What a rule rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    /// An article or the engine's source says so.
+    Stated,
+    /// Seen in files, or by running a game.
+    Observed,
+    /// Deduced, and never seen.
+    Inferred,
+    /// This project's own decision.
+    Ours,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stated => "stated by a source",
+            Self::Observed => "observed",
+            Self::Inferred => "inferred",
+            Self::Ours => "ours",
+        })
+    }
+}
+
+/// One thing that a save must, or should, obey. Rules are equal when their ids are.
+#[derive(Debug)]
+pub struct Rule {
+    /// Stable across releases, such as `tag/truncated-entry`.
+    pub id: &'static str,
+    /// How much breaking it matters.
+    pub severity: Severity,
+    /// What it rests on.
+    pub basis: Basis,
+    /// Its page and section in the specification, such as `tag.md#damage`.
+    pub spec: &'static str,
+    /// What is wrong, in one line.
+    pub summary: &'static str,
+    /// What that means for the player.
+    pub explanation: &'static str,
+    /// What to do.
+    pub advice: &'static str,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Rule {}
+
+/// Defines a static for each rule, and `ALL`, which lists them.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! define_rules {
+    ($($name:ident = $id:literal, $severity:ident, $basis:ident, $spec:literal,
+       $summary:literal, $explanation:literal, $advice:literal;)*) => {
+        $(
+            #[doc = concat!("`", $id, "`: ", $summary, ".")]
+            pub static $name: $crate::Rule = $crate::Rule {
+                id: $id,
+                severity: $crate::Severity::$severity,
+                basis: $crate::Basis::$basis,
+                spec: $spec,
+                summary: $summary,
+                explanation: $explanation,
+                advice: $advice,
+            };
+        )*
+        /// Every rule of this module.
+        pub static ALL: &[&$crate::Rule] = &[$(&$name),*];
+    };
+}

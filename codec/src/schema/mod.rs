@@ -1,0 +1,207 @@
+//! Schemas for RELOAD trees: a table of [`Row`]s, compiled once and then used by ids.
+//!
+//! ```
+//! use savecheck_codec::rsav::SCHEMA;
+//! let direction = SCHEMA.place("state/caterpillar/hero/d").unwrap().row();
+//! assert_eq!(direction.range, (0, 3));
+//! ```
+
+mod check;
+mod path;
+mod row;
+pub mod rules;
+
+use hashbrown::HashMap;
+
+pub(crate) use check::{Scope, check};
+pub(crate) use row::build;
+pub use row::{Kind, Presence, Row};
+
+/// A table of rows, with what checking needs worked out ahead.
+#[derive(Debug)]
+pub struct Schema {
+    /// The name of the root node.
+    pub root_name: &'static str,
+    rows: &'static [Row],
+    compiled: Vec<Compiled>,
+    /// Each name's column in `children`. Column 0 stands for any other name.
+    columns: HashMap<&'static [u8], u16>,
+    /// The child row for each row and column; 0, the root, where there is none.
+    children: Vec<u16>,
+    lumps: Vec<&'static str>,
+}
+
+/// The relations of one row. Sets of rows are bits among siblings; sets of lumps are bits too.
+#[derive(Debug, Clone, Default)]
+struct Compiled {
+    parent: u16,
+    /// Where its line of `Schema::children` starts.
+    line: u32,
+    bit: u64,
+    /// `bit`, unless the node may repeat.
+    single: u64,
+    /// The children whose absence is a finding.
+    expected: u64,
+    lump: u8,
+    /// The lumps that hold it or a descendant.
+    lumps: u32,
+    /// The lumps that lack something if they lack it.
+    needed_in: u32,
+    /// The type codes, as bits, and the integers that need no second look.
+    plain_kinds: u8,
+    plain_range: (i64, i64),
+    keyed: bool,
+    repeats_key: bool,
+}
+
+impl Schema {
+    /// The first row is the root. Every other follows its parent, in the order of writing.
+    pub(crate) fn new(root_name: &'static str, rows: &'static [Row]) -> Self {
+        let mut columns = HashMap::with_capacity(rows.len());
+        for row in &rows[1..] {
+            let next = columns.len() as u16 + 1;
+            columns.entry(row.name().as_bytes()).or_insert(next);
+        }
+        let width = columns.len() + 1;
+        let mut schema = Self {
+            root_name,
+            rows,
+            compiled: Vec::with_capacity(rows.len()),
+            columns,
+            children: vec![0; rows.len() * width],
+            lumps: Vec::new(),
+        };
+        let mut child_counts = vec![0; rows.len()];
+        for (index, row) in rows.iter().enumerate() {
+            let parent = schema.parent_of(index);
+            let shape = rows.iter().take(index).position(|other| Some(other.path) == row.like);
+            let bit = if index == 0 { 0 } else { 1_u64 << child_counts[parent] };
+            child_counts[parent] += 1;
+            let lump = match row.lump {
+                Some(name) => schema.add_lump(name),
+                None => schema.compiled.get(parent).map_or(0, |parent| parent.lump),
+            };
+            schema.compiled.push(Compiled {
+                parent: parent as u16,
+                line: (shape.unwrap_or(index) * width) as u32,
+                bit,
+                single: if row.repeats() { 0 } else { bit },
+                lump,
+                lumps: 1 << lump,
+                needed_in: u32::from(row.presence.is_expected()) << lump,
+                plain_kinds: row.plain_kinds(),
+                plain_range: row.plain_range(),
+                keyed: row.kind == Kind::Key,
+                repeats_key: row.repeats_key,
+                ..Compiled::default()
+            });
+            if index > 0 {
+                let column = schema.column(row.name().as_bytes());
+                schema.children[parent * width + usize::from(column)] = index as u16;
+            }
+        }
+        schema.pass_up();
+        schema
+    }
+
+    /// The nearest earlier row whose path starts this one's.
+    fn parent_of(&self, index: usize) -> usize {
+        let above = self.rows[index].path.rsplit_once('/').map_or("", |(above, _)| above);
+        let mut candidate = index.saturating_sub(1);
+        while candidate > 0 && self.rows[candidate].path != above {
+            candidate = self.compiled[candidate].parent.into();
+        }
+        candidate
+    }
+
+    fn add_lump(&mut self, name: &'static str) -> u8 {
+        self.lump_id(name).unwrap_or_else(|| {
+            self.lumps.push(name);
+            self.lumps.len() as u8 - 1
+        })
+    }
+
+    fn lump_id(&self, name: &str) -> Option<u8> {
+        self.lumps.iter().position(|lump| *lump == name).map(|id| id as u8)
+    }
+
+    /// Tells each row what its descendants need.
+    fn pass_up(&mut self) {
+        for index in (1..self.rows.len()).rev() {
+            let Compiled { parent, bit, lumps, needed_in, .. } = self.compiled[index];
+            let parent = &mut self.compiled[usize::from(parent)];
+            parent.lumps |= lumps;
+            if self.rows[index].presence.is_expected() {
+                parent.expected |= bit;
+                parent.needed_in |= needed_in;
+            }
+        }
+    }
+
+    fn column(&self, name: &[u8]) -> u16 {
+        self.columns.get(name).copied().unwrap_or(0)
+    }
+
+    /// The root's place.
+    pub fn root(&'static self) -> Place {
+        Place { schema: self, index: 0 }
+    }
+
+    /// Every place below the root, in the table's order.
+    pub fn places(&'static self) -> impl Iterator<Item = Place> {
+        (1..self.rows.len() as u16).map(move |index| Place { schema: self, index })
+    }
+
+    /// The place with this path, which has no keys.
+    pub fn place(&'static self, path: &str) -> Option<Place> {
+        path.split('/').try_fold(self.root(), |place, name| place.child(name.as_bytes()))
+    }
+}
+
+/// A row of a [`Schema`], with its relations.
+#[derive(Debug, Clone, Copy)]
+pub struct Place {
+    schema: &'static Schema,
+    index: u16,
+}
+
+impl Place {
+    fn compiled(self) -> &'static Compiled {
+        &self.schema.compiled[usize::from(self.index)]
+    }
+
+    /// What the table says.
+    pub fn row(self) -> &'static Row {
+        &self.schema.rows[usize::from(self.index)]
+    }
+
+    /// The place of a child with this name.
+    pub fn child(self, name: &[u8]) -> Option<Place> {
+        let cell = self.compiled().line as usize + usize::from(self.schema.column(name));
+        Some(Place { index: self.schema.children[cell], ..self }).filter(|child| child.index != 0)
+    }
+
+    /// The places of its children, in the order of writing.
+    pub fn children(self) -> impl Iterator<Item = Place> {
+        let shape = self.compiled().line as usize / (self.schema.columns.len() + 1);
+        let below = self.schema.places().skip(shape);
+        below
+            .take_while(move |place| usize::from(place.compiled().parent) >= shape)
+            .filter(move |place| usize::from(place.compiled().parent) == shape)
+    }
+
+    /// Orders siblings as the engine writes them.
+    pub fn rank(self) -> usize {
+        self.index.into()
+    }
+
+    /// The lump of a slot that holds it.
+    pub fn lump(self) -> &'static str {
+        self.schema.lumps.get(usize::from(self.compiled().lump)).copied().unwrap_or_default()
+    }
+
+    /// Whether its descendants are spread over more than one lump.
+    pub fn is_shared(self) -> bool {
+        self.compiled().lumps.count_ones() > 1
+    }
+}

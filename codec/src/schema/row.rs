@@ -1,0 +1,226 @@
+use crate::field::Thing;
+use crate::reload::kind;
+
+/// The value that a node holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// None: it only holds children.
+    Container,
+    /// None: its presence means true.
+    Flag,
+    /// An integer of 32 bits.
+    Int,
+    /// An integer that tells it from its siblings of the same name.
+    Key,
+    /// A float.
+    Float,
+    /// 8-bit text.
+    Text,
+    /// Bytes that are no text.
+    Blob,
+    /// Any value, or none.
+    Any,
+}
+
+/// When a node is there, given that its parent is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    /// Always, and the save is ruined without it.
+    Essential,
+    /// Always; a reader does without it, at some loss.
+    Always,
+    /// The engine always writes it, and takes it from the hero's definition if it is absent.
+    Defaulted,
+    /// Only at times.
+    Optional,
+    /// Only old engines wrote it.
+    Obsolete,
+}
+
+impl Presence {
+    pub(super) fn is_expected(self) -> bool {
+        matches!(self, Self::Essential | Self::Always | Self::Defaulted)
+    }
+}
+
+/// All that is known of one path.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Row {
+    /// From below the root, without keys.
+    pub path: &'static str,
+    /// The value it holds.
+    pub kind: Kind,
+    /// When it is there.
+    pub presence: Presence,
+    /// The first version in which `presence` holds; before that it may be absent.
+    pub since: i64,
+    /// The lowest and highest integer allowed.
+    pub range: (i64, i64),
+    /// The integers that are not suspect.
+    pub usual: (i64, i64),
+    /// Whether it repeats without a key.
+    pub list: bool,
+    /// Whether children that the table does not name are normal.
+    pub open: bool,
+    /// The path whose children it has, for a tree of any depth.
+    pub like: Option<&'static str>,
+    /// What it means, and when it is written if not always.
+    pub meaning: &'static str,
+    pub(super) repeats_key: bool,
+    pub(super) lump: Option<&'static str>,
+    thing: Option<(Thing, i64)>,
+}
+
+const I32: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
+
+impl Row {
+    /// The last part of the path.
+    pub fn name(&self) -> &'static str {
+        self.path.rsplit_once('/').map_or(self.path, |(_, name)| name)
+    }
+
+    /// Whether a parent may have several.
+    pub fn repeats(&self) -> bool {
+        self.list || self.kind == Kind::Key
+    }
+
+    /// The game's thing that `value` stands for at this path.
+    pub fn referent(&self, value: i64) -> Option<(Thing, i64)> {
+        let (thing, bias) = self.thing?;
+        (value >= bias).then(|| (thing, value - bias))
+    }
+
+    pub(super) fn plain_kinds(&self) -> u8 {
+        match self.kind {
+            _ if self.presence == Presence::Obsolete || self.path.is_empty() => 0,
+            Kind::Container | Kind::Flag => 1 << kind::NULL,
+            Kind::Int | Kind::Key => 1 << kind::I8 | 1 << kind::I16 | 1 << kind::I32,
+            Kind::Float => 1 << kind::FLOAT,
+            Kind::Text | Kind::Blob => 1 << kind::BYTES,
+            Kind::Any => !(1 << kind::DAMAGED),
+        }
+    }
+
+    pub(super) fn plain_range(&self) -> (i64, i64) {
+        match self.kind {
+            Kind::Int | Kind::Key => self.usual,
+            _ => (i64::MIN, i64::MAX),
+        }
+    }
+}
+
+/// The words that tables are written in.
+pub(crate) mod build {
+    use super::{I32, Kind, Presence, Row, Thing};
+
+    pub(crate) const MAX: i64 = I32.1;
+
+    const fn row(kind: Kind, presence: Presence, path: &'static str, meaning: &'static str) -> Row {
+        Row {
+            path,
+            kind,
+            presence,
+            since: 0,
+            range: I32,
+            usual: I32,
+            list: false,
+            open: false,
+            like: None,
+            meaning,
+            repeats_key: false,
+            lump: None,
+            thing: None,
+        }
+    }
+
+    pub(crate) const fn node(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Container, Presence::Always, path, meaning)
+    }
+
+    pub(crate) const fn flag(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Flag, Presence::Optional, path, meaning)
+    }
+
+    pub(crate) const fn int(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Int, Presence::Always, path, meaning)
+    }
+
+    /// A keyed node, with keys from 0 to `last`.
+    pub(crate) const fn key(path: &'static str, last: i64, meaning: &'static str) -> Row {
+        row(Kind::Key, Presence::Optional, path, meaning).range(0, last)
+    }
+
+    pub(crate) const fn float(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Float, Presence::Always, path, meaning)
+    }
+
+    pub(crate) const fn text(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Text, Presence::Always, path, meaning)
+    }
+
+    pub(crate) const fn blob(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Blob, Presence::Always, path, meaning)
+    }
+
+    pub(crate) const fn any(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Any, Presence::Always, path, meaning)
+    }
+
+    impl Row {
+        pub(crate) const fn essential(self) -> Self {
+            Self { presence: Presence::Essential, ..self }
+        }
+
+        pub(crate) const fn defaulted(self) -> Self {
+            Self { presence: Presence::Defaulted, ..self }
+        }
+
+        pub(crate) const fn optional(self) -> Self {
+            Self { presence: Presence::Optional, ..self }
+        }
+
+        pub(crate) const fn obsolete(self) -> Self {
+            Self { presence: Presence::Obsolete, ..self }
+        }
+
+        pub(crate) const fn since(self, version: i64) -> Self {
+            Self { since: version, ..self }
+        }
+
+        pub(crate) const fn range(self, lowest: i64, highest: i64) -> Self {
+            Self { range: (lowest, highest), usual: (lowest, highest), ..self }
+        }
+
+        pub(crate) const fn usual(self, lowest: i64, highest: i64) -> Self {
+            Self { usual: (lowest, highest), ..self }
+        }
+
+        pub(crate) const fn list(self) -> Self {
+            Self { list: true, ..self.optional() }
+        }
+
+        pub(crate) const fn open(self) -> Self {
+            Self { open: true, ..self }
+        }
+
+        pub(crate) const fn like(self, path: &'static str) -> Self {
+            Self { like: Some(path), ..self }
+        }
+
+        /// Its value must equal its parent's key.
+        pub(crate) const fn repeats_key(self) -> Self {
+            Self { repeats_key: true, ..self }
+        }
+
+        /// Its descendants are in the same lump unless they name another.
+        pub(crate) const fn lump(self, name: &'static str) -> Self {
+            Self { lump: Some(name), ..self }
+        }
+
+        /// Its value is the thing's id plus `bias`.
+        pub(crate) const fn names(self, thing: Thing, bias: i64) -> Self {
+            Self { thing: Some((thing, bias)), ..self }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use crate::Error;
+use crate::error::invalid;
+
+/// An entry's integer. The format sets no bound, so one of any size is kept exactly.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Integer(Size);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Size {
+    Small(i64),
+    Large(Box<str>),
+}
+
+impl Integer {
+    /// The value, if it fits in 64 bits.
+    pub fn to_i64(&self) -> Option<i64> {
+        match self.0 {
+            Size::Small(value) => Some(value),
+            Size::Large(_) => None,
+        }
+    }
+
+    /// From a spelling that [`read`] accepts.
+    #[cold]
+    pub(super) fn from_spelling(spelling: &[u8]) -> Self {
+        let spelling = String::from_utf8_lossy(spelling);
+        Self(spelling.parse().map_or_else(|_| Size::Large(spelling.into()), Size::Small))
+    }
+
+    #[inline]
+    pub(super) fn spell<'a>(&'a self, buffer: &'a mut itoa::Buffer) -> &'a str {
+        match &self.0 {
+            Size::Small(value) => buffer.format(*value),
+            Size::Large(digits) => digits,
+        }
+    }
+}
+
+/// Stands for an integer of more than nine digits, which has to be read again to be known.
+pub(super) const LONG: i32 = i32::MIN;
+
+/// The value of a plain spelling (digits in their shortest form, after an optional minus), or [`LONG`].
+#[inline(always)]
+pub(super) fn read(spelling: &[u8]) -> Option<i32> {
+    let (negative, digits) = match spelling {
+        [digit] => return digit.is_ascii_digit().then(|| i32::from(digit - b'0')),
+        [b'-', digits @ ..] => (true, digits),
+        digits => (false, digits),
+    };
+    if *digits.first()? == b'0' {
+        return None;
+    }
+    let mut value = 0_i32;
+    for digit in digits {
+        if !digit.is_ascii_digit() {
+            return None;
+        }
+        value = value.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
+    }
+    Some(match (digits.len() > 9, negative) {
+        (true, _) => LONG,
+        (false, true) => -value,
+        (false, false) => value,
+    })
+}
+
+impl From<i64> for Integer {
+    #[inline]
+    fn from(value: i64) -> Self {
+        Self(Size::Small(value))
+    }
+}
+
+impl FromStr for Integer {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match read(text.as_bytes()) {
+            Some(_) => Ok(Self::from_spelling(text.as_bytes())),
+            None => Err(invalid!("expected an integer such as 7 or -12, found {text:?}")),
+        }
+    }
+}
+
+impl Display for Integer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.spell(&mut itoa::Buffer::new()))
+    }
+}
