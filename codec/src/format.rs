@@ -1,7 +1,7 @@
 //! The one list of single-file formats, and detection over it.
 
 use crate::field::{Assembler, Visitor};
-use crate::{Findings, Rule, file, reload, rsav, sav, schema, tag};
+use crate::{Findings, Rule, file, reload, rsav, sav, schema, slot, tag};
 
 /// Every format whose save is one file. Of two equally likely formats, the first is taken.
 pub static FORMATS: &[&Format] = &[&rsav::FORMAT, &reload::FORMAT, &tag::FORMAT, &sav::FORMAT];
@@ -77,5 +77,10 @@ pub fn check(bytes: &[u8], file_name: &str) -> (Option<&'static Format>, Finding
 /// The catalogue: every rule of this crate.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     let of_formats = FORMATS.iter().flat_map(|format| format.rules);
-    file::rules::ALL.iter().chain(of_formats).chain(schema::rules::ALL).copied()
+    file::rules::ALL
+        .iter()
+        .chain(of_formats)
+        .chain(schema::rules::ALL)
+        .chain(slot::rules::ALL)
+        .copied()
 }

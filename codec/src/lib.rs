@@ -6,6 +6,8 @@
 //! | [`reload`] | OHRRPGCE's binary tree container |
 //! | [`rsav`] | OHRRPGCE's save, a RELOAD document |
 //! | [`sav`] | OHRRPGCE's legacy fixed-offset save |
+//! | [`slot`] | OHRRPGCE's proposed folder of lumps |
+//! | [`convert`] | from each of OHRRPGCE's to the others |
 //!
 //! No input makes a decoder panic, and time and memory are linear in its size. The crate touches
 //! no file and prints nothing.
@@ -20,6 +22,7 @@
 //! assert_eq!(finding.message, "expected length 5, found 4");
 //! ```
 
+pub mod convert;
 mod error;
 pub mod field;
 mod file;
@@ -31,6 +34,7 @@ pub mod rsav;
 mod rule;
 pub mod sav;
 pub mod schema;
+pub mod slot;
 pub mod tag;
 pub mod text;
 

@@ -114,6 +114,16 @@ impl Tree {
         self.names[1..].iter().map(|name| &**name)
     }
 
+    /// Whether the table is the one that the engine makes for a new document: the names in use, in
+    /// the order of first use.
+    pub(crate) fn has_plain_names(&self) -> bool {
+        let next = |next: u32, node: TreeNode<'_>| {
+            let name = node.links().name;
+            (name <= next).then_some(next + u32::from(name == next))
+        };
+        self.root().descendants().try_fold(1, next) == Some(self.names.len() as u32)
+    }
+
     /// A copy whose table starts with `names`, and goes on with the rest in order of first use.
     pub fn renamed<'a>(&self, names: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let mut copy = Self::with_names(names, self.root().name());
@@ -145,6 +155,15 @@ impl Tree {
             copies.push((node.id, self.append(parent, node.name(), node.value())));
         }
         top
+    }
+
+    /// Adds a keyed child to the root, in place of any that has this name and key.
+    pub(crate) fn replace_keyed(&mut self, name: &str, key: i64) -> NodeId {
+        let same = |child: TreeNode<'_>| child.value() == Value::Int(key) && child.is(name);
+        if self.root().children().any(same) {
+            self.retain_children(NodeId::ROOT, |child| !same(child));
+        }
+        self.append(NodeId::ROOT, name, key)
     }
 
     /// Changes a node's value.

@@ -13,7 +13,7 @@ pub fn check(bytes: &[u8]) -> Findings {
 
 pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
     let Decoded { value: document, mut findings } = reload::decode_checked(bytes);
-    check_tree(&document, Context::of(&document, &document), None, &mut findings);
+    check_tree(&document, Context::of(Some(&document), Some(&document)), None, &mut findings);
     Decoded { value: document, findings }
 }
 
@@ -21,18 +21,22 @@ pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Context {
     version: Option<i64>,
+    version_lost: bool,
     inventory_size: i64,
 }
 
 impl Context {
     /// From the documents that hold `ver` and `inventory/size`.
-    pub(crate) fn of(ver: &Document<'_>, size: &Document<'_>) -> Self {
-        let version = ver.root().and_then(|root| root.child("ver"));
-        let size = size.root().and_then(|root| root.child("inventory")?.child_int("size"));
-        Self {
-            version: version.map(|ver| ver.value().int().unwrap_or(0)),
-            inventory_size: size.unwrap_or(0),
-        }
+    pub(crate) fn of(ver: Option<&Document<'_>>, size: Option<&Document<'_>>) -> Self {
+        let version = ver.and_then(|document| document.root()?.child("ver"));
+        let size = size.and_then(|document| document.root()?.child("inventory")?.child_int("size"));
+        let version = version.map(|ver| ver.value().int().unwrap_or(0));
+        Self { version, inventory_size: size.unwrap_or(0), version_lost: false }
+    }
+
+    /// Damage hides whether the save has a version, so its lack is no finding.
+    pub(crate) fn forget_version(&mut self) {
+        self.version_lost = true;
     }
 }
 
@@ -114,7 +118,7 @@ fn check_bits(set: Node<'_>, findings: &mut Findings) {
 }
 
 fn check_party(party: Node<'_>, context: Context, findings: &mut Findings) {
-    if context.version.is_none() {
+    if context.version.is_none() && !context.version_lost {
         findings.add(
             &rules::NO_VERSION,
             party.span(),

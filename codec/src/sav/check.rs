@@ -29,6 +29,12 @@ pub fn check(bytes: &[u8]) -> Findings {
     findings
 }
 
+pub(crate) fn check_slot(slot: Slot<'_>) -> Findings {
+    let mut findings = Findings::default();
+    SlotCheck { slot, findings: &mut findings }.run();
+    findings
+}
+
 /// Whether there is data, and no slot shows any sign of OHRRPGCE.
 fn is_another_games(bytes: &[u8]) -> bool {
     let is_ours = |slot: Slot<'_>| {

@@ -20,6 +20,7 @@ pub mod rules;
 mod write;
 
 pub use check::check;
+pub(crate) use check::check_slot;
 pub use fields::resolve;
 pub use read::{Contents, InventorySlot, LAST_GLOBAL, Marker, Slot, slots};
 pub use write::File;

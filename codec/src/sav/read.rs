@@ -62,6 +62,11 @@ pub struct InventorySlot {
 }
 
 impl InventorySlot {
+    /// The word that holds the count.
+    pub fn count_word(self) -> usize {
+        self.word + if self.is_8_bit() { 0 } else { ITEM_COUNT.word }
+    }
+
     pub(super) fn is_8_bit(self) -> bool {
         (INV8.word..INV8.end()).contains(&self.word)
     }

@@ -1,0 +1,159 @@
+//! A legacy slot's heroes.
+//!
+//! The engine builds a hero from the game's definition and lays the save over it, so for an
+//! occupied party slot what is empty or 0 must be said: left out, it would come back refilled.
+
+use super::builder::Builder;
+use crate::reload::NodeId;
+use crate::sav::layout::*;
+
+/// In a battle menu: the line that opens the inventory.
+const ITEMS_LINE: i16 = -10;
+const ELEMENTS: usize = 8;
+
+/// One party slot on its way.
+#[derive(Clone, Copy)]
+struct Hero {
+    node: NodeId,
+    index: usize,
+    occupied: bool,
+}
+
+impl Builder<'_> {
+    pub(super) fn party(&mut self, root: NodeId) {
+        let party = self.node(root, "party");
+        for index in 0..PARTY_SLOTS {
+            let node = self.keyed(party, "slot", index);
+            let hero = Hero { node, index, occupied: self.slot.word(HERO_ID.at(index)) > 0 };
+            if hero.occupied {
+                self.unbiased(node, "id", HERO_ID.at(index));
+            }
+            let name: Vec<_> =
+                self.slot.text(HERO_NAME.at(index)..HERO_NAME.at(index + 1)).collect();
+            self.derived(node, "name", HERO_NAME.at(index), &name[..]);
+            if self.slot.bit(HERO_LOCKS.word, index) {
+                self.node(node, "locked");
+            }
+            self.stats(hero);
+            self.sprites(hero);
+            self.battle_menu(hero);
+            self.spells(hero);
+            self.equipment(hero);
+            self.hero_bits(hero);
+        }
+    }
+
+    fn stats(&mut self, hero: Hero) {
+        let base = HERO_STATS.at(hero.index);
+        let stats = self.node(hero.node, "stats");
+        for index in 0..CURRENT.count {
+            let (current, maximum) = (base + CURRENT.at(index), base + MAXIMUM.at(index));
+            if hero.occupied || self.slot.word(current) != 0 || self.slot.word(maximum) != 0 {
+                let stat = self.keyed(stats, "stat", index);
+                self.copy(stat, "cur", current);
+                self.copy(stat, "max", maximum);
+            }
+        }
+        for part in [LEVEL, LEVELS_GAINED] {
+            self.copy(hero.node, part.name, base + part.word);
+        }
+        let base = EXPERIENCE.at(hero.index);
+        for part in [EXP, EXP_NEXT] {
+            self.number(hero.node, part.name, base + part.word..base + part.end());
+        }
+    }
+
+    fn sprites(&mut self, hero: Hero) {
+        let (stats, pictures) = (HERO_STATS.at(hero.index), HERO_PICS.at(hero.index));
+        let has_pictures = self.slot.word(PICS_MAGIC.word) == MAGIC;
+        if has_pictures {
+            self.copy(hero.node, "def_wep", pictures + DEFAULT_WEAPON.word);
+        }
+        let (picture, palette) = (stats + WEAPON_PICTURE.word, stats + WEAPON_PALETTE.word);
+        if hero.occupied || self.slot.word(picture) != 0 || self.slot.word(palette) != 0 {
+            let weapon = self.node(hero.node, "wep");
+            self.copy(weapon, "pic", picture);
+            self.copy(weapon, "pal", palette);
+        }
+        for part in [BATTLE_SPRITE, WALKABOUT_SPRITE].into_iter().filter(|_| has_pictures) {
+            let sprite = self.node(hero.node, part.name);
+            self.copy_each(sprite, &["pic", "pal"], pictures + part.word);
+        }
+    }
+
+    fn battle_menu(&mut self, hero: Hero) {
+        let words = BATTLE_MENU.at(hero.index)..BATTLE_MENU.at(hero.index + 1);
+        if words.clone().all(|word| self.slot.word(word) == 0) {
+            return;
+        }
+        let menus = self.node(hero.node, "battle_menus");
+        for (index, word) in words.enumerate() {
+            let line = self.keyed(menus, "menu", index);
+            match self.slot.word(word) {
+                1.. => self.unbiased(line, "attack", word),
+                list @ -4..=-1 => _ = self.derived(line, "spells", word, i64::from(-list - 1)),
+                ITEMS_LINE => _ = self.node(line, "items"),
+                _ => {}
+            }
+        }
+    }
+
+    fn spells(&mut self, hero: Hero) {
+        let lists = self.node(hero.node, "spell_lists");
+        for index in 0..SPELL_LIST.count {
+            let list = self.keyed(lists, "list", index);
+            let spells = self.keyed(list, "spells", index);
+            for place in 0..SPELL.count {
+                let word = SPELLS.at(hero.index) + SPELL_LIST.at(index) + SPELL.at(place);
+                if hero.occupied || self.slot.word(word) > 0 {
+                    let spell = self.keyed(spells, "spell", place);
+                    self.unbiased(spell, "attack", word);
+                }
+            }
+        }
+        let levels = self.node(hero.node, "level_mp");
+        for index in 0..USES.count {
+            let word = LEVEL_MP.at(hero.index) + USES.at(index);
+            if hero.occupied || self.slot.word(word) != 0 {
+                let level = self.keyed(levels, "lev", index);
+                self.copy(level, "val", word);
+            }
+        }
+    }
+
+    fn equipment(&mut self, hero: Hero) {
+        let equipment = self.node(hero.node, "equipment");
+        for index in 0..EQUIP.count {
+            let word = EQUIPMENT.at(hero.index) + EQUIP.at(index);
+            let is_weapon = index == 0;
+            if hero.occupied && is_weapon || self.slot.word(word) > 0 {
+                let equip = self.keyed(equipment, "equip", index);
+                self.unbiased(equip, "item", word);
+            }
+        }
+    }
+
+    fn hero_bits(&mut self, hero: Hero) {
+        let slot = self.slot;
+        let is_set =
+            |bit| slot.word(BITS_MAGIC.word) == MAGIC && slot.bit(HERO_BITS.at(hero.index), bit);
+        if (0..3 * ELEMENTS).any(is_set) {
+            let elements = self.node(hero.node, "elements");
+            for element in 0..ELEMENTS {
+                for (group, name) in ["weak", "strong", "absorb"].into_iter().enumerate() {
+                    if is_set(group * ELEMENTS + element) {
+                        self.keyed(elements, name, element);
+                    }
+                }
+            }
+        }
+        for (name, bit) in ["rename_on_add", "rename_on_status", "hide_empty_lists"]
+            .into_iter()
+            .zip(3 * ELEMENTS..)
+        {
+            if is_set(bit) {
+                self.node(hero.node, name);
+            }
+        }
+    }
+}
