@@ -1,5 +1,4 @@
 use crate::Finding;
-use crate::limits::MAX_SAVE_BYTES;
 
 /// Why a value could not be decoded, built, encoded or converted.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -21,11 +20,3 @@ macro_rules! invalid {
     ($($message:tt)*) => { $crate::Error::Invalid(format!($($message)*)) };
 }
 pub(crate) use invalid;
-
-/// Passes an encoder's output on, unless no decoder would read it back.
-pub(crate) fn within_size_limit(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
-    match bytes.len() <= MAX_SAVE_BYTES {
-        true => Ok(bytes),
-        false => Err(invalid!("the save would pass the limit of {MAX_SAVE_BYTES} bytes")),
-    }
-}

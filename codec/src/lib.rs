@@ -29,6 +29,7 @@ mod file;
 mod finding;
 mod format;
 pub mod limits;
+mod output;
 pub mod reload;
 pub mod rsav;
 mod rule;

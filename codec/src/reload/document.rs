@@ -3,7 +3,6 @@ use std::ops::Range;
 use super::head::{self, kind};
 use super::write::{self, Flat};
 use super::{NodeId, vli};
-use crate::limits::MAX_NAMES;
 use crate::{Error, Span, Value};
 
 /// One node on the tape, which lists them parents first.
@@ -20,9 +19,7 @@ pub(crate) struct Cell {
 
 impl Cell {
     #[inline(always)]
-    pub(super) fn new(start: usize, name: i64, kind: u8, value: usize, after: u32) -> Self {
-        // Any index that is out of range becomes one that no table reaches.
-        let name = (name as u64).min(MAX_NAMES as u64 + 1) as u16;
+    pub(super) fn new(start: usize, name: u16, kind: u8, value: usize, after: u32) -> Self {
         Self { start: start as u32, after, name, kind, value: (value - start) as u8 }
     }
 
@@ -50,6 +47,8 @@ pub struct Document<'a> {
     pub(super) bytes: &'a [u8],
     pub(crate) cells: Vec<Cell>,
     pub(super) names: Vec<&'a [u8]>,
+    /// Where the root ends, or else where reading stopped.
+    pub(super) nodes_end: usize,
     pub(super) table: Range<usize>,
     pub(super) nodes_whole: bool,
     pub(crate) names_whole: bool,
@@ -58,7 +57,7 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub(super) fn empty(bytes: &'a [u8]) -> Self {
         let (cells, names, table) = (Vec::new(), vec![&b""[..]], bytes.len()..bytes.len());
-        Self { bytes, cells, names, table, nodes_whole: false, names_whole: false }
+        Self { bytes, cells, names, nodes_end: 0, table, nodes_whole: false, names_whole: false }
     }
 
     /// The root, unless damage comes before it.
@@ -111,14 +110,24 @@ impl<'a> Document<'a> {
     /// # Errors
     /// [`Error::Invalid`] if a name holds a NUL or a limit is passed.
     pub fn encode_with_names(&self, names: &[&[u8]]) -> Result<Vec<u8>, Error> {
-        let nodes = self.cells.iter().zip(0..).map(|(cell, index)| Flat {
-            name: cell.name.into(),
-            value: head::value(self.bytes, cell.kind, cell.value_at()).0,
-            children: if cell.after == index + 1 {
+        let nodes = self.cells.iter().zip(0..).map(|(&cell, index)| {
+            let children = if cell.after == index + 1 {
                 0
             } else {
                 Cell::children(&self.cells, index).count()
-            },
+            };
+            match cell.kind {
+                // These two have no shorter form to look for.
+                kind @ (kind::NULL | kind::I8) => {
+                    let number = self.bytes[cell.value_at()].into();
+                    Flat { name: cell.name.into(), kind, number, bytes: &[], children }
+                }
+                kind => Flat::new(
+                    cell.name.into(),
+                    head::value(self.bytes, kind, cell.value_at()).0,
+                    children,
+                ),
+            }
         });
         write::encode(nodes, names, self.bytes.len())
     }
@@ -126,7 +135,10 @@ impl<'a> Document<'a> {
     /// The integer of a cell whose kind is an integer's.
     #[inline(always)]
     pub(crate) fn int(&self, cell: Cell) -> i64 {
-        head::int(self.bytes, cell.kind, cell.value_at())
+        match cell.kind {
+            kind::I8 => (self.bytes[cell.value_at()] as i8).into(),
+            kind => head::int(self.bytes, kind, cell.value_at()),
+        }
     }
 }
 

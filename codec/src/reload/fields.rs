@@ -40,7 +40,7 @@ pub(crate) fn name_fields(
     findings: &mut Findings,
 ) {
     for finding in findings.iter_mut() {
-        if (HEADER_LEN..document.table.start).contains(&finding.span.offset) {
+        if (HEADER_LEN..document.nodes_end).contains(&finding.span.offset) {
             let below = std::mem::replace(
                 &mut finding.field,
                 path_at(document, schema, finding.span.offset),

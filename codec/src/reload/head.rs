@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::vli;
 use crate::Value;
+use crate::limits::{MAX_NAMES, MAX_SAVE_BYTES};
 
 /// The type codes.
 pub(crate) mod kind {
@@ -22,11 +23,13 @@ pub(crate) mod kind {
 pub(super) struct Head {
     /// The size field as it is stored.
     pub(super) size: u32,
-    pub(super) name: i64,
+    /// As [`name_index`] gives it.
+    pub(super) name: u16,
     pub(super) kind: u8,
     /// Where the value starts, or for a string its length.
     pub(super) value: usize,
-    pub(super) children: i64,
+    /// A count that is negative, or more than a file can hold, stays so.
+    pub(super) children: i32,
     /// Where the count of children starts.
     pub(super) count: usize,
     /// Where the first child starts.
@@ -74,13 +77,88 @@ pub(super) fn read(
     if (kind::I16..=kind::I64).contains(&kind) && int_kind(int(bytes, kind, value)) != kind {
         padded(kind_at..count);
     }
-    Ok(Head { size, name, kind, value, children, count, body })
+    let children = children.clamp(-1, MAX_SAVE_BYTES as i64) as i32;
+    Ok(Head { size, name: name_index(name), kind, value, children, count, body })
+}
+
+/// Takes the nodes that [`read_common`] reads.
+pub(super) trait Sink {
+    /// Says whether it took the node.
+    fn take(&mut self, head: Head) -> bool;
+}
+
+/// A shortcut to what [`read`] gives for nearly all nodes: those with no string, no padding and
+/// fewer than 64 children. Says whether the node was one of those, and `sink` took it.
+///
+/// The sink is inlined once for each shape of node, with that shape's offsets as constants.
+#[inline(always)]
+pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> bool {
+    let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) else { return false };
+    let common = Common { window, start };
+    match (window[4], window[5]) {
+        (name @ ..0x40, _) => common.with_name(name.into(), 6, sink),
+        (low @ 0x80..0xc0, high @ 1..0x80) => {
+            common.with_name(u16::from(low & 0x3f) | u16::from(high) << 6, 7, sink)
+        }
+        _ => false,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Common<'a> {
+    window: &'a [u8; 16],
+    start: usize,
+}
+
+impl Common<'_> {
+    #[inline(always)]
+    fn with_name(self, name: u16, value: usize, sink: &mut impl Sink) -> bool {
+        let kind = self.window[value - 1];
+        if kind == kind::I8 {
+            self.with_kind(name, value, kind::I8, 1, sink)
+        } else if kind == kind::NULL {
+            self.with_kind(name, value, kind::NULL, 0, sink)
+        } else {
+            (kind == kind::FLOAT || int_kind(int(self.window, kind, value)) == kind)
+                && self.with_kind(name, value, kind, width(kind).min(8), sink)
+        }
+    }
+
+    #[inline(always)]
+    fn with_kind(
+        self,
+        name: u16,
+        value: usize,
+        kind: u8,
+        width: usize,
+        sink: &mut impl Sink,
+    ) -> bool {
+        let Self { window, start } = self;
+        let size = u32::from_le_bytes([window[0], window[1], window[2], window[3]]);
+        let (children, count) = (window[value + width].into(), start + value + width);
+        children < 0x40
+            && sink.take(Head {
+                size,
+                name,
+                kind,
+                value: start + value,
+                children,
+                count,
+                body: count + 1,
+            })
+    }
+}
+
+/// Any index that is out of range becomes one that no table reaches.
+pub(super) fn name_index(stored: i64) -> u16 {
+    (stored as u64).min(MAX_NAMES as u64 + 1) as u16
 }
 
 /// The bytes that a number of this kind takes.
 #[inline(always)]
 pub(super) fn width(kind: u8) -> usize {
-    [0, 1, 2, 4, 8, 8, 0, 0][usize::from(kind & 7)]
+    static WIDTHS: [u8; 8] = [0, 1, 2, 4, 8, 8, 0, 0];
+    WIDTHS[usize::from(kind & 7)].into()
 }
 
 /// The narrowest kind that holds `value`.

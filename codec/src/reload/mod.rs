@@ -30,6 +30,7 @@ mod write;
 
 pub use check::check;
 pub(crate) use check::decode_checked;
+pub(crate) use document::Cell;
 pub use document::{Document, Node};
 pub(crate) use fields::{TreeAssembler, fields_by_schema, name_fields};
 pub(crate) use head::kind;

@@ -67,6 +67,7 @@ fn parse(bytes: &[u8]) -> Decoded<Document<'_>> {
         bytes,
         cells: nodes.cells,
         names: Vec::new(),
+        nodes_end: nodes.end.unwrap_or(table.range.start),
         table: table.range.clone(),
         nodes_whole: nodes.whole,
         names_whole,

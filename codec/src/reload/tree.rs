@@ -91,10 +91,8 @@ impl Tree {
     /// # Errors
     /// [`Error::Invalid`] if a name holds a NUL or one of the [limits](crate::limits) is passed.
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
-        let nodes = self.root().descendants().map(|node| Flat {
-            name: node.links().name as usize,
-            value: node.value(),
-            children: node.links().children as usize,
+        let nodes = self.root().descendants().map(|node| {
+            Flat::new(node.links().name as usize, node.value(), node.links().children as usize)
         });
         write::encode(nodes, &self.names, self.nodes.len() * 10 + self.text.len())
     }

@@ -1,5 +1,7 @@
 //! RELOAD's variable-length integer: a sign and six bits, then seven bits a byte.
 
+use crate::output::Window;
+
 const MORE: u8 = 0x80;
 const NEGATIVE: u8 = 0x40;
 const MAX_BYTES: usize = 10;
@@ -43,15 +45,17 @@ pub(super) fn is_padded(bytes: &[u8], start: usize, end: usize) -> bool {
     end - start > 1 && bytes[end - 1] == 0
 }
 
-/// Appends a count, a length or an index; the format has no use for a negative.
+/// Puts a count, a length or an index at `at`, and returns where it ends. The format has no use
+/// for a negative.
 #[inline(always)]
-pub(super) fn write(out: &mut Vec<u8>, value: usize) {
+pub(super) fn put(window: &mut Window, mut at: usize, value: usize) -> usize {
     let (mut byte, mut rest) = (value as u8 & 0x3f, value >> 6);
     while rest != 0 {
-        out.push(byte | MORE);
-        (byte, rest) = (rest as u8 & !MORE, rest >> 7);
+        window[at] = byte | MORE;
+        (byte, rest, at) = (rest as u8 & !MORE, rest >> 7, at + 1);
     }
-    out.push(byte);
+    window[at] = byte;
+    at + 1
 }
 
 #[cfg(test)]
@@ -76,9 +80,9 @@ mod tests {
             assert_eq!(read(bytes, 0), Some((value, bytes.len())));
             assert_eq!(read(&bytes[..bytes.len() - 1], 0), None);
             if let Ok(value) = usize::try_from(value) {
-                let mut out = Vec::new();
-                write(&mut out, value);
-                assert_eq!(out, bytes);
+                let mut window = [0; _];
+                let end = put(&mut window, 0, value);
+                assert_eq!(&window[..end], bytes);
             }
         }
     }

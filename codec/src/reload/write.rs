@@ -1,16 +1,33 @@
 //! The one encoder, for tapes and trees alike.
 
 use super::head::{self, kind};
-use super::{FIXED_HEADER, HEADER_LEN, vli};
-use crate::error::{invalid, within_size_limit};
+use super::{FIXED_HEADER, vli};
+use crate::error::invalid;
 use crate::limits::{MAX_DEPTH, MAX_NAMES};
+use crate::output::Output;
 use crate::{Error, Value};
 
 /// A node in a list that has parents first.
 pub(super) struct Flat<'a> {
     pub(super) name: usize,
-    pub(super) value: Value<'a>,
+    pub(super) kind: u8,
+    /// The integer, or the float's bits. Only as many bytes count as the kind has.
+    pub(super) number: i64,
+    pub(super) bytes: &'a [u8],
     pub(super) children: usize,
+}
+
+impl<'a> Flat<'a> {
+    #[inline(always)]
+    pub(super) fn new(name: usize, value: Value<'a>, children: usize) -> Self {
+        let (kind, number, bytes) = match value {
+            Value::Null => (kind::NULL, 0, &[][..]),
+            Value::Int(int) => (head::int_kind(int), int, &[][..]),
+            Value::Float(float) => (kind::FLOAT, float.to_bits() as i64, &[][..]),
+            Value::Bytes(bytes) => (kind::BYTES, 0, bytes),
+        };
+        Self { name, kind, number, bytes, children }
+    }
 }
 
 /// `names` starts with the empty name, which is not stored.
@@ -20,9 +37,9 @@ pub(super) fn encode<'a>(
     names: &[impl AsRef<[u8]>],
     size_hint: usize,
 ) -> Result<Vec<u8>, Error> {
-    let mut out = Vec::with_capacity(size_hint + 32);
-    out.extend_from_slice(FIXED_HEADER);
-    out.resize(HEADER_LEN, 0);
+    let mut out = Output::new(size_hint);
+    out.put(FIXED_HEADER);
+    out.put(&[0; 4]);
 
     // For each node whose size is not known yet: where it starts, and its parent's `awaited`.
     let mut open = Vec::with_capacity(16);
@@ -37,65 +54,59 @@ pub(super) fn encode<'a>(
             }
             open.push((start, awaited));
             awaited = node.children;
-            continue;
         }
-        patch(&mut out, start, start + 4);
         while awaited == 0
             && let Some((start, parents)) = open.pop()
         {
-            patch(&mut out, start, start + 4);
+            out.patch(start, out.len() - start - 4);
             awaited = parents;
         }
     }
-    patch(&mut out, FIXED_HEADER.len(), 0);
+    out.patch(FIXED_HEADER.len(), out.len());
     write_names(&mut out, names.get(1..).unwrap_or_default())?;
-    within_size_limit(out)
+    out.finish()
 }
 
+/// Writes a node's own bytes, with the size that it has if it has no children.
 #[inline(always)]
-fn write_head(out: &mut Vec<u8>, node: &Flat<'_>) {
-    out.extend_from_slice(&[0; 4]);
-    vli::write(out, node.name);
-    match node.value {
-        Value::Null => out.push(kind::NULL),
-        Value::Int(int) => write_number(out, head::int_kind(int), int as u64),
-        Value::Float(float) => write_number(out, kind::FLOAT, float.to_bits()),
-        Value::Bytes(bytes) => {
-            out.push(kind::BYTES);
-            vli::write(out, bytes.len());
-            out.extend_from_slice(bytes);
-        }
+fn write_head(out: &mut Output, node: &Flat<'_>) {
+    let start = out.len();
+    let window = out.window();
+    let kind_at = vli::put(window, 4, node.name);
+    window[kind_at] = node.kind;
+    let mut at = kind_at + 1;
+    if node.kind == kind::BYTES {
+        let text_at = vli::put(window, at, node.bytes.len());
+        out.advance(text_at);
+        out.put(node.bytes);
+        put_vli(out, node.children);
+        return out.patch(start, out.len() - start - 4);
     }
-    vli::write(out, node.children);
+    window[at..at + 8].copy_from_slice(&node.number.to_le_bytes());
+    at += head::width(node.kind);
+    let end = vli::put(window, at, node.children);
+    window[..4].copy_from_slice(&(end as u32 - 4).to_le_bytes());
+    out.advance(end);
 }
 
 #[inline(always)]
-fn write_number(out: &mut Vec<u8>, kind: u8, bits: u64) {
-    out.push(kind);
-    let end = out.len() + head::width(kind);
-    out.extend_from_slice(&bits.to_le_bytes());
-    out.truncate(end);
-}
-
-/// Fills the four bytes at `at` with the distance from `from` to the end of `out`.
-#[inline(always)]
-fn patch(out: &mut [u8], at: usize, from: usize) {
-    let distance = (out.len() - from) as u32;
-    out[at..at + 4].copy_from_slice(&distance.to_le_bytes());
-}
-
-fn write_names(out: &mut Vec<u8>, names: &[impl AsRef<[u8]>]) -> Result<(), Error> {
+fn write_names(out: &mut Output, names: &[impl AsRef<[u8]>]) -> Result<(), Error> {
     if names.len() > MAX_NAMES {
         return Err(invalid!("the tree has more than {MAX_NAMES} different names"));
     }
-    vli::write(out, names.len());
-    let start = out.len();
-    for name in names {
-        vli::write(out, name.as_ref().len());
-        out.extend_from_slice(name.as_ref());
-    }
-    if memchr::memchr(0, &out[start..]).is_some() && names.iter().any(|n| n.as_ref().contains(&0)) {
-        return Err(invalid!("a node's name cannot hold a NUL byte"));
+    put_vli(out, names.len());
+    for name in names.iter().map(AsRef::as_ref) {
+        if name.contains(&0) {
+            return Err(invalid!("a node's name cannot hold a NUL byte"));
+        }
+        put_vli(out, name.len());
+        out.put(name);
     }
     Ok(())
+}
+
+#[inline(always)]
+fn put_vli(out: &mut Output, value: usize) {
+    let end = vli::put(out.window(), 0, value);
+    out.advance(end);
 }

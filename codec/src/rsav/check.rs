@@ -64,7 +64,7 @@ pub(crate) fn check_tree(
                 _ => {}
             }
         }
-        if lump.is_none() && root.children().next().is_none() {
+        if lump.is_none() && root.children().next().is_none() && findings.is_empty() {
             findings.add(
                 &rules::NO_VERSION,
                 root.span(),

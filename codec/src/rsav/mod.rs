@@ -51,9 +51,7 @@ fn by_name(name: &str) -> Likeness {
 /// Any RELOAD document but one whose root is plainly something else.
 fn by_content(bytes: &[u8]) -> Likeness {
     match reload::root_name(bytes) {
-        Some(name) if name != b"rsav" && !name.is_empty() => {
-            reload::by_content(bytes).min(Likeness::Weak)
-        }
+        Some(name) if name != b"rsav" => reload::by_content(bytes).min(Likeness::Weak),
         _ => reload::by_content(bytes),
     }
 }

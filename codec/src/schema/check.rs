@@ -1,7 +1,7 @@
 //! One pass over a tape, with names resolved once and a plain node decided by table look-ups.
 
 use super::{Compiled, Kind, Place, Presence, Schema, rules};
-use crate::reload::{Document, Node, kind};
+use crate::reload::{Cell, Document, Node, kind};
 use crate::text::excerpt;
 use crate::{Findings, Rule, Span, Value};
 
@@ -21,14 +21,126 @@ impl Scope {
 
 /// A node whose children are being checked.
 #[derive(Clone, Copy)]
-struct Parent<'s> {
-    compiled: &'s Compiled,
-    row: u16,
+struct Parent {
+    /// The children that have come up, as bits.
+    seen: u64,
+    /// Keys that only rise cannot repeat. [`UNORDERED`] once one has not risen.
+    last_key: i64,
     node: u32,
     after: u32,
-    seen: u64,
-    /// Keys that only rise cannot repeat. `i64::MAX` once one has not risen.
-    last_key: i64,
+    /// The lumps whose nodes may be below it.
+    lumps: u32,
+    row: u8,
+}
+
+const UNORDERED: i64 = i64::MAX;
+
+/// Where the pass is.
+#[derive(Clone, Copy)]
+struct Cursor {
+    index: u32,
+    parent: Parent,
+}
+
+/// What the pass looks up.
+struct Tables<'t> {
+    document: &'t Document<'t>,
+    schema: &'static Schema,
+    /// The schema's column for each name in the document's table.
+    columns: Vec<u8>,
+}
+
+impl Tables<'_> {
+    #[inline(always)]
+    fn row_of(&self, cell: Cell, parent: &Compiled) -> u8 {
+        let column = self.columns.get(usize::from(cell.name)).copied().unwrap_or(0);
+        self.schema.children[parent.line as usize + usize::from(column)]
+    }
+
+    #[inline(always)]
+    fn compiled(&self, row: u8) -> &'static Compiled {
+        &self.schema.compiled[usize::from(row)]
+    }
+
+    /// Whether a `spells` node has its parent's key.
+    #[inline(always)]
+    fn echoes_key(&self, cell: Cell, parent: Parent) -> bool {
+        self.document.int(cell) == self.document.int(self.document.cells[parent.node as usize])
+    }
+}
+
+impl Cursor {
+    /// Counts the node, and moves to its first child or past it.
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        cell: Cell,
+        row: u8,
+        compiled: &Compiled,
+        lumps: u32,
+        ancestors: &mut Vec<Parent>,
+    ) {
+        self.parent.seen |= compiled.bit;
+        if cell.after != self.index + 1 || compiled.expected != 0 {
+            let parent = Parent {
+                seen: 0,
+                last_key: i64::MIN,
+                node: self.index,
+                after: cell.after,
+                lumps,
+                row,
+            };
+            ancestors.push(std::mem::replace(&mut self.parent, parent));
+        }
+        self.index += 1;
+    }
+
+    #[inline(always)]
+    fn note_key(&mut self, key: i64) {
+        self.parent.last_key = if key > self.parent.last_key { key } else { UNORDERED };
+    }
+
+    /// Goes on for as long as there is nothing to report. This is the hot loop.
+    #[inline(never)]
+    fn skim(&mut self, tables: &Tables<'_>, ancestors: &mut Vec<Parent>) {
+        let mut cursor = *self;
+        'parents: loop {
+            let above = tables.compiled(cursor.parent.row);
+            let (node, lumps) = (cursor.parent.node, cursor.parent.lumps);
+            let cells = &tables.document.cells[..cursor.parent.after as usize];
+            while let Some(&cell) = cells.get(cursor.index as usize) {
+                let row = tables.row_of(cell, above);
+                let compiled = tables.compiled(row);
+                if compiled.plain_kinds >> (cell.kind & 7) & 1 == 0
+                    || cursor.parent.seen & compiled.single != 0
+                    || compiled.lumps & lumps == 0
+                {
+                    break 'parents;
+                }
+                if compiled.bounded {
+                    let value = tables.document.int(cell);
+                    if value < compiled.plain_range.0 || value > compiled.plain_range.1 {
+                        break 'parents;
+                    } else if compiled.keyed {
+                        cursor.note_key(value);
+                    } else if compiled.repeats_key && !tables.echoes_key(cell, cursor.parent) {
+                        break 'parents;
+                    }
+                }
+                cursor.enter(cell, row, compiled, lumps, ancestors);
+                if cursor.parent.node != node {
+                    continue 'parents;
+                }
+            }
+            let is_settled =
+                above.expected & !cursor.parent.seen == 0 && cursor.parent.last_key != UNORDERED;
+            match ancestors.pop_if(|_| is_settled) {
+                Some(grandparent) => cursor.parent = grandparent,
+                None => break,
+            }
+        }
+        *self = cursor;
+    }
 }
 
 struct Checker<'c> {
@@ -38,7 +150,7 @@ struct Checker<'c> {
     lumps: u32,
     findings: &'c mut Findings,
     /// Notes are given once for each row: its rule, its first node, and how many there are.
-    notes: Vec<(u16, &'static Rule, u32, usize)>,
+    notes: Vec<(u8, &'static Rule, u32, usize)>,
 }
 
 /// Checks the document, and says whether its root is the schema's, so that more checks make sense.
@@ -66,66 +178,51 @@ pub(crate) fn check(
 
 impl Checker<'_> {
     fn walk(&mut self) {
-        let (document, schema, lumps) = (self.document, self.schema, self.lumps);
-        let columns: Vec<_> = document.names().iter().map(|name| schema.column(name)).collect();
-        let (cells, table, rows) =
-            (&document.cells[..], &schema.children[..], &schema.compiled[..]);
-        let open = |row: u16, node: u32, after: u32| {
-            let compiled = &rows[usize::from(row)];
-            Parent { compiled, row, node, after, seen: 0, last_key: i64::MIN }
-        };
-        let mut parent = open(0, 0, cells[0].after);
-        let mut ancestors = Vec::with_capacity(16);
-        let mut index = 1;
+        let (document, schema) = (self.document, self.schema);
+        let columns = document.names().iter().map(|name| schema.column(name)).collect();
+        let tables = Tables { document, schema, columns };
+        let after = document.cells[0].after;
+        let root =
+            Parent { seen: 0, last_key: i64::MIN, node: 0, after, lumps: self.lumps, row: 0 };
+        let (mut cursor, mut ancestors) =
+            (Cursor { index: 1, parent: root }, Vec::with_capacity(16));
         loop {
-            while index >= parent.after {
-                if parent.compiled.expected & !parent.seen != 0 || parent.last_key == i64::MAX {
-                    self.close(parent.row, parent.node, parent.seen, parent.last_key == i64::MAX);
-                }
+            cursor.skim(&tables, &mut ancestors);
+            let Cursor { index, parent } = cursor;
+            if index >= parent.after {
+                self.close(parent);
                 let Some(grandparent) = ancestors.pop() else { return };
-                parent = grandparent;
-            }
-            let cell = cells[index as usize];
-            let column = columns.get(usize::from(cell.name)).copied().unwrap_or(0);
-            let row = table[parent.compiled.line as usize + usize::from(column)];
-            let compiled = &rows[usize::from(row)];
-            let value = document.int(cell);
-            let repeated = parent.seen & compiled.single != 0;
-            let plain = (compiled.plain_kinds >> cell.kind & 1 != 0)
-                & (compiled.plain_range.0 <= value)
-                & (value <= compiled.plain_range.1)
-                & (compiled.lumps & lumps != 0)
-                & !repeated;
-            parent.seen |= compiled.bit;
-            if !plain && !self.examine(parent.row, row, index, repeated) {
-                index = cell.after;
+                cursor.parent = grandparent;
                 continue;
             }
-            if compiled.keyed {
-                parent.last_key = if value > parent.last_key { value } else { i64::MAX };
-            } else if compiled.repeats_key
-                && plain
-                && value != document.int(cells[parent.node as usize])
-            {
-                self.report_wrong_echo(parent.node, index);
+            let cell = document.cells[index as usize];
+            let row = tables.row_of(cell, tables.compiled(parent.row));
+            let compiled = tables.compiled(row);
+            let repeated = parent.seen & compiled.single != 0;
+            if self.examine(parent, row, index, repeated) {
+                if compiled.keyed {
+                    cursor.note_key(document.at(index).value().int().unwrap_or(UNORDERED));
+                }
+                // A repeated container is not split among lumps, but kept whole.
+                cursor.enter(
+                    cell,
+                    row,
+                    compiled,
+                    if repeated { u32::MAX } else { parent.lumps },
+                    &mut ancestors,
+                );
+            } else {
+                (cursor.index, cursor.parent.seen) = (cell.after, parent.seen | compiled.bit);
             }
-            if cell.after != index + 1 {
-                ancestors.push(std::mem::replace(&mut parent, open(row, index, cell.after)));
-            } else if compiled.expected != 0 {
-                self.close(row, index, 0, false);
-            }
-            index += 1;
         }
     }
 
-    fn place(&self, index: u16) -> Place {
+    fn place(&self, index: u8) -> Place {
         Place { schema: self.schema, index }
     }
 
     /// Reports what is not plain about a node, and says whether its children are worth checking.
-    #[cold]
-    #[inline(never)]
-    fn examine(&mut self, parent: u16, row: u16, index: u32, repeated: bool) -> bool {
+    fn examine(&mut self, parent: Parent, row: u8, index: u32, repeated: bool) -> bool {
         let (node, place) = (self.document.at(index), self.place(row));
         if node.cell().kind == kind::DAMAGED {
             return false;
@@ -133,26 +230,36 @@ impl Checker<'_> {
         let name = excerpt(node.name().unwrap_or_default());
         let mut report = |rule, message: std::fmt::Arguments<'_>| {
             self.findings.add(rule, node.span(), "", message);
-            false
         };
         if row == 0 {
-            !Place { index: parent, ..place }.row().open
-                && report(
-                    &rules::UNKNOWN_NODE,
-                    format_args!("expected a known node, found `{name}`"),
-                )
-        } else if repeated {
-            report(&rules::REPEATED_NODE, format_args!("expected one `{name}`, found another"))
-        } else if place.compiled().lumps & self.lumps == 0 {
-            let message = format_args!("expected `{name}` in {}, found it here", place.lump());
-            report(&rules::MISPLACED_NODE, message)
-        } else {
-            if place.row().presence == Presence::Obsolete {
-                self.note(row, &rules::OBSOLETE_NODE, index);
+            if !(Place { index: parent.row, ..place }).row().open {
+                report(&rules::UNKNOWN_NODE, format_args!("expected a known node, found `{name}`"));
             }
-            self.examine_value(node, place);
-            true
+            return false;
         }
+        if place.compiled().lumps & parent.lumps == 0 {
+            report(
+                &rules::MISPLACED_NODE,
+                format_args!("expected `{name}` in {}, found it here", place.lump()),
+            );
+            return false;
+        }
+        if repeated {
+            report(&rules::REPEATED_NODE, format_args!("expected one `{name}`, found another"));
+        }
+        if place.row().presence == Presence::Obsolete {
+            self.note(row, &rules::OBSOLETE_NODE, index);
+        }
+        match (self.document.at(parent.node).value(), node.value()) {
+            (Value::Int(key), Value::Int(found))
+                if place.row().repeats_key && key != found && i32::try_from(found).is_ok() =>
+            {
+                let message = format_args!("expected its parent's key {key}, found {found}");
+                self.findings.add(&rules::UNUSUAL_VALUE, node.value_span(), "", message);
+            }
+            _ => self.examine_value(node, place),
+        }
+        true
     }
 
     fn examine_value(&mut self, node: Node<'_>, place: Place) {
@@ -190,21 +297,11 @@ impl Checker<'_> {
         );
     }
 
-    #[cold]
-    #[inline(never)]
-    fn report_wrong_echo(&mut self, parent: u32, index: u32) {
-        let (parent, node) = (self.document.at(parent), self.document.at(index));
-        if let Value::Int(key) = parent.value() {
-            let message = format_args!("expected its parent's key {key}, found {}", node.value());
-            self.findings.add(&rules::UNUSUAL_VALUE, node.value_span(), "", message);
-        }
-    }
-
     /// Reports the children that a node lacks, and the keys that it has twice.
-    #[inline(never)]
-    fn close(&mut self, row: u16, index: u32, seen: u64, keys_may_repeat: bool) {
+    fn close(&mut self, parent: Parent) {
+        let Parent { row, node: index, seen, .. } = parent;
         let (node, place) = (self.document.at(index), self.place(row));
-        if keys_may_repeat {
+        if parent.last_key == UNORDERED {
             self.report_repeated_keys(node, place);
         }
         let only_globals = self.scope.version.is_none() && place.is_shared();
@@ -254,7 +351,7 @@ impl Checker<'_> {
         }
     }
 
-    fn note(&mut self, row: u16, rule: &'static Rule, node: u32) {
+    fn note(&mut self, row: u8, rule: &'static Rule, node: u32) {
         match self.notes.iter_mut().find(|note| note.0 == row) {
             Some(note) => note.3 += 1,
             None => self.notes.push((row, rule, node, 1)),

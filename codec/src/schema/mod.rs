@@ -23,18 +23,19 @@ pub struct Schema {
     /// The name of the root node.
     pub root_name: &'static str,
     rows: &'static [Row],
-    compiled: Vec<Compiled>,
+    /// As long as a row's number can count, so that looking one up needs no check.
+    compiled: Box<[Compiled; 256]>,
     /// Each name's column in `children`. Column 0 stands for any other name.
-    columns: HashMap<&'static [u8], u16>,
+    columns: HashMap<&'static [u8], u8>,
     /// The child row for each row and column; 0, the root, where there is none.
-    children: Vec<u16>,
+    children: Vec<u8>,
     lumps: Vec<&'static str>,
 }
 
 /// The relations of one row. Sets of rows are bits among siblings; sets of lumps are bits too.
 #[derive(Debug, Clone, Default)]
 struct Compiled {
-    parent: u16,
+    parent: u8,
     /// Where its line of `Schema::children` starts.
     line: u32,
     bit: u64,
@@ -50,6 +51,8 @@ struct Compiled {
     /// The type codes, as bits, and the integers that need no second look.
     plain_kinds: u8,
     plain_range: (i64, i64),
+    /// Whether the integer has to be looked at at all.
+    bounded: bool,
     keyed: bool,
     repeats_key: bool,
 }
@@ -57,16 +60,17 @@ struct Compiled {
 impl Schema {
     /// The first row is the root. Every other follows its parent, in the order of writing.
     pub(crate) fn new(root_name: &'static str, rows: &'static [Row]) -> Self {
+        assert!(rows.len() <= u8::MAX.into(), "rows and columns are numbered in a byte");
         let mut columns = HashMap::with_capacity(rows.len());
         for row in &rows[1..] {
-            let next = columns.len() as u16 + 1;
+            let next = columns.len() as u8 + 1;
             columns.entry(row.name().as_bytes()).or_insert(next);
         }
         let width = columns.len() + 1;
         let mut schema = Self {
             root_name,
             rows,
-            compiled: Vec::with_capacity(rows.len()),
+            compiled: Box::new(std::array::from_fn(|_| Compiled::default())),
             columns,
             children: vec![0; rows.len() * width],
             lumps: Vec::new(),
@@ -74,15 +78,15 @@ impl Schema {
         let mut child_counts = vec![0; rows.len()];
         for (index, row) in rows.iter().enumerate() {
             let parent = schema.parent_of(index);
-            let shape = rows.iter().take(index).position(|other| Some(other.path) == row.like);
+            let shape = row.like.and_then(|like| rows.iter().position(|other| other.path == like));
             let bit = if index == 0 { 0 } else { 1_u64 << child_counts[parent] };
             child_counts[parent] += 1;
             let lump = match row.lump {
                 Some(name) => schema.add_lump(name),
-                None => schema.compiled.get(parent).map_or(0, |parent| parent.lump),
+                None => schema.compiled[parent].lump,
             };
-            schema.compiled.push(Compiled {
-                parent: parent as u16,
+            schema.compiled[index] = Compiled {
+                parent: parent as u8,
                 line: (shape.unwrap_or(index) * width) as u32,
                 bit,
                 single: if row.repeats() { 0 } else { bit },
@@ -90,14 +94,15 @@ impl Schema {
                 lumps: 1 << lump,
                 needed_in: u32::from(row.presence.is_expected()) << lump,
                 plain_kinds: row.plain_kinds(),
-                plain_range: row.plain_range(),
+                plain_range: row.usual,
+                bounded: row.is_bounded(),
                 keyed: row.kind == Kind::Key,
                 repeats_key: row.repeats_key,
                 ..Compiled::default()
-            });
+            };
             if index > 0 {
                 let column = schema.column(row.name().as_bytes());
-                schema.children[parent * width + usize::from(column)] = index as u16;
+                schema.children[parent * width + usize::from(column)] = index as u8;
             }
         }
         schema.pass_up();
@@ -136,9 +141,14 @@ impl Schema {
                 parent.needed_in |= needed_in;
             }
         }
+        // An unknown child of a shared container goes to the root's lump, which has id 0.
+        for compiled in self.compiled.iter_mut().filter(|compiled| compiled.lumps.count_ones() > 1)
+        {
+            compiled.lumps |= 1;
+        }
     }
 
-    fn column(&self, name: &[u8]) -> u16 {
+    fn column(&self, name: &[u8]) -> u8 {
         self.columns.get(name).copied().unwrap_or(0)
     }
 
@@ -149,7 +159,7 @@ impl Schema {
 
     /// Every place below the root, in the table's order.
     pub fn places(&'static self) -> impl Iterator<Item = Place> {
-        (1..self.rows.len() as u16).map(move |index| Place { schema: self, index })
+        (1..self.rows.len() as u8).map(move |index| Place { schema: self, index })
     }
 
     /// The place with this path, which has no keys.
@@ -162,7 +172,7 @@ impl Schema {
 #[derive(Debug, Clone, Copy)]
 pub struct Place {
     schema: &'static Schema,
-    index: u16,
+    index: u8,
 }
 
 impl Place {

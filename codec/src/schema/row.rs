@@ -102,11 +102,8 @@ impl Row {
         }
     }
 
-    pub(super) fn plain_range(&self) -> (i64, i64) {
-        match self.kind {
-            Kind::Int | Kind::Key => self.usual,
-            _ => (i64::MIN, i64::MAX),
-        }
+    pub(super) fn is_bounded(&self) -> bool {
+        self.usual != I32 || self.repeats_key
     }
 }
 

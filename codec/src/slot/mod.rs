@@ -32,18 +32,22 @@ mod share;
 mod write;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 pub use check::check;
 pub use fields::{assembler, fields};
 pub use fingerprint::{Fingerprints, Subject};
 pub use fix::{FIXES, Fix, FixBits};
 pub use interpreter::{Frame, Interpreter, Thread, Wait};
-pub use lumps::{Content, LUMPS, Lump, MANIFEST, Origin, PENDING, README, README_TEXT, Roster, STAGING};
+pub use lumps::{
+    Content, LUMPS, Lump, MANIFEST, Origin, PENDING, README, README_TEXT, Roster, STAGING,
+};
 pub use manifest::{FORMAT_VERSION, Manifest, reseal};
 pub use map::{Grid, MapKey, MapOwner, MapPart, MapState};
 pub use names::GlobalNames;
 pub use objects::{Object, ScriptObjects, ScriptValue};
 
+use crate::Error;
 use crate::rsav::Save;
 
 /// The files of a slot by name. Names match in any letter case.
@@ -87,5 +91,21 @@ impl Slot {
             manifest: Manifest::default(),
             unknown_lumps: Files::new(),
         }
+    }
+
+    /// As [`Save::export_globals`]. A global in the range that held an object now holds an integer.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the range is empty or passes the last global.
+    pub fn export_globals(
+        &mut self,
+        range: RangeInclusive<i64>,
+        values: impl IntoIterator<Item = (i64, i32)>,
+    ) -> Result<(), Error> {
+        self.save.export_globals(range.clone(), values)?;
+        if let Some(objects) = &mut self.objects {
+            objects.unbind_globals(|id| range.contains(&id));
+        }
+        Ok(())
     }
 }

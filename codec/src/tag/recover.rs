@@ -80,6 +80,8 @@ impl<'a> Recovery<'a> {
         let header = length_at(bytes, at);
         let key = header.map_or(&[][..], |(_, key)| self.text_at(key));
         let mut report = |rule: &'static Rule, span: Range<usize>, message: &dyn Display| {
+            // With its NULs gone, a key has no end.
+            let key = if *rule == file::rules::TEXT_EDITOR { &[][..] } else { key };
             findings.add(rule, span.clone(), excerpt(key), message);
             (None, span.end)
         };
@@ -190,13 +192,19 @@ impl<'a> Recovery<'a> {
         })
     }
 
-    /// Whether the entry at `at` is a 32-bit integer's few digits short of whole at the file's end.
+    /// Whether the bytes from `at` on are what a cut leaves of an entry.
     fn could_be_cut(&self, at: usize) -> bool {
-        let cut = |(length, key): (usize, usize)| key + length + 2 > self.bytes.len();
-        length_at(self.bytes, at).is_some_and(cut)
+        const USUAL_LENGTH_DIGITS: usize = 3;
+        let bytes = self.bytes;
+        let Some((length, key)) = length_at(bytes, at) else {
+            let digits = self.digits_end(at) - at;
+            return at + digits == bytes.len()
+                && digits <= USUAL_LENGTH_DIGITS
+                && bytes[at] != b'0';
+        };
+        key + length + 2 > bytes.len()
             && self.is_plausible_length(at)
-            && length_at(self.bytes, at)
-                .and_then(|(_, key)| texts_at(self.bytes, key))
+            && texts_at(bytes, key)
                 .is_none_or(|(_, integer)| self.run_end(integer) >= self.content_end)
     }
 

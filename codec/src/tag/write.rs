@@ -1,6 +1,6 @@
 use super::{Entry, PREFIX};
 use crate::Error;
-use crate::error::within_size_limit;
+use crate::output::Output;
 
 /// Keys and strings must hold no NUL, which [`Dictionary`](super::Dictionary) sees to.
 #[inline]
@@ -9,21 +9,43 @@ pub(super) fn encode<'a>(
     entries: impl Iterator<Item = Entry<'a>>,
     size_hint: usize,
 ) -> Result<Vec<u8>, Error> {
-    let mut out = Vec::with_capacity(size_hint);
+    let mut out = Output::new(size_hint);
     if prefix {
-        out.extend_from_slice(PREFIX);
+        out.put(PREFIX);
     }
     let (mut integer_buffer, mut length_buffer) = (itoa::Buffer::new(), itoa::Buffer::new());
     for Entry { key, string, integer } in entries {
         let integer = integer.spell(&mut integer_buffer).as_bytes();
-        let length = length_buffer.format(key.len() + string.len() + integer.len()).as_bytes();
-        out.extend_from_slice(length);
-        out.push(b' ');
-        out.extend_from_slice(key);
-        out.push(0);
-        out.extend_from_slice(string);
-        out.push(0);
-        out.extend_from_slice(integer);
+        let length = key.len() + string.len() + integer.len();
+        let digits = length_buffer.format(length).as_bytes();
+        let room = out.room(digits.len() + length + 3);
+        let room = put_digits(room, digits);
+        room[0] = b' ';
+        let room = put_text(&mut room[1..], key);
+        let room = put_text(room, string);
+        put_digits(room, integer);
+        out.advance(digits.len() + length + 3);
     }
-    within_size_limit(out)
+    out.finish()
+}
+
+/// Puts text and a NUL at the start of `room`, and returns the rest.
+#[inline(always)]
+fn put_text<'r>(room: &'r mut [u8], text: &[u8]) -> &'r mut [u8] {
+    let (place, rest) = room.split_at_mut(text.len() + 1);
+    place[..text.len()].copy_from_slice(text);
+    place[text.len()] = 0;
+    rest
+}
+
+/// Most numbers have one or two digits, which are not worth a call to copy.
+#[inline(always)]
+fn put_digits<'r>(room: &'r mut [u8], digits: &[u8]) -> &'r mut [u8] {
+    let (place, rest) = room.split_at_mut(digits.len());
+    match (place, digits) {
+        ([only], [digit]) => *only = *digit,
+        ([first, second], [tens, ones]) => (*first, *second) = (*tens, *ones),
+        (place, _) => place.copy_from_slice(digits),
+    }
+    rest
 }

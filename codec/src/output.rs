@@ -1,0 +1,76 @@
+//! The encoders' buffer. Small pieces go into a window of fixed size, which takes one check for
+//! room where pushing to a `Vec` takes one for each piece.
+
+use crate::Error;
+use crate::error::invalid;
+use crate::limits::MAX_SAVE_BYTES;
+
+const WINDOW: usize = 64;
+
+/// The bytes after those written so far.
+pub(crate) type Window = [u8; WINDOW];
+
+pub(crate) struct Output {
+    bytes: Vec<u8>,
+    len: usize,
+}
+
+impl Output {
+    pub(crate) fn new(size_hint: usize) -> Self {
+        Self { bytes: vec![0; size_hint + WINDOW], len: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The next `len` bytes. What is put there counts once [`advance`](Self::advance) is called.
+    #[inline(always)]
+    pub(crate) fn room(&mut self, len: usize) -> &mut [u8] {
+        let end = self.len + len;
+        if end > self.bytes.len() {
+            self.bytes = grown(std::mem::take(&mut self.bytes), end);
+        }
+        &mut self.bytes[self.len..end]
+    }
+
+    #[inline(always)]
+    pub(crate) fn window(&mut self) -> &mut Window {
+        self.room(WINDOW).try_into().expect("the room is a window's")
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, len: usize) {
+        self.len += len;
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, bytes: &[u8]) {
+        self.room(bytes.len()).copy_from_slice(bytes);
+        self.advance(bytes.len());
+    }
+
+    /// Overwrites the four bytes at `at` with a size or an offset.
+    #[inline(always)]
+    pub(crate) fn patch(&mut self, at: usize, value: usize) {
+        self.bytes[at..at + 4].copy_from_slice(&(value as u32).to_le_bytes());
+    }
+
+    /// The bytes, unless no decoder would read them back.
+    #[inline(always)]
+    pub(crate) fn finish(mut self) -> Result<Vec<u8>, Error> {
+        if self.len > MAX_SAVE_BYTES {
+            return Err(invalid!("the save would pass the limit of {MAX_SAVE_BYTES} bytes"));
+        }
+        self.bytes.truncate(self.len);
+        Ok(self.bytes)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn grown(mut bytes: Vec<u8>, needed: usize) -> Vec<u8> {
+    bytes.resize(needed + needed / 4, 0);
+    bytes
+}
