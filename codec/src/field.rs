@@ -119,6 +119,13 @@ pub enum Thing {
     Global,
 }
 
+impl Thing {
+    /// `hero`, `item` and so on.
+    pub fn name(self) -> &'static str {
+        ["hero", "item", "attack", "map", "shop", "tag", "global"][self as usize]
+    }
+}
+
 /// A run of bytes with one meaning.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Field<'a> {
@@ -188,8 +195,16 @@ pub struct Step {
 }
 
 impl Step {
-    /// The bytes that a name must escape in a path.
-    pub(crate) const RESERVED: &[u8] = b"/[#";
+    /// The text of a step. `#1` is left out, unless nothing else would be left.
+    pub(crate) fn show(name: &[u8], key: Option<i64>, nth: usize) -> impl Display {
+        fmt::from_fn(move |f| {
+            text::escape_also(name, b"/[#").fmt(f)?;
+            if let Some(key) = key {
+                write!(f, "[{key}]")?;
+            }
+            if nth > 1 || name.is_empty() { write!(f, "#{nth}") } else { Ok(()) }
+        })
+    }
 
     /// Splits a path. The empty path has no steps.
     ///
@@ -201,7 +216,7 @@ impl Step {
 
     pub(crate) fn parse(step: &str) -> Result<Self, Error> {
         let malformed = || {
-            let step = text::file_name(step);
+            let step = text::printable(step);
             Error::Invalid(format!("expected `name`, `name[key]` or `name#n`, found `{step}`"))
         };
         let (rest, nth) = match step.split_once('#') {

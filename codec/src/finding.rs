@@ -48,7 +48,7 @@ impl Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}] at byte {}", self.rule.severity.name(), self.rule.id, self.span.offset)?;
         if let Some(lump) = &self.lump {
-            write!(f, " of {}", crate::text::file_name(lump))?;
+            write!(f, " of {}", crate::text::printable(lump))?;
         }
         if !self.field.is_empty() {
             write!(f, " ({})", self.field)?;
@@ -111,7 +111,8 @@ impl Findings {
         self.kept.iter()
     }
 
-    pub(crate) fn iter_mut(&mut self) -> std::slice::IterMut<'_, Finding> {
+    /// The findings that were kept, for a checker that learns their places later.
+    pub fn iter_mut(&mut self) -> std::slice::IterMut<'_, Finding> {
         self.kept.iter_mut()
     }
 

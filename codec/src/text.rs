@@ -19,6 +19,10 @@ pub fn escape(bytes: &[u8]) -> impl Display {
 /// As [`escape`], with the bytes of `reserved` escaped too.
 pub(crate) fn escape_also(bytes: &[u8], reserved: &[u8]) -> impl Display {
     fmt::from_fn(move |f| {
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_');
+        if let Some(Ok(plain)) = bytes.iter().all(is_plain).then(|| str::from_utf8(bytes)) {
+            return f.write_str(plain);
+        }
         for (at, &byte) in bytes.iter().enumerate() {
             let starts_escape = byte == b'\\' && bytes.get(at + 1) == Some(&b'x');
             if char::from(byte).is_control() || starts_escape || reserved.contains(&byte) {
@@ -40,8 +44,8 @@ pub fn excerpt(bytes: &[u8]) -> impl Display {
     })
 }
 
-/// Shows a file's name or path, which is Unicode, with its control characters as `\xNN`.
-pub fn file_name(name: &str) -> impl Display {
+/// Shows Unicode text, such as a file's name, with its control characters as `\xNN`.
+pub fn printable(name: &str) -> impl Display {
     fmt::from_fn(move |f| {
         name.chars().try_for_each(|c| match c.is_control() {
             true => write!(f, "\\x{:02x}", u32::from(c)),

@@ -28,7 +28,7 @@ pub use legacy::{Converted, from_legacy};
 use crate::Error;
 use crate::rsav::Save;
 use crate::slot::Slot;
-use crate::text::{file_name, plural};
+use crate::text::{plural, printable};
 
 /// The save for an RSAV file, and a phrase for each thing in the slot that RSAV has no place for.
 ///
@@ -50,7 +50,7 @@ pub fn to_rsav(slot: Slot) -> Result<(Save, Vec<String>), Error> {
     ];
     let known = lumps.into_iter().filter_map(|(present, what)| present.then_some(what));
     let unknown =
-        slot.unknown_lumps.keys().map(|name| format!("the unknown lump {}", file_name(name)));
+        slot.unknown_lumps.keys().map(|name| format!("the unknown lump {}", printable(name)));
     let left_behind = known.chain(unknown).collect();
     Ok((slot.save, left_behind))
 }

@@ -1,8 +1,8 @@
 use std::ops::Range;
 
 use super::head::{self, kind};
+use super::vli;
 use super::write::{self, Flat};
-use super::{NodeId, vli};
 use crate::{Error, Span, Value};
 
 /// One node on the tape, which lists them parents first.
@@ -68,11 +68,6 @@ impl<'a> Document<'a> {
     /// Every node, parents first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
         (0..self.cells.len() as u32).map(|index| Node { document: self, index })
-    }
-
-    /// The node that became `id` in a [`Tree`](super::Tree) made from this document.
-    pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
-        self.nodes().nth(id.index())
     }
 
     pub(crate) fn at(&self, index: u32) -> Node<'_> {

@@ -9,7 +9,7 @@ use super::{Document, HEADER_LEN, Node, NodeId, Tree, names, read, vli};
 use crate::error::invalid;
 use crate::field::{Assembler, Field, Role, Step, Visitor, visit_unparsed};
 use crate::schema::{Kind, Place, Schema};
-use crate::{Error, Findings, Value, text};
+use crate::{Error, Findings, Value};
 
 /// The node's key, if its place in the schema is a keyed one.
 fn key(node: Node<'_>, place: Option<Place>) -> Option<i64> {
@@ -19,18 +19,9 @@ fn key(node: Node<'_>, place: Option<Place>) -> Option<i64> {
 /// Appends a node's step to a path. `nth` counts it among the siblings with its name and key.
 fn push_step(path: &mut String, node: Node<'_>, key: Option<i64>, nth: usize, longest: usize) {
     let _ = match node.name() {
-        Some(name) => {
-            let name = &name[..name.len().min(longest)];
-            write!(path, "{}", text::escape_also(name, Step::RESERVED))
-        }
+        Some(name) => write!(path, "{}", Step::show(&name[..name.len().min(longest)], key, nth)),
         None => write!(path, "?{}", node.name_index()),
     };
-    if let Some(key) = key {
-        let _ = write!(path, "[{key}]");
-    }
-    if nth > 1 || node.name() == Some(b"") {
-        let _ = write!(path, "#{nth}");
-    }
 }
 
 /// Gives each finding the path of the node that its bytes are in, and sorts them.

@@ -248,8 +248,7 @@ impl Tree {
     }
 }
 
-/// Nodes keep their numbers, so [`Document::node`] finds a tree node's bytes. A node whose name is
-/// lost gets the empty name.
+/// A node whose name is lost gets the empty name.
 impl From<&Document<'_>> for Tree {
     fn from(document: &Document<'_>) -> Self {
         let root = document.root();

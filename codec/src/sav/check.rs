@@ -29,7 +29,8 @@ pub fn check(bytes: &[u8]) -> Findings {
     findings
 }
 
-pub(crate) fn check_slot(slot: Slot<'_>) -> Findings {
+/// Applies the rules that concern one slot.
+pub fn check_slot(slot: Slot<'_>) -> Findings {
     let mut findings = Findings::default();
     SlotCheck { slot, findings: &mut findings }.run();
     findings

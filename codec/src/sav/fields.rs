@@ -97,7 +97,7 @@ impl Walk<'_, '_> {
 /// # Errors
 /// [`Error::Invalid`] if the layout has no such element.
 pub fn resolve(path: &str) -> Result<(usize, usize, &'static Block), Error> {
-    let unknown = || invalid!("a legacy save has no field `{}`", text::file_name(path));
+    let unknown = || invalid!("a legacy save has no field `{}`", text::printable(path));
     let index = |step: &Step, count: usize| match step.key {
         None if count == 1 => Some(0),
         key => usize::try_from(key?).ok().filter(|&index| index < count),

@@ -19,8 +19,7 @@ mod read;
 pub mod rules;
 mod write;
 
-pub use check::check;
-pub(crate) use check::check_slot;
+pub use check::{check, check_slot};
 pub use fields::resolve;
 pub use read::{Contents, InventorySlot, LAST_GLOBAL, Marker, Slot, slots};
 pub use write::File;

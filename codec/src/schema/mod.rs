@@ -11,11 +11,17 @@ mod path;
 mod row;
 pub mod rules;
 
+use std::sync::LazyLock;
+
 use hashbrown::HashMap;
 
 pub(crate) use check::{Scope, check};
 pub(crate) use row::build;
 pub use row::{Kind, Presence, Row};
+
+/// The schema that allows any tree, for documents that have none.
+pub static ANY: LazyLock<Schema> =
+    LazyLock::new(|| Schema::new("", const { &[build::node("", "").open()] }));
 
 /// A table of rows, with what checking needs worked out ahead.
 #[derive(Debug)]

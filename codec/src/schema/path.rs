@@ -13,6 +13,23 @@ impl Schema {
         path.iter().try_fold(self.root(), |place, step| place.child(&step.name))
     }
 
+    /// The path of a node, as [`Field::path`](crate::field::Field::path) has it.
+    pub fn path_of(&'static self, node: TreeNode<'_>) -> String {
+        let line: Vec<_> = std::iter::successors(Some(node), |node| node.parent()).collect();
+        let mut place = Some(self.root());
+        let step = |&[node, parent]: &[TreeNode<'_>; 2]| {
+            place = place.and_then(|place| place.child(node.name()));
+            let key = node
+                .value()
+                .int()
+                .filter(|_| place.is_some_and(|place| place.row().kind == Kind::Key));
+            let step = Step { name: node.name().to_vec(), key, nth: None };
+            let nth = 1 + twins(parent, &step).take_while(|twin| twin.id() != node.id()).count();
+            Step::show(node.name(), key, nth).to_string()
+        };
+        line.array_windows().rev().map(step).collect::<Vec<_>>().join("/")
+    }
+
     /// The node at a path.
     ///
     /// # Errors

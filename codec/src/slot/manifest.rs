@@ -168,7 +168,7 @@ impl Manifest {
             if !lumps::is_listable(&name) {
                 return Err(invalid!(
                     "`{}` cannot be a lump's name",
-                    crate::text::file_name(&name)
+                    crate::text::printable(&name)
                 ));
             }
             let entry = self.tree.append(list, "lump", name.as_bytes());

@@ -15,7 +15,7 @@ impl Slot {
         if let Some(name) = files.keys().find(|name| Lump::named(name).is_some()) {
             return Err(invalid!(
                 "`{}` is a known lump, not an unknown one",
-                text::file_name(name)
+                text::printable(name)
             ));
         }
         for lump in lumps::shares() {

@@ -11,7 +11,7 @@ use super::{FORMAT_VERSION, Files, manifest, rules};
 use crate::limits::{MAX_SAVE_BYTES, MAX_SLOT_FILES};
 use crate::reload::{self, Document};
 use crate::schema::{self, Scope};
-use crate::text::{excerpt, file_name, plural};
+use crate::text::{excerpt, plural, printable};
 use crate::{Decoded, Findings, Rule, Span, Value, file};
 
 /// Files that systems leave in any folder, and the lock that writers take.
@@ -162,7 +162,7 @@ impl<'f> Folder<'f> {
                 twin.intact = false;
                 if roster.get_or_insert_with(|| lumps::Roster::of(files)).has(name) {
                     let message =
-                        format!("expected one such file, found {} too", file_name(twin.name));
+                        format!("expected one such file, found {} too", printable(twin.name));
                     report(findings, name, &rules::AMBIGUOUS_NAME, 0..0, message);
                 }
             } else {

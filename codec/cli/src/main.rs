@@ -1,0 +1,5 @@
+//! The `savecheck` program.
+
+fn main() -> std::process::ExitCode {
+    savecheck::run()
+}

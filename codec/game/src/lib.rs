@@ -1,0 +1,30 @@
+//! The little that a save checker needs from an OHRRPGCE game: its limits, its names, and
+//! fingerprints of what saves depend on.
+//!
+//! ```no_run
+//! use savecheck_game::{Comparison, Game};
+//! let game = Game::open("wander.rpg".as_ref())?;
+//! let comparison = Comparison { game: Some(&game), ..Comparison::default() };
+//! for finding in &comparison.check_rsav(&std::fs::read("wander.saves/0.rsav")?)? {
+//!     println!("{finding}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod error;
+mod fingerprint;
+mod game;
+mod heroes;
+mod lumps;
+mod maps;
+mod names;
+mod records;
+pub mod rules;
+mod scripts;
+mod shops;
+
+pub use check::Comparison;
+pub use error::Error;
+pub use game::Game;
+pub use names::Names;

@@ -1,0 +1,4 @@
+//! See `savecheck_fuzz::reload_bytes`.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::reload_bytes(data));

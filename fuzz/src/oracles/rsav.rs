@@ -1,0 +1,126 @@
+use arbitrary::{Result, Unstructured};
+use savecheck_codec::field::Step;
+use savecheck_codec::reload::{self, NodeId, Tree, TreeNode};
+use savecheck_codec::rsav::{self, SCHEMA, Save};
+use savecheck_codec::schema::{Kind, Place, Presence, rules};
+use savecheck_codec::slot::Slot;
+use savecheck_codec::{Rule, Value};
+
+use super::reload::has_plain_layout;
+use super::{assert_conforms, assert_only, check, is_sound, reassemble_file, with_choices};
+use crate::generate;
+
+/// Any bytes as an RSAV save: what is accepted encodes back, and survives a slot byte for byte.
+pub fn rsav_bytes(data: &[u8]) {
+    let findings = check(&rsav::FORMAT, data);
+    let reassembled = reassemble_file(&rsav::FORMAT, data);
+    assert_eq!(Save::decode(data).is_ok(), is_sound(&findings));
+    let Ok(save) = Save::decode(data) else { return };
+    let encoded = save.encode().unwrap();
+    assert!(!has_plain_layout(&findings) || encoded == data);
+    assert_eq!(reassembled.as_ref(), Some(&encoded));
+    assert_eq!(Save::decode(&encoded).unwrap(), save);
+    read_everything(&save);
+
+    let slot = Slot::decode(&Slot::new(save).encode().unwrap()).unwrap();
+    assert_eq!(slot.save.encode().unwrap(), encoded);
+}
+
+/// Typed access works on any save that has no error, and stays within the schema's ranges.
+pub(super) fn read_everything(save: &Save) {
+    assert!(save.map() >= 0 && (0..4).contains(&save.position().direction));
+    assert!(i32::try_from(save.gold()).is_ok() && !save.play_time().to_string().is_empty());
+    for hero in save.party() {
+        assert!(hero.slot() <= 40 && hero.id() >= 0 && hero.node().is("slot"));
+        assert!(
+            hero.stats().count() <= 12
+                && hero.equipment().count() <= 5
+                && hero.spells().count() <= 96
+        );
+        std::hint::black_box((hero.name(), hero.level(), hero.experience(), hero.is_locked()));
+    }
+    assert!(
+        save.inventory().count() <= 600
+            && save.strings().count() <= 256
+            && save.npcs().count() <= 300
+    );
+    assert!(save.stock().all(|entry| entry.index < 50));
+    assert!(save.tags().chain(save.onetime_flags()).all(|bit| bit >= 2));
+    assert!(save.globals().iter().all(|(id, value)| *id <= 50_000 && *value != 0));
+    std::hint::black_box((save.vehicle(), save.sprite_layer(), save.version()));
+}
+
+/// A save generated from the schema conforms and round-trips, and a planted fault is reported.
+pub fn rsav_values(data: &[u8]) {
+    with_choices(data, |u| {
+        let choices: [u8; 6] = u.arbitrary()?;
+        let mut save = generate::save(u)?;
+        let bytes = save.encode().unwrap();
+        assert_conforms(&check(&rsav::FORMAT, &bytes));
+        assert_eq!(Save::decode(&bytes).unwrap(), save);
+        read_everything(&save);
+        assert_paths_lead_back(&save, &bytes, choices[0].into());
+
+        if let Some((rule, node)) = plant(&mut Unstructured::new(&choices), &mut save.tree)? {
+            let index =
+                save.tree.root().descendants().position(|other| other.id() == node).unwrap();
+            let bytes = save.encode().unwrap();
+            let span = reload::decode(&bytes).value.nodes().nth(index).unwrap().span().range();
+            assert_only(&check(&rsav::FORMAT, &bytes), rule, span.start..=span.end - 1);
+        }
+        Ok(())
+    });
+}
+
+/// A field's path finds its node, and an empty save can be given the same path.
+fn assert_paths_lead_back(save: &Save, bytes: &[u8], every: usize) {
+    let mut count = 0;
+    (rsav::FORMAT.fields)(bytes, &mut |field| {
+        count += 1;
+        if field.depth > 0 && count % (every + 8) == 0 {
+            let path = Step::parse_path(field.path).unwrap();
+            let node = SCHEMA.find(&save.tree, &path).unwrap().unwrap();
+            assert_eq!(save.tree.node(node).value(), field.value);
+            assert!(SCHEMA.place_of(&path).is_some());
+
+            let mut fresh = Save::globals_only();
+            let is_first = path.iter().all(|step| step.nth.unwrap_or(1) == 1);
+            assert_eq!(fresh.set(field.path, field.value).is_ok(), is_first);
+            assert_eq!(SCHEMA.find(&fresh.tree, &path).unwrap().is_some(), is_first);
+        }
+    });
+}
+
+fn place_of(node: TreeNode<'_>) -> Option<Place> {
+    node.parent().map_or(Some(SCHEMA.root()), |parent| place_of(parent)?.child(node.name()))
+}
+
+/// Breaks one rule at one node, and says which, unless the chosen pair does not go together.
+fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static Rule, NodeId)>> {
+    let nodes: Vec<_> = tree.root().descendants().skip(1).map(TreeNode::id).collect();
+    let id = *u.choose(&nodes)?;
+    let original = tree.clone();
+    let (node, row) = (original.node(id), place_of(original.node(id)).unwrap().row());
+    let parent = node.parent().unwrap().id();
+    let is_int = matches!(row.kind, Kind::Int | Kind::Key) && row.name() != "ver";
+    Ok(match u.int_in_range(0..=4)? {
+        0 if is_int && node.children().next().is_none() && !row.list => {
+            tree.set_value(id, Value::Float(1.0));
+            Some((&rules::WRONG_TYPE, id))
+        }
+        1 if is_int && node.children().next().is_none() && !row.list => {
+            tree.set_value(id, *u.choose(&[row.range.0 - 2, row.range.1 + 1])?);
+            Some((&rules::OUT_OF_RANGE, id))
+        }
+        2 if !row.open => Some((&rules::UNKNOWN_NODE, tree.append(id, "mystery", 1))),
+        3 if !row.list && !row.path.starts_with("slices/") => {
+            Some((&rules::REPEATED_NODE, tree.append_copy(parent, node)))
+        }
+        4 if matches!(row.presence, Presence::Essential | Presence::Always) => {
+            tree.remove(id);
+            let essential = row.presence == Presence::Essential;
+            Some((if essential { &rules::MISSING_SECTION } else { &rules::MISSING_NODE }, parent))
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,31 @@
+use std::time::Duration;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::fuzz;
+
+pub(crate) fn run(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    cmd!(sh, "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings")
+        .run()?;
+    cmd!(sh, "cargo doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    cmd!(sh, "cargo xtask check corpus/valid").run()?;
+    // Each benchmark runs once, untimed.
+    cmd!(sh, "cargo test --package savecheck-benches --benches -- --quiet").run()?;
+    let briefly = fuzz::Options {
+        targets: Vec::new(),
+        time: Duration::from_secs(5),
+        no_sanitizer: true,
+        jobs: None,
+    };
+    fuzz::run(sh, &briefly)?;
+    Ok(cmd!(sh, "cargo xtask test --quiet").run()?)
+}
+
+/// Rewrites every snapshot that differs. Review the result with `git diff`.
+pub(crate) fn bless(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo test --workspace --tests --quiet").env("INSTA_UPDATE", "always").run()?;
+    println!("Read what changed with `git diff` before you commit it.");
+    Ok(())
+}

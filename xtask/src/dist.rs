@@ -1,0 +1,63 @@
+//! Builds `target/dist`: the crates, and an archive of the program.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::tools;
+
+const CRATES: [&str; 4] = ["savecheck-codec", "savecheck-store", "savecheck-game", "savecheck"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const LICENCES: [&str; 2] = ["LICENSE-MIT", "LICENSE-APACHE"];
+
+pub(crate) fn run(sh: &Shell) -> Result<()> {
+    let dist = tools::target_folder().join("dist");
+    sh.remove_path(&dist)?;
+    crates(sh, &sh.create_dir(dist.join("crates"))?)?;
+    archive(sh, &dist)?;
+    println!("See {}", dist.display());
+    Ok(())
+}
+
+/// The `.crate` files, unpacked beside a root manifest that stands in for a registry.
+fn crates(sh: &Shell, folder: &Path) -> Result<()> {
+    let packages = CRATES.map(|name| format!("--package={name}"));
+    cmd!(sh, "cargo package --allow-dirty --no-verify {packages...}").run()?;
+    let mut manifest = format!(
+        "[workspace]\nresolver = \"3\"\nmembers = [\"savecheck-{VERSION}\"]\n\n[patch.crates-io]\n"
+    );
+    for name in CRATES {
+        let packed = tools::target_folder().join(format!("package/{name}-{VERSION}.crate"));
+        sh.copy_file(&packed, folder)?;
+        cmd!(sh, "tar -xzf {packed} -C {folder}").run()?;
+        if name != "savecheck" {
+            manifest += &format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n");
+        }
+    }
+    let own = sh.read_file("Cargo.toml")?;
+    manifest +=
+        &format!("\n{}", &own[own.find("[profile.release]").context("no release profile")?..]);
+    Ok(sh.write_file(folder.join("Cargo.toml"), manifest)?)
+}
+
+fn archive(sh: &Shell, dist: &Path) -> Result<()> {
+    let host = tools::host(sh)?;
+    let name = format!("savecheck-{VERSION}-{host}");
+    let folder = sh.create_dir(dist.join(&name))?;
+    cmd!(sh, "cargo build --locked --release --package savecheck").run()?;
+    let program = tools::target_folder().join(format!("release/savecheck{EXE_SUFFIX}"));
+    sh.copy_file(program, &folder)?;
+    cmd!(sh, "cargo run --quiet --package savecheck --example manual -- {folder}").run()?;
+    for file in LICENCES.into_iter().chain(["README.md", "CHANGELOG.md"]) {
+        sh.copy_file(file, &folder)?;
+    }
+    let docs = sh.create_dir(folder.join("docs"))?;
+    for page in sh.read_dir("docs")? {
+        sh.copy_file(page, &docs)?;
+    }
+    let archive = dist.join(format!("{name}.tar.gz"));
+    cmd!(sh, "tar -czf {archive} -C {dist} {name}").run()?;
+    Ok(sh.remove_path(folder)?)
+}
