@@ -3,6 +3,7 @@ use savecheck_codec::field::Visitor;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, Files, Roster, Slot};
 use savecheck_codec::{Error, Findings, Format, Severity, convert, rsav, sav};
+use savecheck_game::Comparison;
 
 /// A save in memory, of any format, sound or damaged.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +42,25 @@ impl Contents {
         match self {
             Self::File(format, bytes) => (format.check)(bytes),
             Self::Slot(files) => slot::check(files),
+        }
+    }
+
+    /// Applies the rules that hold between an OHRRPGCE save and its game.
+    ///
+    /// # Errors
+    /// If a game turns out to be damaged or unreadable.
+    pub fn check_against(
+        &self,
+        comparison: &Comparison<'_>,
+    ) -> Result<Findings, savecheck_game::Error> {
+        match self {
+            _ if comparison.game.is_none() && comparison.version.is_none() => {
+                Ok(Findings::default())
+            }
+            Self::Slot(files) => comparison.check_slot(files),
+            Self::File(format, bytes) if **format == rsav::FORMAT => comparison.check_rsav(bytes),
+            Self::File(format, bytes) if **format == sav::FORMAT => comparison.check_sav(bytes),
+            Self::File(..) => Ok(Findings::default()),
         }
     }
 

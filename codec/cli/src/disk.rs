@@ -44,8 +44,11 @@ pub(crate) fn slot_of(path: &Path) -> Option<&Path> {
     }
 }
 
-/// Reads one save.
-pub(crate) fn read(path: &Path, format: Option<&'static Format>) -> Result<Contents> {
+/// Reads one save: a file, as `format` if one is given, or a slot's folder.
+///
+/// # Errors
+/// If it cannot be read, or is of no known format.
+pub fn read(path: &Path, format: Option<&'static Format>) -> Result<Contents> {
     if let Some(folder) = slot_of(path).filter(|_| format.is_none()) {
         let files = folder::read(folder)?
             .with_context(|| format!("{}: this folder is not a slot", shown(path)))?;

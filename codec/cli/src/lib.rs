@@ -26,7 +26,9 @@ mod walk;
 
 pub use commands::{command, run};
 pub use contents::Contents;
+pub use disk::read;
 use savecheck_codec::Rule;
+pub use walk::find_saves;
 
 /// The whole catalogue of rules.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -20,6 +20,22 @@ pub(crate) enum Found {
     Unreadable(PathBuf, String),
 }
 
+impl Found {
+    pub(crate) fn path(&self) -> &Path {
+        let (Self::File(path) | Self::Slot(path) | Self::Unreadable(path, _)) = self;
+        path
+    }
+}
+
+/// The saves that `savecheck check` would find under a folder, in its order.
+pub fn find_saves(folder: &Path) -> Vec<PathBuf> {
+    Walk::over(&[folder.to_owned()], None)
+        .found
+        .iter()
+        .map(|found| found.path().to_owned())
+        .collect()
+}
+
 /// What `--as` says.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Forced {

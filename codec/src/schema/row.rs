@@ -55,6 +55,8 @@ pub struct Row {
     pub presence: Presence,
     /// The first version in which `presence` holds; before that it may be absent.
     pub since: i64,
+    /// The last version in which an engine wrote it; -1 if none ever did.
+    pub until: i64,
     /// The lowest and highest integer allowed.
     pub range: (i64, i64),
     /// The integers that are not suspect.
@@ -119,6 +121,7 @@ pub(crate) mod build {
             kind,
             presence,
             since: 0,
+            until: i64::MAX,
             range: I32,
             usual: I32,
             list: false,
@@ -177,8 +180,8 @@ pub(crate) mod build {
             Self { presence: Presence::Optional, ..self }
         }
 
-        pub(crate) const fn obsolete(self) -> Self {
-            Self { presence: Presence::Obsolete, ..self }
+        pub(crate) const fn until(self, version: i64) -> Self {
+            Self { presence: Presence::Obsolete, until: version, ..self }
         }
 
         pub(crate) const fn since(self, version: i64) -> Self {

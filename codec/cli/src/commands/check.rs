@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use savecheck_codec::text::plural;
-use savecheck_codec::{FORMATS, Findings, Format, Severity, rsav, sav};
+use savecheck_codec::{FORMATS, Findings, Format, Severity};
 use savecheck_game::Comparison;
 use savecheck_store::folder;
 
@@ -169,7 +169,12 @@ impl Checker<'_> {
         };
         Ok(match read {
             Ok(Ok(contents)) => {
-                let findings = self.findings(&contents).context("while reading the game")?;
+                let mut findings = contents.check();
+                findings.absorb(
+                    contents.check_against(&self.comparison).context("while reading the game")?,
+                    None,
+                );
+                findings.sort();
                 self.render(path, contents.format_name(), &findings, |lump| contents.part(lump))
             }
             Ok(Err(bytes)) => {
@@ -192,25 +197,6 @@ impl Checker<'_> {
             Some(format) => Ok(Contents::File(format, bytes)),
             None => Err(bytes),
         }
-    }
-
-    fn findings(&self, contents: &Contents) -> Result<Findings> {
-        let mut findings = contents.check();
-        if self.comparison.game.is_some() || self.comparison.version.is_some() {
-            let against_game = match contents {
-                Contents::Slot(files) => self.comparison.check_slot(files)?,
-                Contents::File(format, bytes) if **format == rsav::FORMAT => {
-                    self.comparison.check_rsav(bytes)?
-                }
-                Contents::File(format, bytes) if **format == sav::FORMAT => {
-                    self.comparison.check_sav(bytes)?
-                }
-                Contents::File(..) => Findings::default(),
-            };
-            findings.absorb(against_game, None);
-            findings.sort();
-        }
-        Ok(findings)
     }
 
     fn render<'b>(
@@ -245,8 +231,7 @@ impl Checker<'_> {
         match outcome {
             Outcome::Unreadable(reason) => {
                 tally.unreadable += 1;
-                let (Found::File(path) | Found::Slot(path) | Found::Unreadable(path, _)) = found;
-                cases.push(junit::unreadable(path, &reason));
+                cases.push(junit::unreadable(found.path(), &reason));
                 out.flush().map(|()| complain(Severity::Error, reason))
             }
             Outcome::Checked { status, notes, output } => {

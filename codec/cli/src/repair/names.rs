@@ -99,7 +99,9 @@ impl Search<'_> {
             return;
         };
         let lost = self.nodes[index].name;
-        for name in parent.children().map(|place| Some(place.row().name().as_bytes())) {
+        let version = self.version.unwrap_or(0);
+        let rows = parent.children().map(Place::row).filter(|row| version <= row.until);
+        for name in rows.map(|row| Some(row.name().as_bytes())) {
             if !self.names.contains(&name) {
                 self.budget = self.budget.saturating_sub(open.len());
                 self.names[lost] = name;

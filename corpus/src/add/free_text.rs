@@ -1,0 +1,111 @@
+//! Text in a save that a person or their machine chose, and that they may not want to publish.
+
+use anyhow::Result;
+use savecheck::Contents;
+use savecheck_codec::field::{Field, Role};
+use savecheck_codec::text::{escape, printable};
+use savecheck_codec::{Value, sav, slot};
+
+/// Text that the format or the engine fixes.
+const FIXED: [&str; 6] = ["game_client", "type", "lump", "order", "wait", "branch_name"];
+/// In bytes that cannot be parsed, so many printable ones in a row count as text.
+const SHORTEST_RUN: usize = 4;
+
+/// A line for each piece of free text, and the save with each overwritten in place.
+pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
+    let (mut texts, mut blanked) = (Vec::new(), contents.clone());
+    let is_legacy = contents.as_file_of(&sav::FORMAT).is_some();
+    for (lump, bytes) in
+        contents.parts().into_iter().filter(|(_, bytes)| *bytes != slot::README_TEXT.as_bytes())
+    {
+        let mut copy = bytes.to_vec();
+        contents.fields(lump, &mut |field| {
+            let own = &mut copy[field.span.range()];
+            let found = match field.role {
+                Role::Unparsed => blank_runs(own),
+                Role::Data => {
+                    free_text(field).map(|text| blank(own, text, is_legacy)).into_iter().collect()
+                }
+                _ => Vec::new(),
+            };
+            let place = lump.map(|lump| format!("{}: ", printable(lump))).unwrap_or_default();
+            texts.extend(found.iter().map(|text| format!("{place}{} = \"{text}\"", field.path)));
+        });
+        match (&mut blanked, lump) {
+            (Contents::Slot(files), Some(lump)) => _ = files.insert(lump.to_owned(), copy),
+            (Contents::File(_, bytes), _) => *bytes = copy,
+            (Contents::Slot(_), None) => {}
+        }
+    }
+    match &mut blanked {
+        Contents::File(_, bytes) if is_legacy => blank_leftovers(bytes, &mut texts),
+        Contents::File(..) => {}
+        Contents::Slot(files) => {
+            let roster = slot::Roster::of(files);
+            for (name, bytes) in files.iter_mut().filter(|(name, _)| !roster.has(name)) {
+                texts.push(format!(
+                    "the stray file {}, of {} bytes",
+                    printable(name),
+                    std::mem::take(bytes).len()
+                ));
+            }
+            if contents.check().first_error().is_none() {
+                slot::reseal(files)?;
+            }
+        }
+    }
+    Ok((texts, blanked))
+}
+
+fn free_text<'f>(field: &Field<'f>) -> Option<&'f [u8]> {
+    let name = field.name.rsplit('/').next()?.split(['[', '#']).next()?;
+    let text = match (field.string, field.value) {
+        // A TAG string that repeats its key is the game's.
+        (Some(string), _) => Some(string)
+            .filter(|string| !escape(string).to_string().eq_ignore_ascii_case(field.path))?,
+        (None, Value::Bytes(bytes)) if !field.binary && !FIXED.contains(&name) => bytes,
+        _ => return None,
+    };
+    // Where names are lost, a bit set looks like text but for its zeros.
+    let is_blob = name.starts_with('?') && text.contains(&0);
+    (!is_blob && text.iter().any(|&byte| char::from(byte).is_alphabetic() && byte != b'x'))
+        .then_some(text)
+}
+
+/// Overwrites the last copy of `text` in a field's bytes; a legacy file has a word for each letter.
+fn blank(own: &mut [u8], text: &[u8], is_legacy: bool) -> String {
+    let step = if is_legacy { 2 } else { 1 };
+    let start = own
+        .windows(text.len())
+        .rposition(|window| window == text)
+        .filter(|_| !is_legacy)
+        .unwrap_or(0);
+    own[start..].iter_mut().step_by(step).take(text.len()).for_each(|byte| *byte = b'x');
+    escape(text).to_string()
+}
+
+fn blank_runs(bytes: &mut [u8]) -> Vec<String> {
+    let runs = bytes
+        .split_mut(|byte| !byte.is_ascii_graphic() && *byte != b' ')
+        .filter(|run| run.len() >= SHORTEST_RUN);
+    let blank = |run: &mut [u8]| {
+        let text = escape(run).to_string();
+        run.iter_mut().filter(|byte| byte.is_ascii_alphabetic()).for_each(|byte| *byte = b'x');
+        text
+    };
+    runs.map(blank).collect()
+}
+
+/// An empty slot may hold anything that was once on the disk.
+fn blank_leftovers(bytes: &mut [u8], texts: &mut Vec<String>) {
+    let leftovers = sav::slots(bytes).filter(|slot| slot.contents() == sav::Contents::Leftovers);
+    for (index, span) in leftovers
+        .map(|slot| (slot.index(), slot.span(0..sav::layout::SLOT_WORDS)))
+        .collect::<Vec<_>>()
+    {
+        texts.push(format!(
+            "slot[{index}] is empty but holds leftovers, which may be old disk contents"
+        ));
+        bytes[span.range()].fill(0);
+    }
+}

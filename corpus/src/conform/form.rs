@@ -1,0 +1,151 @@
+//! The small JSON form of a save's values that programs under test print and read.
+
+use anyhow::{Context, Result};
+use savecheck::Contents;
+use savecheck_codec::reload::{Tree, TreeNode};
+use savecheck_codec::text::latin1;
+use savecheck_codec::{Value, convert, reload, sav, tag};
+use savecheck_fuzz::reference;
+use serde_json::{Value as Json, json};
+
+/// The formats whose form says all that a file holds.
+pub(super) const ENCODABLE: [&str; 3] = ["tag", "reload", "rsav"];
+
+fn text(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+fn entry(key: &[u8], string: &[u8], int: &str) -> Json {
+    json!({ "key": text(key), "string": text(string), "int": int })
+}
+
+fn node(name: &[u8], value: Value<'_>, children: usize) -> Json {
+    let mut node = json!({ "name": text(name), "children": children });
+    match value {
+        Value::Null => {}
+        Value::Int(int) => node["int"] = int.to_string().into(),
+        Value::Float(float) => node["float"] = format!("{:016x}", float.to_bits()).into(),
+        Value::Bytes(bytes) => node["string"] = text(bytes).into(),
+    }
+    node
+}
+
+/// From the reference decoders where there is one, so that they do not come from the code under test.
+pub(super) fn expected(contents: &Contents) -> Result<Json> {
+    match contents {
+        Contents::File(format, bytes) if ENCODABLE.contains(&format.name) => {
+            by_reference(format.name, bytes).context("the reference decoder refuses it")
+        }
+        _ => by_codec(contents),
+    }
+}
+
+pub(super) fn by_reference(format: &str, bytes: &[u8]) -> Option<Json> {
+    use reference::reload::Value as Plain;
+    if format == tag::FORMAT.name {
+        let entries = reference::tag::decode(bytes)?;
+        return Some(
+            json!({ "entries": entries.iter().map(|(key, string, int)| entry(key, string, int)).collect::<Json>() }),
+        );
+    }
+    let plain = |(name, value, children): &reference::reload::Node| {
+        let value = match value {
+            Plain::Null => Value::Null,
+            Plain::Int(int) => Value::Int(*int),
+            Plain::Float(bits) => Value::Float(f64::from_bits(*bits)),
+            Plain::Bytes(bytes) => Value::Bytes(bytes),
+        };
+        node(name, value, *children)
+    };
+    Some(json!({ "nodes": reference::reload::decode(bytes)?.iter().map(plain).collect::<Json>() }))
+}
+
+pub(super) fn by_codec(contents: &Contents) -> Result<Json> {
+    if let Some(bytes) = contents.as_file_of(&tag::FORMAT) {
+        let document = tag::decode(bytes).into_result()?;
+        let entries =
+            document.entries().map(|each| entry(each.key, each.string, &each.integer.to_string()));
+        return Ok(json!({ "entries": entries.collect::<Json>() }));
+    }
+    if let Some(bytes) = contents.as_file_of(&sav::FORMAT) {
+        return Ok(
+            json!({ "slots": sav::slots(bytes).filter(|slot| slot.is_used()).map(legacy_slot).collect::<Result<Json>>()? }),
+        );
+    }
+    let tree = match contents.as_file_of(&reload::FORMAT) {
+        Some(bytes) => Tree::decode(bytes)?,
+        None => contents.state(None)?.save.tree,
+    };
+    let each = |each: TreeNode<'_>| node(each.name(), each.value(), each.children().count());
+    Ok(json!({ "nodes": tree.root().descendants().map(each).collect::<Json>() }))
+}
+
+fn legacy_slot(slot: sav::Slot<'_>) -> Result<Json> {
+    let save = convert::from_legacy(slot)?.save;
+    let heroes = save.party().map(|hero| json!({ "slot": hero.slot(), "id": hero.id(), "name": text(hero.name()), "level": hero.level() }));
+    Ok(json!({
+        "slot": slot.index(),
+        "map": save.map(),
+        "gold": save.gold(),
+        "heroes": heroes.collect::<Json>(),
+        "inventory": save.inventory().map(|item| json!([item.slot, item.id, item.count])).collect::<Json>(),
+        "globals": save.globals().into_iter().map(|global| json!(global)).collect::<Json>(),
+        "tags": save.tags().collect::<Json>(),
+    }))
+}
+
+pub(super) fn encode(form: &Json) -> Option<Vec<u8>> {
+    let bytes = |json: &Json| latin1(json.as_str()?).ok();
+    if let Some(entries) = form["entries"].as_array() {
+        let mut dictionary = tag::Dictionary::default();
+        for each in entries {
+            let integer = each["int"].as_str()?.parse().ok()?;
+            dictionary
+                .push(tag::Entry {
+                    key: &bytes(&each["key"])?,
+                    string: &bytes(&each["string"])?,
+                    integer,
+                })
+                .ok()?;
+        }
+        return dictionary.encode().ok();
+    }
+    let nodes = form["nodes"].as_array()?;
+    let (mut tree, mut awaiting) = (Tree::new(bytes(&nodes.first()?["name"])?), Vec::new());
+    for each in nodes {
+        let id = match awaiting.pop() {
+            Some(parent) => tree.append(parent, bytes(&each["name"])?, Value::Null),
+            None => tree.root().id(),
+        };
+        match (each["int"].as_str(), each["float"].as_str(), bytes(&each["string"])) {
+            (Some(int), ..) => tree.set_value(id, int.parse::<i64>().ok()?),
+            (_, Some(bits), _) => tree
+                .set_value(id, Value::Float(f64::from_bits(u64::from_str_radix(bits, 16).ok()?))),
+            (.., Some(string)) => tree.set_value(id, &string[..]),
+            _ => {}
+        }
+        awaiting.extend((0..each["children"].as_u64()?).map(|_| id));
+    }
+    tree.encode().ok()
+}
+
+/// Where two forms first differ.
+pub(super) fn difference(expected: &Json, found: &Json) -> Option<String> {
+    let within = |step: &dyn std::fmt::Display, expected, found| {
+        Some(format!("/{step}{}", difference(expected, found)?))
+    };
+    match (expected, found) {
+        _ if expected == found => None,
+        (Json::Array(a), Json::Array(b)) => (0..a.len().max(b.len()))
+            .find_map(|index| within(&index, &expected[index], &found[index])),
+        (Json::Object(a), Json::Object(b)) => a
+            .keys()
+            .chain(b.keys())
+            .find_map(|key| within(&key.escape_debug(), &expected[key], &found[key])),
+        _ => Some(format!(
+            ": expected {:.60}, found {:.60}",
+            expected.to_string(),
+            found.to_string()
+        )),
+    }
+}

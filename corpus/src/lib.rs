@@ -1,0 +1,29 @@
+//! The samples: what is recorded of each, what must hold for each, and what they cover.
+
+pub mod add;
+pub mod conform;
+pub mod coverage;
+mod sample;
+pub mod snapshot;
+pub mod verify;
+
+use std::path::Path;
+use std::{fs, io};
+
+pub use sample::{Against, Corpus, Generate, Origin, Sample};
+use savecheck::Contents;
+
+/// Writes a save as it is, damaged or not.
+fn put(path: &Path, contents: &Contents) -> io::Result<()> {
+    match contents {
+        Contents::File(_, bytes) => put_bytes(path, bytes),
+        Contents::Slot(files) => {
+            files.iter().try_for_each(|(name, bytes)| put_bytes(&path.join(name), bytes))
+        }
+    }
+}
+
+fn put_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(path, bytes)
+}

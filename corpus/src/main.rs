@@ -1,0 +1,71 @@
+//! `cargo xtask corpus` and `cargo xtask conform`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use savecheck_corpus::{Corpus, add, conform, coverage, verify};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+struct Arguments {
+    /// Use the corpus in this folder
+    #[arg(long, global = true, hide = true)]
+    corpus: Option<PathBuf>,
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Add and verify samples, and see what they cover
+    #[command(subcommand)]
+    Corpus(CorpusTask),
+    /// Run another implementation over the samples
+    Conform(conform::Options),
+    /// savecheck's own answer to a conformance case
+    #[command(hide = true)]
+    Answer { mode: conform::Mode, case: PathBuf },
+}
+
+#[derive(Subcommand)]
+enum CorpusTask {
+    /// Add saves as samples
+    Add(add::Options),
+    /// Verify the corpus, or a folder of your own saves
+    Verify {
+        /// Check and round-trip these saves, and keep their snapshots here
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+        /// Rewrite the snapshots in DIR that differ
+        #[arg(long, requires = "folder")]
+        accept: bool,
+    },
+    /// List the rules, paths, lumps and versions with their samples
+    Coverage,
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
+    let corpus = || corpus.as_deref().map_or_else(Corpus::own, Corpus::open);
+    match task {
+        Task::Corpus(CorpusTask::Add(options)) => add::run(corpus()?, &options).map(|()| true),
+        Task::Corpus(CorpusTask::Verify { folder: Some(folder), accept }) => {
+            verify::folder(&folder, accept)
+        }
+        Task::Corpus(CorpusTask::Verify { .. }) => Ok(verify::corpus(&corpus()?)),
+        Task::Corpus(CorpusTask::Coverage) => coverage::print(&corpus()?),
+        Task::Conform(options) => conform::run(&corpus()?, &options),
+        Task::Answer { mode, case } => conform::answer(mode, &case),
+    }
+}

@@ -1,0 +1,212 @@
+//! `samples.toml`, the record of every sample.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use savecheck::Contents;
+use savecheck_codec::rsav::Save;
+use savecheck_codec::slot::Slot;
+use savecheck_codec::{Findings, Severity, sav};
+use savecheck_game::{Comparison, Game};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// Who wrote a sample's bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// A game, in real play
+    Player,
+    /// A game or its engine, in a state that was set up for the purpose
+    EngineWritten,
+    /// Another implementation of the format
+    PeerWritten,
+    /// savecheck itself
+    SavecheckWritten,
+    /// A person or a script, byte by byte or by damaging another sample
+    Crafted,
+}
+
+/// The games that a sample is checked against, as paths in the corpus.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Against {
+    /// As `--game`.
+    pub game: String,
+    /// As `--old-game`.
+    pub old_game: Option<String>,
+    /// As `--game-version`.
+    pub version: Option<u32>,
+}
+
+/// How to make a sample that cannot be kept as files.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Generate {
+    /// A legacy file of so many zero bytes.
+    Zeros(usize),
+    /// A slot of so many empty files.
+    Files(usize),
+    /// A slot that has both `tags.bin` and `TAGS.BIN`.
+    TwinNames,
+}
+
+/// One sample's record.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    /// `valid` or `invalid`, the format, and the name.
+    pub path: String,
+    /// Who wrote the bytes.
+    pub origin: Origin,
+    /// The game that it is a save of.
+    pub game: String,
+    /// Where it came from, and what is special about it.
+    pub about: String,
+    /// An SPDX expression.
+    pub licence: String,
+    /// Of the file; for a slot, of its files' names, sizes and bytes. Absent if generated.
+    pub sha256: Option<String>,
+    /// Every rule of warning or error severity that it breaks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+    /// The game loads it well though savecheck objects, which is a fault in the specification.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub game_loads: bool,
+    /// Set if it breaks its rules only beside a game.
+    pub against: Option<Against>,
+    /// Set if it is not stored.
+    pub generate: Option<Generate>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Index {
+    #[serde(default)]
+    pub(crate) sample: Vec<Sample>,
+}
+
+/// A folder of samples with their records.
+#[derive(Debug)]
+pub struct Corpus {
+    /// The folder.
+    pub root: PathBuf,
+    /// In the order in which they were added.
+    pub samples: Vec<Sample>,
+}
+
+impl Corpus {
+    pub(crate) const INDEX: &str = "samples.toml";
+
+    /// The project's own.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn own() -> Result<Self> {
+        Self::open(Path::new(env!("CARGO_MANIFEST_DIR")))
+    }
+
+    /// Reads a corpus's records.
+    ///
+    /// # Errors
+    /// If they cannot be read.
+    pub fn open(root: &Path) -> Result<Self> {
+        let index: Index =
+            toml::from_str(&fs::read_to_string(root.join(Self::INDEX)).context(Self::INDEX)?)
+                .context(Self::INDEX)?;
+        Ok(Self { root: root.to_owned(), samples: index.sample })
+    }
+
+    /// A sample's bytes.
+    ///
+    /// # Errors
+    /// If they cannot be read, or are of no known format.
+    pub fn read(&self, sample: &Sample) -> Result<Contents> {
+        match sample.generate {
+            Some(Generate::Zeros(len)) => Ok(Contents::File(&sav::FORMAT, vec![0; len])),
+            Some(Generate::Files(count)) => Ok(Contents::Slot(
+                (0..count).map(|index| (index.to_string(), Vec::new())).collect(),
+            )),
+            Some(Generate::TwinNames) => {
+    let mut files = Slot::new(Save::globals_only()).encode()?;
+    files.insert("TAGS.BIN".into(), Vec::new());
+    Ok(Contents::Slot(files))
+}
+None => read_whole(&self.root.join(&sample.path)),
+        }
+    }
+
+    /// What savecheck finds in a sample, beside its games if it has any.
+    ///
+    /// # Errors
+    /// If a game cannot be read.
+    pub fn check(&self, sample: &Sample, contents: &Contents) -> Result<Findings> {
+        let mut findings = contents.check();
+        if let Some(Against { game, old_game, version }) = &sample.against {
+            let open = |path: &String| Game::open(&self.root.join(path));
+            let (game, old_game) = (open(game)?, old_game.as_ref().map(open).transpose()?);
+            let comparison = Comparison {
+                game: Some(&game),
+                old_game: old_game.as_ref(),
+                version: *version,
+                names: None,
+            };
+            findings.absorb(contents.check_against(&comparison)?, None);
+        }
+        Ok(findings)
+    }
+}
+
+impl Sample {
+    /// The format that its folder says it has.
+    pub fn format(&self) -> &str {
+        self.path.split('/').nth(1).unwrap_or_default()
+    }
+
+    /// Whether it is meant to have no error and no warning.
+    pub fn is_valid(&self) -> bool {
+        self.path.starts_with("valid/")
+    }
+
+    /// Whether one of its rules is an error.
+    pub fn has_error(&self) -> bool {
+        savecheck::rules().any(|rule| {
+            rule.severity == Severity::Error && self.rules.iter().any(|id| id == rule.id)
+        })
+    }
+}
+
+/// Reads a save, and gives a slot's stray files their bytes too.
+pub(crate) fn read_whole(path: &Path) -> Result<Contents> {
+    let mut contents = savecheck::read(path, None)?;
+    if let Contents::Slot(files) = &mut contents {
+        for (name, bytes) in
+            files.iter_mut().filter(|(name, bytes)| bytes.is_empty() && path.join(name).is_file())
+        {
+            *bytes = fs::read(path.join(name))?;
+        }
+    }
+    Ok(contents)
+}
+
+pub(crate) fn sha256(contents: &Contents) -> String {
+    let mut hasher = Sha256::new();
+    match contents {
+        Contents::File(_, bytes) => hasher.update(bytes),
+        Contents::Slot(files) => files.iter().for_each(|(name, bytes)| {
+            hasher.update(format!("{name} {}\n", bytes.len()));
+            hasher.update(bytes);
+        }),
+    }
+    hex::encode(hasher.finalize())
+}
+
+/// The ids of the rules of warning or error severity that are broken, sorted.
+pub(crate) fn faults(findings: &Findings) -> Vec<String> {
+    let faults = findings.counts().filter(|(rule, _)| rule.severity > Severity::Note);
+    faults
+        .map(|(rule, _)| rule.id.to_owned())
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
