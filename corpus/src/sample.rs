@@ -128,11 +128,11 @@ impl Corpus {
                 (0..count).map(|index| (index.to_string(), Vec::new())).collect(),
             )),
             Some(Generate::TwinNames) => {
-    let mut files = Slot::new(Save::globals_only()).encode()?;
-    files.insert("TAGS.BIN".into(), Vec::new());
-    Ok(Contents::Slot(files))
-}
-None => read_whole(&self.root.join(&sample.path)),
+                let mut files = Slot::new(Save::globals_only()).encode()?;
+                files.insert("TAGS.BIN".into(), Vec::new());
+                Ok(Contents::Slot(files))
+            }
+            None => read_whole(&self.root.join(&sample.path)),
         }
     }
 

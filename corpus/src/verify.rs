@@ -98,9 +98,7 @@ pub(crate) fn round_trip(contents: &Contents, findings: &Findings) -> Result<()>
 pub fn strays(corpus: &Corpus) -> Vec<String> {
     let (mut paths, mut problems) = (BTreeSet::new(), Vec::new());
     for sample in &corpus.samples {
-        if !paths.insert(sample.path.to_ascii_lowercase())
-            
-        {
+        if !paths.insert(sample.path.to_ascii_lowercase()) {
             problems.push(format!("{}: another sample has its name", sample.path));
         }
     }
