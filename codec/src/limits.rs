@@ -9,6 +9,10 @@ pub const MAX_DEPTH: usize = 2048;
 /// The most names in a RELOAD name table: the engine holds an index in 16 signed bits.
 pub const MAX_NAMES: usize = 32767;
 
+/// The longest name of a RELOAD node, in bytes. Any number of nodes can share one name, so without
+/// a cap their paths would not be linear in the input.
+pub const MAX_NAME_BYTES: usize = 255;
+
 /// The most findings kept for one rule in one save. The rest are counted.
 ///
 /// The cap is per rule so that a flood of notes cannot crowd out an error.

@@ -46,7 +46,10 @@ pub fn sample(corpus: &Corpus, sample: &Sample) -> Result<String> {
 
 /// A save with no error comes back byte for byte: from its decoded value, from JSON, and if it is an
 /// RSAV file, from a slot. An odd layout excuses the bytes, and then the values must be equal.
-pub(crate) fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
+///
+/// # Errors
+/// With the way by which it does not, and the first byte or field that differs.
+pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
     if findings.first_error().is_some() {
         return Ok(());
     }

@@ -45,10 +45,14 @@ pub fn generated() -> Result<Vec<(PathBuf, String)>> {
     ];
     let in_example = std::cell::Cell::new(false);
     let slot_lines = |line: &str| {
-        line.strip_prefix("== ").inspect(|name| {
-            in_example.set(["fixbits.bin", "globals.bin", "manifest.bin"].contains(name))
-        });
-        in_example.get() && !(2..=10).any(|nth| line.contains(&format!("lump#{nth}")))
+        match line.strip_prefix("== ") {
+            Some(name) => {
+                in_example.set(["fixbits.bin", "globals.bin", "manifest.bin"].contains(&name))
+            }
+            None => in_example
+                .set(line.contains("checksum =") || in_example.get() && !line.contains("lump#2")),
+        }
+        in_example.get()
     };
     let parts = [
         ("limits", tables::limits()),

@@ -18,6 +18,7 @@ pub(crate) fn limits() -> String {
         ("Bytes in a save; for a slot, in all its lumps", limits::MAX_SAVE_BYTES),
         ("Levels in a RELOAD tree, counting the root", limits::MAX_DEPTH),
         ("Names in a RELOAD name table", limits::MAX_NAMES),
+        ("Bytes in one of those names", limits::MAX_NAME_BYTES),
         ("Files in a slot", limits::MAX_SLOT_FILES),
         ("Bytes in a lump's name", limits::MAX_LUMP_NAME),
         (

@@ -1,7 +1,7 @@
 //! Builds `target/dist`: the crates, and an archive of the program.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -12,13 +12,33 @@ const CRATES: [&str; 4] = ["savecheck-codec", "savecheck-store", "savecheck-game
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LICENCES: [&str; 2] = ["LICENSE-MIT", "LICENSE-APACHE"];
 
-pub(crate) fn run(sh: &Shell) -> Result<()> {
-    let dist = tools::target_folder().join("dist");
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Build only the program that goes into the archive
+    #[arg(long)]
+    program_only: bool,
+}
+
+pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
+    let (dist, host) = (tools::target_folder().join("dist"), tools::host(sh)?);
     sh.remove_path(&dist)?;
-    crates(sh, &sh.create_dir(dist.join("crates"))?)?;
-    archive(sh, &dist)?;
+    let program = program(sh, &sh.create_dir(&dist)?, &host)?;
+    if !options.program_only {
+        crates(sh, &sh.create_dir(dist.join("crates"))?)?;
+        archive(sh, &dist, &program, &host)?;
+    }
     println!("See {}", dist.display());
     Ok(())
+}
+
+/// With glibc it is linked statically: it then runs on older systems too, and starts in half the time.
+fn program(sh: &Shell, dist: &Path, host: &str) -> Result<PathBuf> {
+    let flags = host.ends_with("linux-gnu").then_some("-Ctarget-feature=+crt-static");
+    cmd!(sh, "cargo rustc --locked --release --package savecheck --bin savecheck -- {flags...}")
+        .run()?;
+    let name = format!("savecheck{EXE_SUFFIX}");
+    sh.copy_file(tools::target_folder().join("release").join(&name), dist)?;
+    Ok(dist.join(name))
 }
 
 /// The `.crate` files, unpacked beside a root manifest that stands in for a registry.
@@ -42,12 +62,9 @@ fn crates(sh: &Shell, folder: &Path) -> Result<()> {
     Ok(sh.write_file(folder.join("Cargo.toml"), manifest)?)
 }
 
-fn archive(sh: &Shell, dist: &Path) -> Result<()> {
-    let host = tools::host(sh)?;
+fn archive(sh: &Shell, dist: &Path, program: &Path, host: &str) -> Result<()> {
     let name = format!("savecheck-{VERSION}-{host}");
     let folder = sh.create_dir(dist.join(&name))?;
-    cmd!(sh, "cargo build --locked --release --package savecheck").run()?;
-    let program = tools::target_folder().join(format!("release/savecheck{EXE_SUFFIX}"));
     sh.copy_file(program, &folder)?;
     cmd!(sh, "cargo run --quiet --package savecheck --example manual -- {folder}").run()?;
     for file in LICENCES.into_iter().chain(["README.md", "CHANGELOG.md"]) {

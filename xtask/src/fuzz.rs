@@ -106,6 +106,7 @@ fn build(sh: &Shell, options: &Options) -> Result<PathBuf> {
         .args(only)
         // Link-time optimisation breaks the sanitizer's link.
         .env("CARGO_PROFILE_RELEASE_LTO", "off")
+        .env("CARGO_PROFILE_RELEASE_STRIP", "false")
         .env("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "true")
         .run()?;
     Ok(folder.join(tools::host(sh)?).join("release"))

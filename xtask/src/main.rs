@@ -46,7 +46,7 @@ enum Task {
     /// Run the benchmarks and print one table
     Bench(Forwarded),
     /// Build the crates and an archive of the program
-    Dist,
+    Dist(dist::Options),
     /// All that CI runs
     Ci,
 }
@@ -73,7 +73,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Fuzz(options) => fuzz::run(sh, &options)?,
         Task::Coverage(options) => coverage::run(sh, &options)?,
         Task::Mutants(options) => mutants::run(sh, &options)?,
-        Task::Dist => dist::run(sh)?,
+        Task::Dist(options) => dist::run(sh, &options)?,
         Task::Ci => ci::run(sh)?,
     }
     Ok(ExitCode::SUCCESS)

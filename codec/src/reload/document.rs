@@ -197,6 +197,15 @@ impl<'d> Node<'d> {
         (cell.start as usize..end.map_or(count, |(_, end)| end)).into()
     }
 
+    /// The bytes of all its descendants.
+    pub(crate) fn descendant_bytes(self) -> &'d [u8] {
+        let (cells, cell) = (&self.document.cells, self.cell());
+        let end = cells
+            .get(cell.after as usize)
+            .map_or(self.document.nodes_end, |next| next.start as usize);
+        self.document.bytes.get(self.span().range().end..end).unwrap_or_default()
+    }
+
     /// The bytes of the value; for a string, with its length.
     pub fn value_span(self) -> Span {
         let (cell, at) = (self.cell(), self.cell().value_at());

@@ -87,14 +87,14 @@ pub(super) trait Sink {
     fn take(&mut self, head: Head) -> bool;
 }
 
-/// A shortcut to what [`read`] gives for nearly all nodes: those with no string, no padding and
-/// fewer than 64 children. Says whether the node was one of those, and `sink` took it.
+/// A shortcut to what [`read`] gives for nearly all nodes: those with no padding, and fewer
+/// than 64 children and bytes of string. Says whether the node was one of those, and `sink` took it.
 ///
 /// The sink is inlined once for each shape of node, with that shape's offsets as constants.
 #[inline(always)]
 pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> bool {
     let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) else { return false };
-    let common = Common { window, start };
+    let common = Common { bytes, window, start };
     match (window[4], window[5]) {
         (name @ ..0x40, _) => common.with_name(name.into(), 6, sink),
         (low @ 0x80..0xc0, high @ 1..0x80) => {
@@ -106,6 +106,7 @@ pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> b
 
 #[derive(Clone, Copy)]
 struct Common<'a> {
+    bytes: &'a [u8],
     window: &'a [u8; 16],
     start: usize,
 }
@@ -118,10 +119,26 @@ impl Common<'_> {
             self.with_kind(name, value, kind::I8, 1, sink)
         } else if kind == kind::NULL {
             self.with_kind(name, value, kind::NULL, 0, sink)
+        } else if kind == kind::BYTES {
+            self.with_string(name, value, sink).unwrap_or(false)
+        } else if kind == kind::I16 {
+            self.is_shortest(kind::I16, value) && self.with_kind(name, value, kind::I16, 2, sink)
         } else {
-            (kind == kind::FLOAT || int_kind(int(self.window, kind, value)) == kind)
+            (kind == kind::FLOAT || self.is_shortest(kind, value))
                 && self.with_kind(name, value, kind, width(kind).min(8), sink)
         }
+    }
+
+    #[inline(always)]
+    fn is_shortest(self, kind: u8, value: usize) -> bool {
+        int_kind(int(self.window, kind, value)) == kind
+    }
+
+    #[inline(always)]
+    fn with_string(self, name: u16, value: usize, sink: &mut impl Sink) -> Option<bool> {
+        let width = 1 + usize::from(Some(self.window[value]).filter(|&length| length < 0x40)?);
+        let children = *self.bytes.get(self.start + value + width)?;
+        Some(self.finish(name, value, kind::BYTES, width, children, sink))
     }
 
     #[inline(always)]
@@ -133,16 +150,29 @@ impl Common<'_> {
         width: usize,
         sink: &mut impl Sink,
     ) -> bool {
-        let Self { window, start } = self;
-        let size = u32::from_le_bytes([window[0], window[1], window[2], window[3]]);
-        let (children, count) = (window[value + width].into(), start + value + width);
+        self.finish(name, value, kind, width, self.window[value + width], sink)
+    }
+
+    #[inline(always)]
+    fn finish(
+        self,
+        name: u16,
+        value: usize,
+        kind: u8,
+        width: usize,
+        children: u8,
+        sink: &mut impl Sink,
+    ) -> bool {
+        let (window, value) = (self.window, self.start + value);
+        let (size, count) =
+            (u32::from_le_bytes([window[0], window[1], window[2], window[3]]), value + width);
         children < 0x40
             && sink.take(Head {
                 size,
                 name,
                 kind,
-                value: start + value,
-                children,
+                value,
+                children: children.into(),
                 count,
                 body: count + 1,
             })

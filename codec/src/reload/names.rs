@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{rules, vli};
-use crate::limits::MAX_NAMES;
+use crate::limits::{MAX_NAME_BYTES, MAX_NAMES};
 use crate::text::plural;
 use crate::{Findings, Severity};
 
@@ -85,8 +85,9 @@ impl<'a> Table<'a> {
     #[cold]
     fn report_unreadable(&mut self, bytes: &[u8], at: usize, read: usize) {
         match vli::read(bytes, at) {
-            Some((length, end)) if !(0..=i64::from(i32::MAX)).contains(&length) => {
-                let message = format_args!("expected the length of a name, found {length}");
+            Some((length, end)) if !(0..=MAX_NAME_BYTES as i64).contains(&length) => {
+                let message =
+                    format_args!("expected a name of 0 to {MAX_NAME_BYTES} bytes, found {length}");
                 self.findings.add(&rules::BAD_TABLE, at..end, "", message);
             }
             _ => {
@@ -103,7 +104,8 @@ impl<'a> Table<'a> {
 #[inline(always)]
 pub(super) fn name_at(bytes: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let (length, start) = vli::read(bytes, at)?;
-    let name = bytes[start..].get(..usize::try_from(length).ok()?)?;
+    let name = bytes[start..]
+        .get(..usize::try_from(length).ok().filter(|&length| length <= MAX_NAME_BYTES)?)?;
     Some((name, start + name.len()))
 }
 

@@ -40,14 +40,14 @@ struct Open {
 const UNCOUNTED: i32 = i32::MIN / 2;
 
 pub(super) fn read(bytes: &[u8], table: usize) -> Nodes {
-    let by_size = read_by_size(bytes, table);
-    if by_size.findings.worst() == Some(Severity::Error)
-        && let Some(by_count) = read_by_count(bytes)
-        && (by_count.end == Some(table) || by_count.end == by_size.end)
-    {
-        return by_count;
-    }
-    by_size
+    let end_by_size = match read_by_size(bytes, table) {
+        nodes if nodes.findings.worst() != Some(Severity::Error) => return nodes,
+        nodes => nodes.end,
+    };
+    // Reading again costs less than holding two tapes.
+    let by_count =
+        read_by_count(bytes).filter(|nodes| nodes.end == Some(table) || nodes.end == end_by_size);
+    by_count.unwrap_or_else(|| read_by_size(bytes, table))
 }
 
 /// Where the reading by size is. It is small and `Copy`, so that it stays in registers.

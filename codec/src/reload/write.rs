@@ -3,7 +3,7 @@
 use super::head::{self, kind};
 use super::{FIXED_HEADER, vli};
 use crate::error::invalid;
-use crate::limits::{MAX_DEPTH, MAX_NAMES};
+use crate::limits::{MAX_DEPTH, MAX_NAME_BYTES, MAX_NAMES};
 use crate::output::Output;
 use crate::{Error, Value};
 
@@ -72,6 +72,17 @@ pub(super) fn encode<'a>(
 fn write_head(out: &mut Output, node: &Flat<'_>) {
     let start = out.len();
     let window = out.window();
+    // Most nodes fit in one word: a size, and a byte each for name, type, value and count.
+    if node.kind <= kind::I8 && (node.name | node.children) < 0x40 {
+        let (width, value) = (u64::from(node.kind), u64::from(node.number as u8 * node.kind));
+        let word = (3 + width)
+            | (node.name as u64) << 32
+            | width << 40
+            | value << 48
+            | (node.children as u64) << (48 + 8 * width);
+        window[..8].copy_from_slice(&word.to_le_bytes());
+        return out.advance(7 + width as usize);
+    }
     let kind_at = vli::put(window, 4, node.name);
     window[kind_at] = node.kind;
     let mut at = kind_at + 1;
@@ -96,8 +107,12 @@ fn write_names(out: &mut Output, names: &[impl AsRef<[u8]>]) -> Result<(), Error
     }
     put_vli(out, names.len());
     for name in names.iter().map(AsRef::as_ref) {
-        if name.contains(&0) {
-            return Err(invalid!("a node's name cannot hold a NUL byte"));
+        if name.len() > MAX_NAME_BYTES
+            || name.iter().fold(false, |found, &byte| found | (byte == 0))
+        {
+            return Err(invalid!(
+                "a node's name cannot hold a NUL, or more than {MAX_NAME_BYTES} bytes"
+            ));
         }
         put_vli(out, name.len());
         out.put(name);

@@ -198,25 +198,29 @@ fn check_slices(slices: Node<'_>, findings: &mut Findings) {
             continue;
         };
         for property in slice.children() {
-            match (property.name().unwrap_or_default(), property.value()) {
-                (b"type", Value::Bytes(name))
-                    if !SLICE_TYPES.iter().any(|t| t.as_bytes() == name) =>
-                {
-                    let message =
-                        format_args!("expected a slice type, found \"{}\"", excerpt(name));
-                    findings.add(&rules::SLICE_TYPE, property.value_span(), "", message);
+            match property.name().unwrap_or_default() {
+                b"type" => check_slice_type(property, findings),
+                b"tableslot_handle" => {
+                    let handle = property.value().int().unwrap_or(0);
+                    if handle != 0 && !handles.insert(handle & HANDLE_SLOT_MASK) {
+                        let message = format_args!("expected a new handle, found {handle} again");
+                        findings.add(&rules::SLICE_HANDLE, property.value_span(), "", message);
+                    }
                 }
-                (b"tableslot_handle", Value::Int(handle))
-                    if handle != 0 && !handles.insert(handle & HANDLE_SLOT_MASK) =>
-                {
-                    let message = format_args!("expected a new handle, found {handle} again");
-                    findings.add(&rules::SLICE_HANDLE, property.value_span(), "", message);
-                }
-                (b"extra", _) => check_extra(property, findings),
+                b"extra" => check_extra(property, findings),
+                b"children" => levels.push(property.children_named("")),
                 _ => {}
             }
         }
-        levels.extend(slice.child("children").map(|children| children.children_named("")));
+    }
+}
+
+fn check_slice_type(property: Node<'_>, findings: &mut Findings) {
+    if let Value::Bytes(name) = property.value()
+        && !SLICE_TYPES.iter().any(|known| known.as_bytes() == name)
+    {
+        let message = format_args!("expected a slice type, found \"{}\"", excerpt(name));
+        findings.add(&rules::SLICE_TYPE, property.value_span(), "", message);
     }
 }
 

@@ -242,7 +242,8 @@ impl Save {
 
     /// The current map's NPCs. Only converted legacy saves, and saves of mid-2010, have any.
     pub fn npcs(&self) -> impl Iterator<Item = Npc> {
-        let map = keyed(self.tree.root(), "maps/map").find(|map| map.int() == self.map());
+        let current = self.map();
+        let map = keyed(self.tree.root(), "maps/map").find(|map| map.int() == current);
         map.into_iter().flat_map(|map| keyed(map, "npcs/npc")).map(|npc| Npc {
             instance: npc.int(),
             id: leaf(npc, "id"),

@@ -129,7 +129,7 @@ static ROWS: &[Row] = &[
     blob("onetime/data", "Bit n is flag n").essential(),
 
     node("party", "The heroes").essential().lump("heroes.bin"),
-    key("party/slot", 40, "0 to 3 are active. Empty slots are written too, and may hold stale data"),
+    key("party/slot", 40, "0 to 3 are active. Empty slots are written too, and may hold stale data").often_alike(),
     int("party/slot/id", "Hero id; absent if the slot is empty").optional().range(-1, MAX).usual(-1, 511).names(Hero, 0),
     text("party/slot/name", "Name").defaulted(),
     flag("party/slot/locked", "Cannot be swapped"),

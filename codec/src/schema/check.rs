@@ -30,6 +30,8 @@ struct Parent {
     after: u32,
     /// The lumps whose nodes may be below it.
     lumps: u32,
+    /// Its row's line of children, kept here to spare the hot loop a look-up.
+    line: u16,
     row: u8,
 }
 
@@ -52,7 +54,7 @@ struct Tables<'t> {
 
 impl Tables<'_> {
     #[inline(always)]
-    fn row_of(&self, cell: Cell, parent: &Compiled) -> u8 {
+    fn row_of(&self, cell: Cell, parent: Parent) -> u8 {
         let column = self.columns.get(usize::from(cell.name)).copied().unwrap_or(0);
         self.schema.children[parent.line as usize + usize::from(column)]
     }
@@ -88,6 +90,7 @@ impl Cursor {
                 node: self.index,
                 after: cell.after,
                 lumps,
+                line: compiled.line,
                 row,
             };
             ancestors.push(std::mem::replace(&mut self.parent, parent));
@@ -103,41 +106,40 @@ impl Cursor {
     /// Goes on for as long as there is nothing to report. This is the hot loop.
     #[inline(never)]
     fn skim(&mut self, tables: &Tables<'_>, ancestors: &mut Vec<Parent>) {
-        let mut cursor = *self;
-        'parents: loop {
-            let above = tables.compiled(cursor.parent.row);
-            let (node, lumps) = (cursor.parent.node, cursor.parent.lumps);
-            let cells = &tables.document.cells[..cursor.parent.after as usize];
-            while let Some(&cell) = cells.get(cursor.index as usize) {
-                let row = tables.row_of(cell, above);
-                let compiled = tables.compiled(row);
-                if compiled.plain_kinds >> (cell.kind & 7) & 1 == 0
-                    || cursor.parent.seen & compiled.single != 0
-                    || compiled.lumps & lumps == 0
-                {
-                    break 'parents;
+        let (mut cursor, cells) = (*self, &tables.document.cells[..]);
+        loop {
+            let parent = cursor.parent;
+            if cursor.index >= parent.after {
+                let is_settled = tables.compiled(parent.row).expected & !parent.seen == 0
+                    && parent.last_key != UNORDERED;
+                let Some(grandparent) = ancestors.pop_if(|_| is_settled) else { break };
+                cursor.parent = grandparent;
+                continue;
+            }
+            let cell = cells[cursor.index as usize];
+            let row = tables.row_of(cell, parent);
+            let compiled = tables.compiled(row);
+            if compiled.plain_kinds >> (cell.kind & 7) & 1 == 0
+                || parent.seen & compiled.single != 0
+                || compiled.lumps & parent.lumps == 0
+            {
+                if row != 0 || !tables.compiled(parent.row).open {
+                    break;
                 }
-                if compiled.bounded {
-                    let value = tables.document.int(cell);
-                    if value < compiled.plain_range.0 || value > compiled.plain_range.1 {
-                        break 'parents;
-                    } else if compiled.keyed {
-                        cursor.note_key(value);
-                    } else if compiled.repeats_key && !tables.echoes_key(cell, cursor.parent) {
-                        break 'parents;
-                    }
-                }
-                cursor.enter(cell, row, compiled, lumps, ancestors);
-                if cursor.parent.node != node {
-                    continue 'parents;
+                cursor.index = cell.after;
+                continue;
+            }
+            if compiled.bounded {
+                let value = tables.document.int(cell);
+                if value < compiled.plain_range.0 || value > compiled.plain_range.1 {
+                    break;
+                } else if compiled.keyed {
+                    cursor.note_key(value);
+                } else if compiled.repeats_key && !tables.echoes_key(cell, parent) {
+                    break;
                 }
             }
-            let is_settled =
-                above.expected & !cursor.parent.seen == 0 && cursor.parent.last_key != UNORDERED;
-            match ancestors.pop_if(|_| is_settled) {
-                Some(grandparent) => cursor.parent = grandparent,
-                None => break,
-            }
+            cursor.enter(cell, row, compiled, parent.lumps, ancestors);
         }
         *self = cursor;
     }
@@ -182,13 +184,23 @@ impl Checker<'_> {
         let columns = document.names().iter().map(|name| schema.column(name)).collect();
         let tables = Tables { document, schema, columns };
         let after = document.cells[0].after;
-        let root =
-            Parent { seen: 0, last_key: i64::MIN, node: 0, after, lumps: self.lumps, row: 0 };
+        let root = Parent {
+            seen: 0,
+            last_key: i64::MIN,
+            node: 0,
+            after,
+            lumps: self.lumps,
+            line: 0,
+            row: 0,
+        };
         let (mut cursor, mut ancestors) =
             (Cursor { index: 1, parent: root }, Vec::with_capacity(16));
+        // The descendants of the last party slot, if there was nothing to say of them. Most of a
+        // save is empty party slots, all alike, and checking one of them is checking all.
+        let mut plain_twin = None;
         loop {
             cursor.skim(&tables, &mut ancestors);
-            let Cursor { index, parent } = cursor;
+            let (Cursor { index, parent }, twin) = (cursor, plain_twin.take());
             if index >= parent.after {
                 self.close(parent);
                 let Some(grandparent) = ancestors.pop() else { return };
@@ -196,12 +208,20 @@ impl Checker<'_> {
                 continue;
             }
             let cell = document.cells[index as usize];
-            let row = tables.row_of(cell, tables.compiled(parent.row));
+            let row = tables.row_of(cell, parent);
             let compiled = tables.compiled(row);
             let repeated = parent.seen & compiled.single != 0;
             if self.examine(parent, row, index, repeated) {
                 if compiled.keyed {
                     cursor.note_key(document.at(index).value().int().unwrap_or(UNORDERED));
+                }
+                if schema.rows[usize::from(row)].often_alike && document.is_whole() {
+                    plain_twin = Some(document.at(index).descendant_bytes());
+                    if plain_twin == twin {
+                        (cursor.index, cursor.parent.seen) =
+                            (cell.after, parent.seen | compiled.bit);
+                        continue;
+                    }
                 }
                 // A repeated container is not split among lumps, but kept whole.
                 cursor.enter(
@@ -224,7 +244,8 @@ impl Checker<'_> {
     /// Reports what is not plain about a node, and says whether its children are worth checking.
     fn examine(&mut self, parent: Parent, row: u8, index: u32, repeated: bool) -> bool {
         let (node, place) = (self.document.at(index), self.place(row));
-        if node.cell().kind == kind::DAMAGED {
+        // A node with no name in the table has its finding already.
+        if node.cell().kind == kind::DAMAGED || node.name().is_none() {
             return false;
         }
         let name = excerpt(node.name().unwrap_or_default());
@@ -232,9 +253,7 @@ impl Checker<'_> {
             self.findings.add(rule, node.span(), "", message);
         };
         if row == 0 {
-            if !(Place { index: parent.row, ..place }).row().open {
-                report(&rules::UNKNOWN_NODE, format_args!("expected a known node, found `{name}`"));
-            }
+            report(&rules::UNKNOWN_NODE, format_args!("expected a known node, found `{name}`"));
             return false;
         }
         if place.compiled().lumps & parent.lumps == 0 {

@@ -43,7 +43,10 @@ pub struct Schema {
 struct Compiled {
     parent: u8,
     /// Where its line of `Schema::children` starts.
-    line: u32,
+    line: u16,
+    /// The row of its next sibling, or 0.
+    next: u8,
+    open: bool,
     bit: u64,
     /// `bit`, unless the node may repeat.
     single: u64,
@@ -93,7 +96,8 @@ impl Schema {
             };
             schema.compiled[index] = Compiled {
                 parent: parent as u8,
-                line: (shape.unwrap_or(index) * width) as u32,
+                line: (shape.unwrap_or(index) * width) as u16,
+                open: row.open,
                 bit,
                 single: if row.repeats() { 0 } else { bit },
                 lump,
@@ -136,9 +140,12 @@ impl Schema {
         self.lumps.iter().position(|lump| *lump == name).map(|id| id as u8)
     }
 
-    /// Tells each row what its descendants need.
+    /// Links siblings, and tells each row what its descendants need.
     fn pass_up(&mut self) {
+        let mut later_children = [0; 256];
         for index in (1..self.rows.len()).rev() {
+            let siblings = &mut later_children[usize::from(self.compiled[index].parent)];
+            self.compiled[index].next = std::mem::replace(siblings, index as u8);
             let Compiled { parent, bit, lumps, needed_in, .. } = self.compiled[index];
             let parent = &mut self.compiled[usize::from(parent)];
             parent.lumps |= lumps;
@@ -200,10 +207,12 @@ impl Place {
     /// The places of its children, in the order of writing.
     pub fn children(self) -> impl Iterator<Item = Place> {
         let shape = self.compiled().line as usize / (self.schema.columns.len() + 1);
-        let below = self.schema.places().skip(shape);
-        below
-            .take_while(move |place| usize::from(place.compiled().parent) >= shape)
-            .filter(move |place| usize::from(place.compiled().parent) == shape)
+        let first = self.schema.compiled[shape + 1].parent == shape as u8
+            && shape + 1 < self.schema.rows.len();
+        let first = first.then_some(Place { index: shape as u8 + 1, ..self });
+        std::iter::successors(first, |place| {
+            Some(Place { index: place.compiled().next, ..*place }).filter(|next| next.index != 0)
+        })
     }
 
     /// Orders siblings as the engine writes them.

@@ -70,6 +70,7 @@ pub struct Row {
     /// What it means, and when it is written if not always.
     pub meaning: &'static str,
     pub(super) repeats_key: bool,
+    pub(super) often_alike: bool,
     pub(super) lump: Option<&'static str>,
     thing: Option<(Thing, i64)>,
 }
@@ -95,7 +96,12 @@ impl Row {
 
     pub(super) fn plain_kinds(&self) -> u8 {
         match self.kind {
-            _ if self.presence == Presence::Obsolete || self.path.is_empty() => 0,
+            _ if self.presence == Presence::Obsolete
+                || self.path.is_empty()
+                || self.often_alike =>
+            {
+                0
+            }
             Kind::Container | Kind::Flag => 1 << kind::NULL,
             Kind::Int | Kind::Key => 1 << kind::I8 | 1 << kind::I16 | 1 << kind::I32,
             Kind::Float => 1 << kind::FLOAT,
@@ -129,6 +135,7 @@ pub(crate) mod build {
             like: None,
             meaning,
             repeats_key: false,
+            often_alike: false,
             lump: None,
             thing: None,
         }
@@ -211,6 +218,11 @@ pub(crate) mod build {
         /// Its value must equal its parent's key.
         pub(crate) const fn repeats_key(self) -> Self {
             Self { repeats_key: true, ..self }
+        }
+
+        /// Its descendants are often byte for byte those of the sibling before, and depend on no key.
+        pub(crate) const fn often_alike(self) -> Self {
+            Self { often_alike: true, ..self }
         }
 
         /// Its descendants are in the same lump unless they name another.

@@ -16,6 +16,9 @@ use crate::{Findings, Rule, file};
 /// The longest spelling of a 32-bit integer, and so the most that editing one changes a length by.
 const INTEGER_WIDTH: usize = 11;
 
+/// Anything longer is other damage than a misspelt integer. The bound keeps recovery linear.
+const LONGEST_MISSPELLING: usize = 64;
+
 pub(super) struct Outcome {
     /// The previous entry and the one at the fault, each only if its value is beyond doubt.
     pub(super) certain: [Option<Cell>; 2],
@@ -45,7 +48,13 @@ impl<'a> Recovery<'a> {
         let rest = &self.bytes[at..];
         if at >= self.content_end {
             let message = format_args!("expected the end of the file, found \"{}\"", excerpt(rest));
-            findings.add(&rules::TRAILING_BYTES, at..self.bytes.len(), "", message);
+            // Zeros enough to have been an entry are lost data rather than padding.
+            let rule = if rest.ends_with(&[0; 8]) {
+                &file::rules::ZERO_FILLED
+            } else {
+                &rules::TRAILING_BYTES
+            };
+            findings.add(rule, at..self.bytes.len(), "", message);
             return Outcome { certain: [previous, None], resume: self.bytes.len() };
         }
         let refitted = previous.and_then(|previous| self.refit(previous.start as usize));
@@ -77,7 +86,7 @@ impl<'a> Recovery<'a> {
             self.report_length(refitted, findings);
             return (Some(refitted), refitted.end as usize);
         }
-        let header = length_at(bytes, at);
+        let (header, is_zero_filled) = (length_at(bytes, at), bytes.ends_with(&[0; 4]));
         let key = header.map_or(&[][..], |(_, key)| self.text_at(key));
         let mut report = |rule: &'static Rule, span: Range<usize>, message: &dyn Display| {
             // With its NULs gone, a key has no end.
@@ -87,9 +96,13 @@ impl<'a> Recovery<'a> {
         };
         if let Some((length, key)) = header {
             let end = key + length + 2;
-            let framed = end <= bytes.len() && self.starts_entry(end);
+            let is_framed = |integer| {
+                (integer..=bytes.len().min(integer + LONGEST_MISSPELLING)).contains(&end)
+                    && !(is_zero_filled && end > self.content_end)
+                    && self.starts_entry(end)
+            };
             match texts_at(bytes, key) {
-                Some((_, integer)) if framed && integer <= end => {
+                Some((_, integer)) if is_framed(integer) => {
                     let found = excerpt(&bytes[integer..end]);
                     let message = format_args!("expected a decimal integer, found \"{found}\"");
                     return report(&rules::BAD_INTEGER, integer..end, &message);
@@ -106,9 +119,9 @@ impl<'a> Recovery<'a> {
         if let Some(resume) = self.next_entry_after(at) {
             let message = format!("expected an entry, found {}", plural(resume - at, "other byte"));
             report(&rules::DAMAGED_ENTRY, at..resume, &message)
-        } else if let Some(message) = self.describe_cut(at, previous) {
+        } else if let Some(message) = self.describe_cut(at, previous).filter(|_| !is_zero_filled) {
             report(&rules::TRUNCATED_ENTRY, rest, &message)
-        } else if bytes.ends_with(&[0; 4]) {
+        } else if is_zero_filled {
             let zeros = plural(bytes.len() - self.content_end, "zero byte");
             let message = format_args!("expected the rest of an entry, found {zeros}");
             report(&file::rules::ZERO_FILLED, rest, &message)

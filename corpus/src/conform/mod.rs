@@ -80,7 +80,7 @@ struct Case<'c> {
     format: &'c str,
     expect: Expect,
     rules: &'c [String],
-    /// The path of its values, if it is valid.
+    /// The path of its values, if it has no error.
     values: Option<String>,
 }
 
@@ -118,7 +118,7 @@ pub fn run(corpus: &Corpus, options: &Options) -> Result<bool> {
     cases.retain(|case| match options.mode {
         Mode::Verdict => true,
         Mode::Decode => case.values.is_some(),
-        Mode::Encode => case.values.is_some() && form::ENCODABLE.contains(&case.format),
+        Mode::Encode => case.expect == Expect::Accept && form::ENCODABLE.contains(&case.format),
     });
     ensure!(!cases.is_empty(), "there is no case for this mode and format");
     let mode = options.mode.to_possible_value().context("every mode has a name")?;
@@ -173,10 +173,8 @@ fn export<'c>(corpus: &'c Corpus, options: &Options, folder: &Path) -> Result<Ve
     let mut cases = Vec::new();
     for sample in corpus.samples.iter().filter(is_a_case).filter(is_wanted) {
         let contents = corpus.read(sample)?;
-        crate::put(&folder.join(&sample.path), &contents)?;
-        let values = sample
-            .is_valid()
-            .then(|| format!("values/{}.json", sample.path.trim_start_matches("valid/")));
+        copy(&corpus.root.join(&sample.path), &folder.join(&sample.path))?;
+        let values = (!sample.has_error()).then(|| format!("values/{}.json", sample.path));
         if let Some(path) =
             values.as_ref().filter(|_| options.mode != Mode::Verdict || options.export.is_some())
         {
@@ -200,6 +198,17 @@ fn export<'c>(corpus: &'c Corpus, options: &Options, folder: &Path) -> Result<Ve
     }
     crate::put_bytes(&folder.join("cases.json"), &serde_json::to_vec_pretty(&cases)?)?;
     Ok(cases)
+}
+
+/// Copies a sample as it is stored, a slot's journal included.
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    if from.is_file() {
+        return Ok(crate::put_bytes(to, &fs::read(from)?)?);
+    }
+    fs::read_dir(from)?.try_for_each(|entry| {
+        let name = entry?.file_name();
+        copy(&from.join(&name), &to.join(name))
+    })
 }
 
 /// Answers one case with savecheck's codec, as any program under test would.

@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
     fn names(&mut self) -> Option<Vec<Vec<u8>>> {
         let mut names = vec![Vec::new()];
         for _ in 0..self.vli().filter(|&count| count <= 32767)? {
-            names.push(self.string().filter(|name| !name.contains(&0))?);
+            names.push(self.string().filter(|name| name.len() <= 255 && !name.contains(&0))?);
         }
         Some(names)
     }
