@@ -27,3 +27,8 @@ fn put_bytes(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     fs::write(path, bytes)
 }
+
+/// Runs the manual's examples of the libraries as tests, in this folder.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryManual;

@@ -165,7 +165,14 @@ fn legacy_conversions_agree_with_the_engines() {
             let is_dropped_tag = (992..1000).any(|tag| path == format!("tags/data[{tag}]"));
             // The blank game ignores saved script ids, so the engine saves the game's own; and it
             // moves the camera to the leader before it saves.
-            is_dropped_tag || ["state/camera/x", "state/camera/y", "script/gameover_script/id", "script/loadgame_script/id"].contains(&path)
+            is_dropped_tag
+                || [
+                    "state/camera/x",
+                    "state/camera/y",
+                    "script/gameover_script/id",
+                    "script/loadgame_script/id",
+                ]
+                .contains(&path)
         };
         let compared = common::assert_agrees_with_engine(
             &ours,

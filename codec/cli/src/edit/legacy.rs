@@ -55,7 +55,7 @@ fn change_native(bytes: &[u8], path: &str, text: Option<&str>) -> Result<Vec<u8>
 fn change_through_tree(bytes: &[u8], address: Address<'_>, text: Option<&str>) -> Result<Vec<u8>> {
     let slot = pick_legacy_slot(bytes, address.legacy_slot)?;
     let converted = convert::from_legacy(slot)?;
-    let wanted = tree::change_file(&converted.save.encode()?, Some(&SCHEMA), address, text)?;
+    let wanted = tree::change_file(&converted.save.encode()?, &SCHEMA, address, text)?;
     let wanted_save = rsav::Save::decode(&wanted).map_err(|error| anyhow!("refused: {error}"))?;
 
     let mut file = File::decode(bytes);

@@ -7,7 +7,7 @@ mod tree;
 use anyhow::{Result, bail};
 use savecheck_codec::tag::{self, Dictionary};
 use savecheck_codec::text::unescape;
-use savecheck_codec::{Finding, Severity, rsav, sav};
+use savecheck_codec::{Finding, Severity, reload, rsav, sav, schema};
 
 pub use get::get;
 
@@ -47,12 +47,13 @@ pub fn change(contents: &Contents, address: Address<'_>, value: Option<&str>) ->
             match format.name {
                 name if name == tag::FORMAT.name => change_tag(bytes, address, value)?,
                 name if name == sav::FORMAT.name => legacy::change(bytes, address, value)?,
-                name => tree::change_file(
-                    bytes,
-                    (name == rsav::FORMAT.name).then_some(&rsav::SCHEMA),
-                    address,
-                    value,
-                )?,
+                name if name == rsav::FORMAT.name => {
+                    tree::change_file(bytes, &rsav::SCHEMA, address, value)?
+                }
+                name if name == reload::FORMAT.name => {
+                    tree::change_file(bytes, &schema::ANY, address, value)?
+                }
+                name => bail!("a {name} file cannot be changed in place; edit it as JSON"),
             },
         ),
     };

@@ -5,7 +5,7 @@ use savecheck_codec::Value;
 use savecheck_codec::field::Step;
 use savecheck_codec::reload::Tree;
 use savecheck_codec::rsav::SCHEMA;
-use savecheck_codec::schema::{self, Kind, Schema};
+use savecheck_codec::schema::{Kind, Schema};
 use savecheck_codec::slot::{self, Files, Lump, Slot};
 use savecheck_codec::text::unescape;
 
@@ -14,12 +14,12 @@ use crate::view::has_own_paths;
 
 pub(super) fn change_file(
     bytes: &[u8],
-    schema: Option<&'static Schema>,
+    schema: &'static Schema,
     address: Address<'_>,
     value: Option<&str>,
 ) -> Result<Vec<u8>> {
     let mut tree = Tree::decode(bytes)?;
-    change(&mut tree, schema.unwrap_or(&schema::ANY), address, value)?;
+    change(&mut tree, schema, address, value)?;
     Ok(tree.encode()?)
 }
 
@@ -46,7 +46,7 @@ pub(super) fn change_slot(
             let mut files = slot.encode()?;
             let bytes =
                 files.get_mut(&first.to_ascii_lowercase()).with_context(|| absent(address))?;
-            *bytes = change_file(bytes, Some(schema), Address { path: rest, ..address }, value)?;
+            *bytes = change_file(bytes, schema, Address { path: rest, ..address }, value)?;
             slot::reseal(&mut files)?;
             return Ok(files);
         }

@@ -68,7 +68,13 @@ pub fn repair(contents: &Contents, options: Options) -> Result<Repaired> {
             let repaired = match format.name {
                 name if name == tag::FORMAT.name => repair_tag(bytes, &findings, &mut log),
                 name if name == sav::FORMAT.name => repair_legacy(bytes, &findings, &mut log),
-                name => repair_reload(bytes, name == rsav::FORMAT.name, &findings, &mut log),
+                name if name == rsav::FORMAT.name => {
+                    repair_reload(bytes, true, &findings, &mut log)
+                }
+                name if name == reload::FORMAT.name => {
+                    repair_reload(bytes, false, &findings, &mut log)
+                }
+                name => bail!("a {name} file cannot be repaired"),
             };
             let cause = findings.first_error().map(ToString::to_string).unwrap_or_default();
             Contents::File(format, repaired.with_context(|| format!("cannot repair {cause}"))?)

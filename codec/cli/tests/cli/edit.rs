@@ -1,0 +1,125 @@
+use crate::Desk;
+
+#[test]
+fn set_then_get_gives_the_value_and_diff_shows_only_it() {
+    let changes = [
+        ("state/gold", "-5", "state/gold: 54321 -> -5"),
+        ("party/slot[3]/name", r"Zoë\x1b", r#"party/slot[3]/name: "Dov" -> "Zoë\x1b""#),
+        ("script/globals/global[1]/int", "7", "script/globals/global[1]/int: absent -> 7"),
+        ("tags/data[43]", "1", "tag 43 set"),
+        ("onetime/data[9]", "1", "one-time flag 9 set"),
+        ("party/slot[0]/exp_mult", "0.25", "party/slot[0]/exp_mult: 0.2 -> 0.25"),
+        ("party/slot[0]/locked", "true", "party/slot[0]/locked: absent -> present"),
+    ];
+    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-typical.rsav"), ("0", "valid/slot/typical")]);
+    for (save, (path, value, difference)) in
+        ["0.rsav", "0"].into_iter().flat_map(|save| changes.map(|change| (save, change)))
+    {
+        desk.ok(&format!("set {save} '{path}' '{value}'"));
+        assert_eq!(desk.ok(&format!("get {save} '{path}'")), value);
+        assert_eq!(desk.expect(1, &format!("diff {save}.bak {save}")).trim_end(), difference);
+    }
+    assert_eq!(desk.read("0.rsav.bak.1"), crate::sample("valid/rsav/v7-typical.rsav"));
+    desk.ok("unset 0/ party/slot[0]/locked");
+    assert_eq!(desk.expect(1, "diff 0.bak 0"), "party/slot[0]/locked: present -> absent\n");
+    desk.ok("check 0.rsav 0 --deny warnings");
+}
+
+#[test]
+fn a_tag_save_is_started_and_changed_by_any_key() {
+    let desk = Desk::with(&[]);
+    desk.ok("set game_save_1.dat hp -12");
+    desk.ok(r"set game_save_1.dat --string -- '-a/b[1] é\x01' --text");
+    desk.ok("set game_save_1.dat '' 7");
+    assert_eq!(
+        desk.read("game_save_1.dat"),
+        b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
+    );
+    assert_eq!(desk.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"), "--text");
+    desk.ok("set game_save_1.dat hp 100");
+    assert_eq!(desk.expect(1, "diff game_save_1.dat.bak game_save_1.dat"), "hp: -12 -> 100\n");
+    desk.ok("unset game_save_1.dat hp");
+    desk.refuses("get game_save_1.dat hp", "has no `hp`");
+    desk.refuses(r"set game_save_1.dat 'a\x00' 1", "NUL");
+    desk.refuses("set game_save_1.dat hp 1.5", "expected an integer");
+}
+
+#[test]
+fn what_the_schema_forbids_is_refused_and_nothing_changes() {
+    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
+    let refusals = [
+        ("set 0.rsav state/caterpillar/hero[0]/d 4", "expected 0 to 3"),
+        ("set 0.rsav state/gold 2147483648", "out-of-range"),
+        ("set 0.rsav state/gold lots", "expected an integer"),
+        ("set 0.rsav state/glod 1", "no node `glod`"),
+        ("set 0.rsav party/slot[41]/lev 1", "out-of-range"),
+        ("set 0.rsav party/slot/lev 1", "needs a key"),
+        ("set 0.rsav party/slot[0]/name Ω", "Latin-1"),
+        ("set 0.rsav tags/data[1] 1", "only bits 2 to"),
+        ("unset 0.rsav party", "missing-section"),
+        ("set absent.rsav state/gold 1", "absent.rsav"),
+    ];
+    refusals.into_iter().for_each(|(line, reason)| desk.refuses(line, reason));
+    assert_eq!(desk.read("0.rsav"), crate::sample("valid/rsav/v7-fresh.rsav"));
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn set_mends_a_wrong_value_but_does_not_touch_a_damaged_file() {
+    let desk = Desk::with(&[
+        ("0.rsav", "invalid/rsav/wrong-type.rsav"),
+        ("1.rsav", "invalid/rsav/trunc_mid_table.rsav"),
+        ("2.rsav", "invalid/rsav/repeated-node.rsav"),
+    ]);
+    desk.ok("set 0.rsav state/gold 5");
+    desk.expect(1, "set 1.rsav state/gold 5");
+    desk.refuses("get 2.rsav state/gold", "more than one");
+    desk.refuses("set 2.rsav state/gold 5", "occurs 2 times");
+    desk.ok("unset 2.rsav 'state/gold#1'");
+    assert_eq!(desk.ok("get 2.rsav state/gold"), "9");
+    desk.ok("check 0.rsav 2.rsav --deny warnings");
+}
+
+#[test]
+fn a_legacy_file_takes_what_it_has_room_for() {
+    let desk = Desk::with(&[("game.sav", "valid/sav/ypsiliform-two_slots.sav")]);
+    desk.refuses("get game.sav state/gold", "slots 0, 2");
+    let changes = [
+        ("state/gold", "-95", r#"slot[2]/gold: "333" -> "-95""#),
+        ("state/current_map", "3", "slot[2]/map: 0 -> 3"),
+        ("party/slot[0]/equipment/equip[0]/item", "6", "slot[2]/equipment[0]/equip[0]: 1 -> 7"),
+        ("script/globals/global[9]/int", "5", "slot[2]/globals_low[9]: 0 -> 5"),
+        ("tags/data[42]", "1", "slot[2]/tags[42] set"),
+        ("slot[0]/hero_name[0]", "Bob", r#"slot[0]/hero_name[0]: "Ada" -> "Bob""#),
+    ];
+    for (path, value, difference) in changes {
+        desk.ok(&format!("set game.sav {path} {value} --slot 2"));
+        assert_eq!(desk.ok(&format!("get game.sav {path} --slot 2")), value);
+        assert_eq!(desk.expect(1, "diff game.sav.bak game.sav").trim_end(), difference);
+    }
+    for change in [
+        "party/slot[0]/lev 40000",
+        "party/slot[0]/exp_mult 0.5",
+        "script/globals/global[5000]/int 1",
+        "party/slot[0]/name MoreThanSeventeenLetters",
+    ] {
+        desk.refuses(&format!("set game.sav {change} --slot 2"), "convert it");
+    }
+}
+
+#[test]
+fn a_slots_other_lumps_have_paths_too() {
+    let desk = Desk::with(&[("0", "valid/slot/every-lump")]);
+    for (path, value) in [
+        ("version.bin", "4"),
+        ("names.bin/global[7]/name", "kills"),
+        ("map0_l.bin/npc[5]/x", "-20"),
+    ] {
+        desk.ok(&format!("set 0 {path} {value}"));
+        assert_eq!(desk.ok(&format!("get 0 {path}")), value);
+        assert!(
+            matches!(desk.expect(1, "diff 0.bak 0").lines().collect::<Vec<_>>()[..], [only] if only.starts_with(path))
+        );
+    }
+    desk.refuses("set 0 scriptobjs.bin/global[8]/ref 99", "dangling");
+}

@@ -1,0 +1,121 @@
+//! The program, run as users run it.
+
+mod check;
+mod convert;
+mod edit;
+#[cfg(unix)]
+mod limits;
+mod look;
+mod manual;
+mod repair;
+mod slots;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_savecheck");
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn sample(path: &str) -> Vec<u8> {
+    fs::read(repository().join("corpus").join(path)).expect(path)
+}
+
+/// A folder to work in, which is also the home folder. Its name has a space.
+struct Desk(TempDir);
+
+#[derive(Debug)]
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| {
+            String::from_utf8_lossy(&bytes).replace('\\', if cfg!(windows) { "/" } else { "\\" })
+        });
+        Self { code: output.status.code().unwrap_or(-1), out, err }
+    }
+}
+
+impl Desk {
+    /// With copies of samples, each under a new name.
+    fn with(samples: &[(&str, &str)]) -> Self {
+        let desk = Self(tempfile::Builder::new().prefix("my saves").tempdir().unwrap());
+        for (name, path) in samples {
+            let source = repository().join("corpus").join(path);
+            for file in walkdir::WalkDir::new(&source)
+                .into_iter()
+                .map(Result::unwrap)
+                .filter(|entry| entry.file_type().is_file())
+            {
+                let below = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
+                desk.write(
+                    format!("{name}/{below}").trim_end_matches('/'),
+                    fs::read(file.path()).unwrap(),
+                );
+            }
+        }
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).expect(name)
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0.path())
+            .env("HOME", self.0.path())
+            .env("APPDATA", self.0.path())
+            .env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    /// Runs savecheck with arguments as a shell would split them.
+    fn run(&self, line: &str) -> Ran {
+        self.command(PROGRAM).args(shlex::split(line).unwrap()).output().unwrap().into()
+    }
+
+    /// What it prints, where it must exit with `code`.
+    #[track_caller]
+    fn expect(&self, code: i32, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.code, code, "{line}: {ran:#?}");
+        ran.out
+    }
+
+    #[track_caller]
+    fn ok(&self, line: &str) -> String {
+        self.expect(0, line).trim_end().to_owned()
+    }
+
+    /// It must exit with 2, and say `reason`.
+    #[track_caller]
+    fn refuses(&self, line: &str, reason: &str) {
+        let ran = self.run(line);
+        assert!(ran.code == 2 && ran.err.contains(reason), "{line}: {ran:#?}");
+    }
+
+    #[track_caller]
+    fn json_lines(&self, code: i32, line: &str) -> Vec<serde_json::Value> {
+        self.expect(code, line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
