@@ -104,7 +104,7 @@ fn a_damaged_game_is_no_game() {
     for other in [Vec::new(), b"hello".into(), common::bytes("valid/rsav/v7-fresh.rsav")] {
         assert!(matches!(Game::from_bytes(other), Err(Error::NotAGame(_))));
     }
-    for lost in ["demo.gen", "demo.itm", "demo.sho", "heroes.reld"] {
+    for lost in ["demo.gen", "demo.dt6", "heroes.reld"] {
         let mut lumps = GamePlan::default().lumps();
         lumps.remove(lost);
         assert!(matches!(Game::from_bytes(container(&lumps)), Err(Error::Damaged(_))), "{lost}");

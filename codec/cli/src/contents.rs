@@ -22,6 +22,11 @@ impl Contents {
     pub fn detect(bytes: Vec<u8>, name: &str) -> Result<Self> {
         match savecheck_codec::detect(&bytes, name) {
             Some(format) => Ok(Self::File(format, bytes)),
+            None if bytes.trim_ascii_start().starts_with(b"{") => {
+                bail!(
+                    "this is JSON; `savecheck convert --to native` turns an export back into a save"
+                )
+            }
             None => {
                 savecheck_codec::check(&bytes, name).1.require_sound()?;
                 bail!("this is not a save")

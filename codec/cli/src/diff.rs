@@ -159,7 +159,7 @@ pub fn diff(old: &Contents, new: &Contents, legacy_slot: Option<usize>) -> Resul
         let path = || pairs.path(pair);
         match sides {
             [None, _] | [_, None] if pair.only_holds_children || is_empty_string => {}
-            [Some(Datum::Blob(old)), Some(Datum::Blob(new))] if is_bit_set(&path()) => {
+            [Some(Datum::Blob(old)), Some(Datum::Blob(new))] if view::is_bit_set(&path()) => {
                 let (path, [old, new]) =
                     (path(), [&old, &new].map(|bits| set_bits(bits).collect::<BTreeSet<_>>()));
                 changes.extend(old.symmetric_difference(&new).map(|bit| {
@@ -171,11 +171,6 @@ pub fn diff(old: &Contents, new: &Contents, legacy_slot: Option<usize>) -> Resul
         }
     }
     Ok(changes)
-}
-
-fn is_bit_set(path: &str) -> bool {
-    ["tags/data", "onetime/data"].contains(&path)
-        || path.starts_with("slot[") && path.ends_with("/tags")
 }
 
 impl Datum {

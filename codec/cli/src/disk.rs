@@ -87,15 +87,17 @@ impl Destination<'_> {
             !is_input(slot_of(path).unwrap_or(path)),
             "{name} is the input, which is never overwritten"
         );
-        ensure!(self.force, "{name} already exists; add --force to replace it");
+        let is_replaceable = folder::is_slot(path)
+            || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
         match (path.is_dir(), is_slot) {
-            (true, true) if folder::is_slot(path) || fs::read_dir(path)?.next().is_none() => Ok(()),
-            (true, _) => bail!(
-                "{name} is a folder, and only a slot can replace one, and only if that is a slot"
-            ),
+            (true, true) if !is_replaceable => {
+                bail!("{name} is a folder that is not a slot, and is never replaced")
+            }
+            (true, false) => bail!("{name} is a folder; name the file to write"),
             (false, true) => bail!("{name} is a file, and a slot is a folder"),
-            (false, false) => Ok(()),
+            _ => ensure!(self.force, "{name} already exists; add --force to replace it"),
         }
+        Ok(())
     }
 
     pub(crate) fn write(self, contents: &Contents) -> Result<()> {
@@ -155,6 +157,14 @@ pub(crate) fn edit(
         }
     }
     Ok(backup)
+}
+
+/// Whether a path is named as [`edit`] names its backups.
+pub(crate) fn is_backup(path: &Path) -> bool {
+    file_name(path)
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .trim_end_matches('.')
+        .ends_with(".bak")
 }
 
 /// The newest backup is always `SAVE.bak`. An earlier one moves to the first free `SAVE.bak.N`.

@@ -67,3 +67,19 @@ pub(crate) fn bare(value: Value<'_>, binary: bool) -> String {
         number => number.to_string(),
     }
 }
+
+/// Whether the field is a node whose value is the key in its path.
+pub(crate) fn is_keyed(field: &Field<'_>) -> bool {
+    field.depth > 0 && field.name.contains('[')
+}
+
+/// Whether the field has no value beyond what its path says.
+pub(crate) fn only_holds_children(field: &Field<'_>) -> bool {
+    field.value == Value::Null || is_keyed(field)
+}
+
+/// Whether the blob at this path holds tags or one-time flags.
+pub(crate) fn is_bit_set(path: &str) -> bool {
+    ["tags/data", "onetime/data"].contains(&path)
+        || path.starts_with("slot[") && path.ends_with("/tags")
+}

@@ -95,7 +95,10 @@ impl Walk {
                     [slot::STAGING, slot::PENDING].iter().any(|name| entry.file_name() == *name);
                 let seen = entry.path_is_symlink()
                     && !self.followed_links.insert(fs::canonicalize(path).unwrap_or_default());
-                if is_journal || seen {
+                if is_journal
+                    || seen
+                    || entry.depth() > 0 && disk::is_backup(path) && folder::is_slot(path)
+                {
                     entries.skip_current_dir();
                 } else if !every_file && folder::is_slot(path) {
                     self.add_slot(path);

@@ -157,7 +157,6 @@ impl Game {
                 .count(extension, size)
                 .ok_or_else(|| Error::Damaged(format!("it has no .{extension} lump")))
         };
-        needed("sho", 1)?;
         let counts = Counts {
             maps: Some(files.count_maps())
                 .filter(|&maps| maps > 0)
@@ -166,7 +165,8 @@ impl Game {
                 Some(_) => general.word(general::LAST_HERO) + 1,
                 None => needed("dt0", files.record_size(HERO))?,
             },
-            items: needed("itm", files.record_size(ITEM))?,
+            // Games from 2000 have no item lump until the author makes an item.
+            items: files.count("itm", files.record_size(ITEM)).unwrap_or(1),
             attacks: needed("dt6", ATTACK_BYTES)?.max(general.word(general::LAST_ATTACK) + 1),
             shops: general.word(general::LAST_SHOP) + 1,
             vehicles: files.count("veh", VEHICLE_BYTES).unwrap_or(3),

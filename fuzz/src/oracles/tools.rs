@@ -60,6 +60,9 @@ pub fn dump(data: &[u8]) {
     let all: Vec<_> = contents.parts().into_iter().flat_map(|(_, bytes)| bytes).copied().collect();
     assert_eq!(undump(str::from_utf8(&text).unwrap()), all);
 
+    text.clear();
+    savecheck::dump::values(&contents, &mut text).unwrap();
+    assert_inert(&text);
     let mut page = Vec::new();
     savecheck::dump::html(&contents, "", &names, &mut page).unwrap();
     assert_eq!(memchr::memmem::find_iter(&page, "</script").count(), 2);

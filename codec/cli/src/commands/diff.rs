@@ -1,10 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::options::{Naming, Reading, Style};
 use super::{Exit, Out};
+use crate::disk::is_standard_stream;
 use crate::render::{json, shown};
 
 #[derive(clap::Args)]
@@ -30,6 +31,10 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         let contents = options.reading.read(path)?;
         contents.require_readable().with_context(|| shown(path)).map(|_| contents)
     };
+    ensure!(
+        ![&options.a, &options.b].into_iter().all(|path| is_standard_stream(path)),
+        "only one save can be standard input"
+    );
     let names = options.naming.names()?;
     let changes = crate::diff::diff(&read(&options.a)?, &read(&options.b)?, options.slot)?;
     for change in &changes {

@@ -14,6 +14,9 @@ pub(super) struct Options {
     /// Write a page with a map, the bytes and the fields
     #[arg(long, value_name = "OUT")]
     html: Option<PathBuf>,
+    /// Only paths and values, without offsets and bytes, as `git diff` wants them
+    #[arg(long, conflicts_with = "html")]
+    values: bool,
     /// Replace OUT if it exists
     #[arg(long, requires = "html")]
     force: bool,
@@ -31,6 +34,8 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         let title = shown(options.save.file_name().map_or(&*options.save, AsRef::as_ref));
         crate::dump::html(&contents, &title, &names, &mut page)?;
         destination.write_bytes(&page)?;
+    } else if options.values {
+        crate::dump::values(&contents, out)?;
     } else {
         crate::dump::text(&contents, &names, out)?;
     }

@@ -220,10 +220,11 @@ fn export(
                 .with_context(|| format!("expected an integer of 32 bits, found {value:?}"))?;
             slot.export_globals(id..=id, [(id, value)])?;
         }
-        Ok(match old {
+        let new = match old {
             Contents::Slot(_) => Contents::Slot(slot.encode()?),
             Contents::File(..) => Contents::File(&rsav::FORMAT, slot.save.encode()?),
-        })
+        };
+        Ok(new.check().require_sound().map(|()| new)?)
     };
     if path.is_file() || folder::is_slot(path) {
         return set::report_edit(path, disk::edit(path, None, change)?.as_deref(), out);

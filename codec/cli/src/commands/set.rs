@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use savecheck_codec::text::printable;
 use savecheck_codec::{Severity, tag};
 
 use super::options::Place;
@@ -46,8 +47,17 @@ pub(super) fn unset(Unset { place }: &Unset, out: &mut Out) -> Result<Exit> {
 }
 
 fn change(place: &Place, value: Option<&str>, out: &mut Out) -> Result<Exit> {
-    let backup =
-        disk::edit(&place.save, place.reading.format_as, |old| changed(old, place, value))?;
+    let mut old_value = None;
+    let backup = disk::edit(&place.save, place.reading.format_as, |old| {
+        old_value = edit::get(old, place.address()).ok();
+        changed(old, place, value)
+    })?;
+    // A mistyped key shows here as `absent`.
+    if let Some(value) = value.filter(|_| backup.is_some()) {
+        let (old, path) =
+            (old_value.as_deref().unwrap_or("absent"), printable(place.address().path));
+        writeln!(out, "{path}: {old:.60} -> {}", printable(value))?;
+    }
     report_edit(&place.save, backup.as_deref(), out)
 }
 
@@ -68,7 +78,7 @@ fn changed(old: &Contents, place: &Place, value: Option<&str>) -> Result<Content
 pub(super) fn report_edit(save: &Path, backup: Option<&Path>, out: &mut Out) -> Result<Exit> {
     match backup {
         Some(backup) => {
-            writeln!(out, "Changed {}. The old save is {}.", shown(save), shown(backup))?
+            writeln!(out, "Changed {}; the old save is {}", shown(save), shown(backup))?
         }
         None => writeln!(out, "{} is already so.", shown(save))?,
     }

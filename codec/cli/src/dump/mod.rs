@@ -5,15 +5,15 @@ mod html;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use savecheck_codec::field::{Field, Role};
-use savecheck_codec::text::printable;
-use savecheck_codec::{Finding, Findings, Value};
+use savecheck_codec::field::{Field, Role, set_bits};
+use savecheck_codec::text::{escape, printable};
+use savecheck_codec::{Finding, Findings, Severity, Value};
 use savecheck_game::Names;
 
 pub use html::html;
 
-use crate::Contents;
 use crate::render::hex::glyph;
+use crate::{Contents, view};
 
 const ROW: usize = 16;
 
@@ -49,6 +49,42 @@ pub fn text(contents: &Contents, names: &Names, out: &mut impl Write) -> io::Res
     findings
         .omitted()
         .try_for_each(|(rule, count)| writeln!(out, "       ^ and {count} more of {}", rule.id))
+}
+
+/// Writes each value with its path and nothing else, so that a line changes only if its value does.
+///
+/// # Errors
+/// If `out` fails.
+pub fn values(contents: &Contents, out: &mut impl Write) -> io::Result<()> {
+    for (lump, _) in contents.parts() {
+        lump.iter().try_for_each(|lump| writeln!(out, "== {}", printable(lump)))?;
+        let mut result = Ok(());
+        contents.fields(lump, &mut |field| {
+            if result.is_ok() && matches!(field.role, Role::Data | Role::Unparsed) {
+                result = write_value(out, field);
+            }
+        });
+        result?;
+    }
+    contents
+        .check()
+        .iter()
+        .filter(|finding| finding.rule.severity > Severity::Note)
+        .try_for_each(|finding| writeln!(out, "{finding}"))
+}
+
+fn write_value(out: &mut impl Write, field: &Field<'_>) -> io::Result<()> {
+    let path = tail(field.path);
+    match (field.value, field.string) {
+        (Value::Bytes(bits), _) if view::is_bit_set(field.path) => {
+            set_bits(bits).try_for_each(|bit| writeln!(out, "{path}[{bit}] = 1"))
+        }
+        (value, Some(string)) => {
+            writeln!(out, "{path} = {}, \"{}\"", view::bare(value, false), escape(string))
+        }
+        _ if view::only_holds_children(field) => writeln!(out, "{path}"),
+        (value, None) => writeln!(out, "{path} = {}", view::bare(value, field.binary)),
+    }
 }
 
 fn findings_in<'f>(
@@ -109,7 +145,7 @@ fn describe(field: &Field<'_>, names: &Names) -> String {
     let mut text = match field.value {
         Value::Null if field.role == Role::Data => String::new(),
         Value::Null => format!(" ({})", savecheck_codec::text::plural(field.span.len, "byte")),
-        Value::Int(_) if field.depth > 0 && field.name.contains('[') => String::new(),
+        Value::Int(_) if view::is_keyed(field) => String::new(),
         Value::Bytes(bytes) if field.binary => {
             format!(" = {}", savecheck_codec::text::plural(bytes.len(), "byte"))
         }

@@ -143,7 +143,12 @@ function openPart(index) {
     }
     return field;
   });
-  for (const field of fields.toReversed()) if (field.parent) field.parent.end = Math.max(field.parent.end, field.end);
+  for (const field of fields.toReversed()) {
+    // Unparsed bytes among the nodes are shown beside the node that follows them.
+    const next = fields[field.index + 1];
+    if (field.role === "unparsed" && next?.parent) Object.assign(field, { depth: next.depth, parent: next.parent });
+    if (field.parent) field.parent.end = Math.max(field.parent.end, field.end);
+  }
   $("size").textContent = `${report.format}, ${size()} bytes`;
   listVisible();
   [hex.draw, tree.draw, drawMap].forEach((draw) => draw());

@@ -13,6 +13,7 @@ use crate::view::{self, Legacy, bare};
 /// # Errors
 /// If the save has no such value, has several, or cannot be read.
 pub fn get(contents: &Contents, address: Address<'_>) -> Result<String> {
+    address.require_consistent(contents)?;
     if contents.as_file_of(&tag::FORMAT).is_some() {
         let (key, mut last) = (escape(&unescape(address.path)?).to_string(), None);
         view::visit(contents, Legacy::Native, &mut |field| {
@@ -81,7 +82,7 @@ impl<'a> Search<'a> {
     }
 
     fn look_at(&mut self, field: &Field<'_>) {
-        let is_holder = field.value == Value::Null || field.depth > 0 && field.name.contains('[');
+        let is_holder = view::only_holds_children(field);
         if field.path == self.path {
             (self.value, self.is_container) = (Some(bare(field.value, field.binary)), is_holder);
         } else if let (Some((set, bit)), Value::Bytes(bits), true) =

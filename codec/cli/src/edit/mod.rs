@@ -4,7 +4,8 @@ mod get;
 mod legacy;
 mod tree;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use savecheck_codec::field::Step;
 use savecheck_codec::tag::{self, Dictionary};
 use savecheck_codec::text::unescape;
 use savecheck_codec::{Finding, Severity, reload, rsav, sav, schema};
@@ -24,6 +25,23 @@ pub struct Address<'a> {
     pub legacy_slot: Option<usize>,
 }
 
+impl Address<'_> {
+    /// Refuses a choice of legacy slot that would be ignored.
+    fn require_consistent(self, contents: &Contents) -> Result<()> {
+        let Some(slot) = self.legacy_slot else { return Ok(()) };
+        ensure!(
+            contents.as_file_of(&sav::FORMAT).is_some(),
+            "--slot picks a save of a legacy file, and this is a {} save",
+            contents.format_name()
+        );
+        ensure!(
+            !self.path.starts_with("slot[") || self.path.starts_with(&format!("slot[{slot}]")),
+            "the path is not in --slot {slot}"
+        );
+        Ok(())
+    }
+}
+
 /// A changed save.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -39,6 +57,7 @@ pub struct Edited {
 /// # Errors
 /// If part of the save cannot be read, or the format forbids the change.
 pub fn change(contents: &Contents, address: Address<'_>, value: Option<&str>) -> Result<Edited> {
+    address.require_consistent(contents)?;
     let before = contents.require_readable()?;
     let changed = match contents {
         Contents::Slot(files) => Contents::Slot(tree::change_slot(files, address, value)?),
@@ -92,10 +111,23 @@ fn change_tag(bytes: &[u8], address: Address<'_>, value: Option<&str>) -> Result
 }
 
 fn absent(address: Address<'_>) -> String {
-    format!(
-        "the save has no `{}`; `savecheck dump` lists what it has",
-        savecheck_codec::text::printable(address.path)
-    )
+    let hint = nearest_path(address.path)
+        .unwrap_or_else(|| "`savecheck dump --values` lists what it has".into());
+    format!("the save has no `{}`; {hint}", savecheck_codec::text::printable(address.path))
+}
+
+/// For a path that RSAV does not have, a question with the one that ends most like it.
+fn nearest_path(path: &str) -> Option<String> {
+    let steps =
+        Step::parse_path(path).ok().filter(|steps| rsav::SCHEMA.place_of(steps).is_none())?;
+    let wanted = String::from_utf8_lossy(&steps.last()?.name).to_lowercase();
+    let distance = |row: &&schema::Row| strsim::damerau_levenshtein(row.name(), &wanted);
+    let row = rsav::SCHEMA
+        .places()
+        .map(schema::Place::row)
+        .min_by_key(distance)
+        .filter(|row| 4 * distance(row) <= wanted.len())?;
+    Some(format!("in an OHRRPGCE save, did you mean `{}`?", row.path))
 }
 
 /// Splits `tags/data[42]` into the path of what may be a bit set, and the bit.

@@ -1,6 +1,6 @@
 //! Changes to RELOAD trees: an RSAV file, any other document, or a slot's.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use savecheck_codec::Value;
 use savecheck_codec::field::Step;
 use savecheck_codec::reload::Tree;
@@ -9,7 +9,7 @@ use savecheck_codec::schema::{Kind, Schema};
 use savecheck_codec::slot::{self, Files, Lump, Slot};
 use savecheck_codec::text::unescape;
 
-use super::{Address, absent, split_bit, with_bit};
+use super::{Address, absent, nearest_path, split_bit, with_bit};
 use crate::view::has_own_paths;
 
 pub(super) fn change_file(
@@ -83,7 +83,10 @@ fn change(
         tree.remove(node);
         return Ok(());
     };
-    let node = schema.reach(tree, &path)?;
+    let node = schema.reach(tree, &path).map_err(|error| match nearest_path(address.path) {
+        Some(hint) => anyhow!("{error}; {hint}"),
+        None => error.into(),
+    })?;
     let kind =
         kind_at(&path).filter(|&kind| kind != Kind::Any).unwrap_or(match tree.node(node).value() {
             _ if address.string => Kind::Text,

@@ -6,8 +6,8 @@ use savecheck_codec::Value;
 use savecheck_codec::field::{Field, Role};
 
 use super::{LARGEST_EXACT_INT, Record, VERSION};
-use crate::Contents;
 use crate::render::json;
+use crate::{Contents, view};
 
 /// Past this, a path is given as its last step and a depth, so that output stays linear in size.
 const LONGEST_PATH: usize = 200;
@@ -60,7 +60,7 @@ fn record<'a>(field: &Field<'a>) -> Record<'a> {
     match field.value {
         Value::Null => {}
         // A keyed node's value is in its path.
-        Value::Int(_) if field.depth > 0 && field.name.contains('[') => {}
+        Value::Int(_) if view::is_keyed(field) => {}
         Value::Int(int) if int.unsigned_abs() <= LARGEST_EXACT_INT => record.int = Some(int.into()),
         Value::Int(int) => record.int = Some(int.to_string().into()),
         Value::Float(float) if float.is_normal() || float.to_bits() == 0 => {

@@ -38,11 +38,12 @@ pub fn import(json: &[u8]) -> Result<Contents> {
         bail!("{}: this is not UTF-8; save the file as UTF-8", source.line(&text[at..]));
     }
     let export: Export<'_> = source.parse(&text)?;
-    let version: u64 = source.parse(export.savecheck.get())?;
+    let version: serde_json::Value = source.parse(export.savecheck.get())?;
     ensure!(
-        version == VERSION,
-        "{}: expected version {VERSION}, found {version}; update savecheck",
-        source.line(export.savecheck.get())
+        to_int(&version) == Some(VERSION),
+        "{}: expected version {VERSION}, found {}; a higher one needs a newer savecheck",
+        source.line(export.savecheck.get()),
+        printable(&version.to_string())
     );
 
     let format: String = source.parse(export.format.get())?;

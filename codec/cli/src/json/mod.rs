@@ -13,7 +13,7 @@ pub use export::export;
 pub use import::import;
 
 /// The version of the exported form.
-pub const VERSION: u64 = 1;
+pub const VERSION: i64 = 1;
 
 /// One field. It has `path` or `encoding`, and at most one of `int`, `float`, `text` and `hex`.
 #[derive(Default, Serialize, Deserialize)]

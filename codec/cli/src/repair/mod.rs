@@ -110,7 +110,7 @@ fn repair_tag(bytes: &[u8], findings: &Findings, log: &mut Log) -> Result<Vec<u8
         if findings.total(&tag::rules::TRUNCATED_ENTRY) + findings.total(&file_rules::ZERO_FILLED)
             > 0
         {
-            log.gone.push("any entries that followed where the data ends".into());
+            log.gone.push("if it was cut, whatever followed; after an edit, add the entry again with `savecheck set`".into());
         }
         log.recovered.push(format!("whole entries: {}", document.entries().len()));
     }

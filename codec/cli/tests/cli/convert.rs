@@ -136,6 +136,7 @@ fn an_edit_in_json_is_taken_and_a_mistake_is_reported_with_its_line() {
     }
     desk.write("0.json", text.replace("\"savecheck\": 1", "\"savecheck\": 2"));
     desk.refuses("convert 0.json 1 --to native", "found 2");
+    desk.refuses("convert 0.json 1 --to slot", "--to native");
     desk.write("0.json", text.replace("54321", "95"));
     desk.ok("convert 0.json 1 --to native");
     assert_eq!(desk.expect(1, "diff 0 1"), "state/gold: 54321 -> 95\n");

@@ -22,7 +22,7 @@ fn set_then_get_gives_the_value_and_diff_shows_only_it() {
     assert_eq!(desk.read("0.rsav.bak.1"), crate::sample("valid/rsav/v7-typical.rsav"));
     desk.ok("unset 0/ party/slot[0]/locked");
     assert_eq!(desk.expect(1, "diff 0.bak 0"), "party/slot[0]/locked: present -> absent\n");
-    desk.ok("check 0.rsav 0 --deny warnings");
+    assert!(desk.ok("check . --deny warnings").starts_with("Checked 2 saves"));
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn a_tag_save_is_started_and_changed_by_any_key() {
         b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
     );
     assert_eq!(desk.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"), "--text");
-    desk.ok("set game_save_1.dat hp 100");
+    assert!(desk.ok("set game_save_1.dat hp 100").starts_with("hp: -12 -> 100\n"));
     assert_eq!(desk.expect(1, "diff game_save_1.dat.bak game_save_1.dat"), "hp: -12 -> 100\n");
     desk.ok("unset game_save_1.dat hp");
     desk.refuses("get game_save_1.dat hp", "has no `hp`");
@@ -51,7 +51,9 @@ fn what_the_schema_forbids_is_refused_and_nothing_changes() {
         ("set 0.rsav state/caterpillar/hero[0]/d 4", "expected 0 to 3"),
         ("set 0.rsav state/gold 2147483648", "out-of-range"),
         ("set 0.rsav state/gold lots", "expected an integer"),
-        ("set 0.rsav state/glod 1", "no node `glod`"),
+        ("set 0.rsav state/glod 1", "did you mean `state/gold`"),
+        ("get 0.rsav Gold", "did you mean `state/gold`"),
+        ("set 0.rsav state/gold 1 --slot 1", "legacy file"),
         ("set 0.rsav party/slot[41]/lev 1", "out-of-range"),
         ("set 0.rsav party/slot/lev 1", "needs a key"),
         ("set 0.rsav party/slot[0]/name Ω", "Latin-1"),
@@ -84,13 +86,14 @@ fn set_mends_a_wrong_value_but_does_not_touch_a_damaged_file() {
 fn a_legacy_file_takes_what_it_has_room_for() {
     let desk = Desk::with(&[("game.sav", "valid/sav/ypsiliform-two_slots.sav")]);
     desk.refuses("get game.sav state/gold", "slots 0, 2");
+    desk.refuses("set game.sav slot[0]/map 1 --slot 2", "not in --slot 2");
     let changes = [
         ("state/gold", "-95", r#"slot[2]/gold: "333" -> "-95""#),
         ("state/current_map", "3", "slot[2]/map: 0 -> 3"),
         ("party/slot[0]/equipment/equip[0]/item", "6", "slot[2]/equipment[0]/equip[0]: 1 -> 7"),
         ("script/globals/global[9]/int", "5", "slot[2]/globals_low[9]: 0 -> 5"),
         ("tags/data[42]", "1", "slot[2]/tags[42] set"),
-        ("slot[0]/hero_name[0]", "Bob", r#"slot[0]/hero_name[0]: "Ada" -> "Bob""#),
+        ("slot[2]/hero_name[0]", "Bob", r#"slot[2]/hero_name[0]: "Ada" -> "Bob""#),
     ];
     for (path, value, difference) in changes {
         desk.ok(&format!("set game.sav {path} {value} --slot 2"));

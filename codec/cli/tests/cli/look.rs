@@ -91,3 +91,18 @@ fn text_from_a_save_stays_text_in_every_output() {
         assert!(!is_markup || !ran.out.contains("<img"), "{line}");
     }
 }
+
+#[test]
+fn a_dump_of_values_changes_only_where_a_value_does() {
+    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
+    let before = desk.ok("dump 0.rsav --values");
+    desk.ok("set 0.rsav state/gold 70000");
+    desk.ok("set 0.rsav tags/data[42] 1");
+    let after = desk.ok("dump 0.rsav --values");
+    assert!(
+        after
+            .lines()
+            .filter(|line| !before.contains(line))
+            .eq(["state/gold = 70000", "tags/data[42] = 1"])
+    );
+}

@@ -122,6 +122,10 @@ fn through_json(options: &Options) -> Result<Product> {
         } else {
             disk::read_bytes(&options.input)?
         };
+        ensure!(
+            savecheck_codec::detect(&text, "").is_none(),
+            "this is a save already; --to native is for exported JSON"
+        );
         return Ok(Product {
             path,
             form: Form::Save(json::import(&text)?),
