@@ -56,6 +56,7 @@ fn crates(sh: &Shell, folder: &Path) -> Result<()> {
             manifest += &format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n");
         }
     }
+    LICENCES.into_iter().try_for_each(|licence| sh.copy_file(licence, folder))?;
     let own = sh.read_file("Cargo.toml")?;
     manifest +=
         &format!("\n{}", &own[own.find("[profile.release]").context("no release profile")?..]);

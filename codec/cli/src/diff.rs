@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
+use std::hash::BuildHasher;
 
 use anyhow::{Result, ensure};
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashTable};
 use savecheck_codec::field::{Field, Thing, set_bits};
 use savecheck_codec::{Value, sav, tag};
 use savecheck_game::Names;
@@ -80,9 +81,22 @@ struct Pair {
 #[derive(Default)]
 struct Pairs {
     all: Vec<Pair>,
-    index: HashMap<(Option<usize>, Box<str>, bool), usize>,
+    /// Of `all[..index.len()]`. Two saves mostly list the same fields in the same order, so it is
+    /// filled only once they do not.
+    index: HashTable<usize>,
+    hasher: DefaultHashBuilder,
+    /// The pair after the last one that was used.
+    next: usize,
     /// The last pair at each depth.
     open: Vec<usize>,
+}
+
+type Key<'a> = (Option<usize>, &'a str, bool);
+
+impl Pair {
+    fn key(&self) -> Key<'_> {
+        (self.parent, &self.name, self.is_string)
+    }
 }
 
 impl Pairs {
@@ -93,17 +107,13 @@ impl Pairs {
             pair.only_holds_children |=
                 pair.name.ends_with(']') || pair.sides[side] == Some(Datum::Bit(true));
         }
-        let mut put = |is_string, value: Value<'_>| {
-            let new = self.all.len();
-            let index = *self.index.entry((parent, field.name.into(), is_string)).or_insert(new);
-            if index == new {
-                self.all.push(Pair {
-                    parent,
-                    name: field.name.into(),
-                    is_string,
-                    ..Pair::default()
-                });
-            }
+        for (is_string, value) in [(false, field.value)]
+            .into_iter()
+            .chain(field.string.map(|string| (true, string.into())))
+        {
+            let index = self.find_or_add(side, (parent, field.name, is_string));
+            self.open.extend((!is_string).then_some(index));
+            self.next = index + 1;
             self.all[index].sides[side] = Some(match value {
                 Value::Null => Datum::Bit(true),
                 Value::Int(int) => Datum::Int(int, field.refers_to),
@@ -111,10 +121,26 @@ impl Pairs {
                 Value::Bytes(bytes) if field.binary => Datum::Blob(bytes.to_vec()),
                 text => Datum::Text(view::bare(text, false)),
             });
-            index
-        };
-        self.open.push(put(false, field.value));
-        field.string.map(|string| put(true, string.into()));
+        }
+    }
+
+    fn find_or_add(&mut self, side: usize, key: Key<'_>) -> usize {
+        let Self { all, index, hasher, next, .. } = self;
+        let (parent, name, is_string) = key;
+        if all.get(*next).is_some_and(|pair| pair.key() == key) {
+            return *next;
+        }
+        // Within one save, only a flat format can repeat a path.
+        if side > 0 || parent.is_none() {
+            let hash = |&pair: &usize| hasher.hash_one(all[pair].key());
+            (index.len()..all.len())
+                .for_each(|pair| _ = index.insert_unique(hash(&pair), pair, hash));
+            if let Some(&found) = index.find(hasher.hash_one(key), |&pair| all[pair].key() == key) {
+                return found;
+            }
+        }
+        all.push(Pair { parent, name: name.into(), is_string, ..Pair::default() });
+        all.len() - 1
     }
 
     fn path(&self, pair: &Pair) -> String {

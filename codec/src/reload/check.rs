@@ -1,6 +1,9 @@
-use hashbrown::HashSet;
+use std::hash::BuildHasher;
 
-use super::{Document, name_fields, names, read, rules, vli};
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::{Document, name_fields, read, rules};
 use crate::text::excerpt;
 use crate::{Decoded, Findings};
 
@@ -21,21 +24,33 @@ pub(crate) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
 }
 
 fn check_names(document: &mut Document<'_>, findings: &mut Findings) {
-    let bytes = document.bytes;
-    let mut seen = HashSet::with_capacity(document.names.len());
-    seen.insert(&b""[..]);
-    let mut at = vli::read(bytes, document.table.start).map_or(0, |(_, end)| end);
-    let any_nul = memchr::memchr(0, &bytes[at..document.table.end]).is_some();
-    while let Some((name, end)) = names::name_at(&bytes[..document.table.end], at) {
-        let shown = excerpt(name);
-        if any_nul && name.contains(&0) {
+    let (names, hasher) = (&document.names, DefaultHashBuilder::default());
+    let any_nul = memchr::memchr(0, &document.bytes[document.table.clone()]).is_some();
+    let mut seen = HashTable::with_capacity(names.len());
+    for &name in names {
+        let (rule, expected) = if any_nul && name.contains(&0) {
             document.names_whole = false;
-            let message = format_args!("expected a name without NUL, found \"{shown}\"");
-            findings.add(&rules::BAD_TABLE, at..end, "", message);
-        } else if !seen.insert(name) {
-            let message = format_args!("expected a new name, found \"{shown}\" again");
-            findings.add(&rules::DUPLICATE_NAME, at..end, "", message);
-        }
-        at = end;
+            (&rules::BAD_TABLE, "a name without NUL")
+        } else {
+            match seen.entry(
+                hasher.hash_one(name),
+                |&other| other == name,
+                |other| hasher.hash_one(other),
+            ) {
+                Entry::Occupied(_) => (&rules::DUPLICATE_NAME, "a new name"),
+                Entry::Vacant(place) => {
+                    place.insert(name);
+                    continue;
+                }
+            }
+        };
+        // A stored name is a part of the input, and the byte before it is of its length.
+        let start = name.as_ptr().addr() - document.bytes.as_ptr().addr();
+        findings.add(
+            rule,
+            start - 1..start + name.len(),
+            "",
+            format_args!("expected {expected}, found \"{}\"", excerpt(name)),
+        );
     }
 }

@@ -6,6 +6,9 @@ use crate::file::{self, UTF8_BOM};
 use crate::text::{excerpt, plural};
 use crate::{Decoded, Findings};
 
+/// Fewer zeros at the end of a damaged file are more likely its own last fields than a lost tail.
+const TELLING_ZEROS: usize = 4;
+
 /// Reads the whole tree. [`check`](super::check) looks at the names too.
 pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
     let mut decoded = decode_unnamed(bytes);
@@ -19,7 +22,7 @@ pub(super) fn decode_unnamed(bytes: &[u8]) -> Decoded<Document<'_>> {
     let written = bytes.len() - bytes.iter().rev().take_while(|&&byte| byte == 0).count();
     // A table ends with a name, and names hold no NUL; only an empty table ends with a zero.
     let zeros_in_table = written < decoded.value.table.end && decoded.value.names.len() > 1;
-    if bytes.len() - written > 1 && (zeros_in_table || !decoded.value.is_whole()) {
+    if bytes.len() - written >= TELLING_ZEROS && (zeros_in_table || !decoded.value.is_whole()) {
         return blame_zeros(bytes, written).unwrap_or(decoded);
     }
     decoded

@@ -63,8 +63,7 @@ pub(super) fn encode<'a>(
         }
     }
     out.patch(FIXED_HEADER.len(), out.len());
-    write_names(&mut out, names.get(1..).unwrap_or_default())?;
-    out.finish()
+    finish_with_names(out, names.get(1..).unwrap_or_default())
 }
 
 /// Writes a node's own bytes, with the size that it has if it has no children.
@@ -100,24 +99,30 @@ fn write_head(out: &mut Output, node: &Flat<'_>) {
     out.advance(end);
 }
 
-#[inline(always)]
-fn write_names(out: &mut Output, names: &[impl AsRef<[u8]>]) -> Result<(), Error> {
+#[inline(never)]
+fn finish_with_names(mut out: Output, names: &[impl AsRef<[u8]>]) -> Result<Vec<u8>, Error> {
     if names.len() > MAX_NAMES {
         return Err(invalid!("the tree has more than {MAX_NAMES} different names"));
     }
-    put_vli(out, names.len());
+    put_vli(&mut out, names.len());
+    let start = out.len();
     for name in names.iter().map(AsRef::as_ref) {
-        if name.len() > MAX_NAME_BYTES
-            || name.iter().fold(false, |found, &byte| found | (byte == 0))
-        {
-            return Err(invalid!(
-                "a node's name cannot hold a NUL, or more than {MAX_NAME_BYTES} bytes"
-            ));
-        }
-        put_vli(out, name.len());
+        put_vli(&mut out, name.len());
         out.put(name);
     }
-    Ok(())
+    let bytes = out.finish()?;
+    // One search of the table spares a search of each name.
+    let any_nul = memchr::memchr(0, &bytes[start..]).is_some();
+    match names
+        .iter()
+        .map(AsRef::as_ref)
+        .any(|name| name.len() > MAX_NAME_BYTES || any_nul && name.contains(&0))
+    {
+        true => {
+            Err(invalid!("a node's name cannot hold a NUL, or more than {MAX_NAME_BYTES} bytes"))
+        }
+        false => Ok(bytes),
+    }
 }
 
 #[inline(always)]

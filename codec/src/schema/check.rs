@@ -52,7 +52,14 @@ struct Tables<'t> {
     columns: Vec<u8>,
 }
 
-impl Tables<'_> {
+impl<'t> Tables<'t> {
+    /// Whether a node's descendants are byte for byte `previous`, which they then replace.
+    #[inline(never)]
+    fn is_like(&self, previous: &mut Option<&'t [u8]>, index: u32) -> bool {
+        let own = self.document.at(index).descendant_bytes();
+        self.document.is_whole() && previous.replace(own) == Some(own)
+    }
+
     #[inline(always)]
     fn row_of(&self, cell: Cell, parent: Parent) -> u8 {
         let column = self.columns.get(usize::from(cell.name)).copied().unwrap_or(0);
@@ -107,6 +114,9 @@ impl Cursor {
     #[inline(never)]
     fn skim(&mut self, tables: &Tables<'_>, ancestors: &mut Vec<Parent>) {
         let (mut cursor, cells) = (*self, &tables.document.cells[..]);
+        // The descendants of the last party slot. Had there been anything to say of them, the loop would
+        // have ended. Most of a save is empty party slots, all alike, and checking one is checking all.
+        let mut plain_twin = None;
         loop {
             let parent = cursor.parent;
             if cursor.index >= parent.after {
@@ -135,6 +145,11 @@ impl Cursor {
                     break;
                 } else if compiled.keyed {
                     cursor.note_key(value);
+                    if compiled.often_alike && tables.is_like(&mut plain_twin, cursor.index) {
+                        (cursor.index, cursor.parent.seen) =
+                            (cell.after, parent.seen | compiled.bit);
+                        continue;
+                    }
                 } else if compiled.repeats_key && !tables.echoes_key(cell, parent) {
                     break;
                 }
@@ -195,12 +210,9 @@ impl Checker<'_> {
         };
         let (mut cursor, mut ancestors) =
             (Cursor { index: 1, parent: root }, Vec::with_capacity(16));
-        // The descendants of the last party slot, if there was nothing to say of them. Most of a
-        // save is empty party slots, all alike, and checking one of them is checking all.
-        let mut plain_twin = None;
         loop {
             cursor.skim(&tables, &mut ancestors);
-            let (Cursor { index, parent }, twin) = (cursor, plain_twin.take());
+            let Cursor { index, parent } = cursor;
             if index >= parent.after {
                 self.close(parent);
                 let Some(grandparent) = ancestors.pop() else { return };
@@ -214,14 +226,6 @@ impl Checker<'_> {
             if self.examine(parent, row, index, repeated) {
                 if compiled.keyed {
                     cursor.note_key(document.at(index).value().int().unwrap_or(UNORDERED));
-                }
-                if schema.rows[usize::from(row)].often_alike && document.is_whole() {
-                    plain_twin = Some(document.at(index).descendant_bytes());
-                    if plain_twin == twin {
-                        (cursor.index, cursor.parent.seen) =
-                            (cell.after, parent.seen | compiled.bit);
-                        continue;
-                    }
                 }
                 // A repeated container is not split among lumps, but kept whole.
                 cursor.enter(

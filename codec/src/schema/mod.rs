@@ -63,6 +63,7 @@ struct Compiled {
     /// Whether the integer has to be looked at at all.
     bounded: bool,
     keyed: bool,
+    often_alike: bool,
     repeats_key: bool,
 }
 
@@ -107,6 +108,7 @@ impl Schema {
                 plain_range: row.usual,
                 bounded: row.is_bounded(),
                 keyed: row.kind == Kind::Key,
+                often_alike: row.often_alike,
                 repeats_key: row.repeats_key,
                 ..Compiled::default()
             };

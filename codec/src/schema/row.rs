@@ -96,12 +96,7 @@ impl Row {
 
     pub(super) fn plain_kinds(&self) -> u8 {
         match self.kind {
-            _ if self.presence == Presence::Obsolete
-                || self.path.is_empty()
-                || self.often_alike =>
-            {
-                0
-            }
+            _ if self.presence == Presence::Obsolete || self.path.is_empty() => 0,
             Kind::Container | Kind::Flag => 1 << kind::NULL,
             Kind::Int | Kind::Key => 1 << kind::I8 | 1 << kind::I16 | 1 << kind::I32,
             Kind::Float => 1 << kind::FLOAT,

@@ -148,6 +148,10 @@ pub(super) const MAX_LENGTH_DIGITS: usize = 9;
 /// The length at `start`, and where the key after it starts.
 #[inline(always)]
 pub(super) fn length_at(bytes: &[u8], start: usize) -> Option<(usize, usize)> {
+    // Nearly every length has two digits.
+    if let Some(&[tens @ b'0'..=b'9', ones @ b'0'..=b'9', b' ']) = bytes.get(start..start + 3) {
+        return Some((usize::from(tens - b'0') * 10 + usize::from(ones - b'0'), start + 3));
+    }
     let mut length = 0;
     for (digits, &byte) in bytes.get(start..)?.iter().enumerate().take(MAX_LENGTH_DIGITS + 1) {
         match byte {
@@ -165,7 +169,8 @@ pub(super) fn length_at(bytes: &[u8], start: usize) -> Option<(usize, usize)> {
 #[inline(always)]
 pub(super) fn texts_at(bytes: &[u8], key: usize) -> Option<(usize, usize)> {
     let string = key + memchr(0, &bytes[key..])? + 1;
-    Some((string, string + memchr(0, &bytes[string..])? + 1))
+    let string_len = if *bytes.get(string)? == 0 { 0 } else { memchr(0, &bytes[string..])? };
+    Some((string, string + string_len + 1))
 }
 
 /// The entry at `start`, if it is flawless.

@@ -1,0 +1,151 @@
+//! The edges of the codec's small parts, which no sample reaches.
+
+use savecheck_codec::field::Step;
+use savecheck_codec::limits::{MAX_FINDINGS_PER_RULE, MAX_NAME_BYTES, MAX_NAMES};
+use savecheck_codec::reload::{self, Tree};
+use savecheck_codec::rsav::{SCHEMA, Save};
+use savecheck_codec::slot::{Grid, Lump, MapKey, MapPart, MapState, Slot};
+use savecheck_codec::text::{escape, excerpt, unescape};
+use savecheck_codec::{Findings, Value, sav, tag};
+
+#[test]
+fn any_bytes_come_back_from_their_escaped_form() {
+    let every_byte: Vec<u8> = (0..=255).collect();
+    for bytes in [&every_byte[..], br"\x41", br"a\b\\x", b"x"] {
+        assert_eq!(unescape(&escape(bytes).to_string()).unwrap(), bytes);
+    }
+    assert_eq!(escape(br"a\b\x-x").to_string(), r"a\b\x5cx-x");
+    assert!([r"\x4", r"\x+1", r"\xzz", "Ω"].iter().all(|text| unescape(text).is_err()));
+    assert_eq!(
+        [60, 61].map(|len| excerpt(&vec![b'a'; len]).to_string().ends_with('…')),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_name_with_a_paths_own_punctuation_keeps_its_path() {
+    let mut tree = Tree::new("rsav");
+    let nodes = ["a/b[1]#2", "a/b[1]#2", ""].map(|name| tree.append(tree.root().id(), name, 1));
+    let paths = nodes.map(|node| SCHEMA.path_of(tree.node(node)));
+    assert_eq!(paths, [r"a\x2fb\x5b1]\x232", r"a\x2fb\x5b1]\x232#2", "#1"]);
+    assert_eq!(
+        paths.map(|path| SCHEMA.find(&tree, &Step::parse_path(&path).unwrap()).unwrap().unwrap()),
+        nodes
+    );
+    assert!(["a#0", "a#x", "a[1", "a[x]"].iter().all(|path| Step::parse_path(path).is_err()));
+}
+
+#[test]
+fn findings_past_the_cap_are_counted_across_lumps() {
+    let of = |count| {
+        let mut findings = Findings::default();
+        (0..count).for_each(|_| findings.add(&tag::rules::DUPLICATE_KEY, 0..0, "", "again"));
+        findings
+    };
+    assert_eq!(of(MAX_FINDINGS_PER_RULE).omitted().count(), 0);
+    let mut all = of(3);
+    all.absorb(of(MAX_FINDINGS_PER_RULE + 2), Some("lump"));
+    assert_eq!((all.iter().len(), all.omitted().next().unwrap().1), (MAX_FINDINGS_PER_RULE, 5));
+}
+
+#[test]
+fn names_are_written_and_read_up_to_their_limits_and_no_further() {
+    let with = |count: usize, len: usize| {
+        let mut tree = Tree::new("n".repeat(len));
+        (1..count)
+            .for_each(|name| _ = tree.append(tree.root().id(), name.to_string(), Value::Null));
+        tree.encode()
+    };
+    assert!(reload::check(&with(MAX_NAMES, MAX_NAME_BYTES).unwrap()).is_empty());
+    assert!(
+        with(MAX_NAMES + 1, 1).is_err()
+            && with(1, MAX_NAME_BYTES + 1).is_err()
+            && Tree::new("a\0").encode().is_err()
+    );
+}
+
+#[test]
+fn a_length_of_0x40_is_minus_one_even_before_64_bytes() {
+    let node = [&[68, 0, 0, 0, 0, 6, 0x40][..], &[b'a'; 64], &[0]].concat();
+    let bytes = [&b"RELD\x01\x0d\0\0\0\x55\0\0\0"[..], &node, &[0]].concat();
+    assert_eq!(reload::check(&bytes).first_error().unwrap().rule.id, "reload/string-length");
+}
+
+#[test]
+fn a_low_name_count_is_one_finding() {
+    let mut tree = Tree::new("root");
+    tree.append(tree.root().id(), "child", 1);
+    let mut bytes = tree.encode().unwrap();
+    let table = usize::from(bytes[9]);
+    bytes[table] = 1;
+    let findings = reload::check(&bytes);
+    assert!(
+        findings
+            .iter()
+            .map(|finding| (finding.span.offset, &*finding.message))
+            .eq([(table, "expected the count 2, found 1")])
+    );
+}
+
+#[test]
+fn a_party_slot_like_a_faulty_one_is_faulty_too() {
+    let mut save = Save::globals_only();
+    save.set("ver", 7).unwrap();
+    (0..3).for_each(|slot| save.set(&format!("party/slot[{slot}]/auto_battle"), 2).unwrap());
+    let findings = savecheck_codec::rsav::check(&save.encode().unwrap());
+    assert_eq!(findings.total(&savecheck_codec::schema::rules::UNUSUAL_VALUE), 3);
+}
+
+#[test]
+fn only_plain_names_can_be_lumps() {
+    let is_allowed = |name: &str| {
+        let mut slot = Slot::new(Save::globals_only());
+        slot.unknown_lumps.insert(name.into(), Vec::new());
+        slot.encode().is_ok()
+    };
+    assert!(
+        ["a", "com.bin", "com10.bin", "a-b_c.1.bin", &"n".repeat(64)].into_iter().all(is_allowed)
+    );
+    assert!(
+        ![".a", "a.", "a b", "é", "NUL", "lpt1.bin", "a/b", &"n".repeat(65)]
+            .into_iter()
+            .any(is_allowed)
+    );
+    assert!(
+        ["map03_t.bin", "map#_t.bin", "map1_x.bin", "map70000_t.bin"]
+            .iter()
+            .all(|name| Lump::named(name).is_none())
+    );
+    assert_eq!(MapKey::from_lump_name("MAP12_L.BIN").unwrap().temporary_name(), "map12_l.reld.tmp");
+}
+
+#[test]
+fn a_grid_has_whole_layers() {
+    let lump =
+        |cells: usize| [&[0; 7][..], &[3, 0, 2, 0], &(0..cells as u8).collect::<Vec<_>>()].concat();
+    let fits = |part| [0, 5, 6, 7, 12].map(|cells| MapState::decode(part, &lump(cells)).is_ok());
+    assert_eq!(
+        (fits(MapPart::Tiles), fits(MapPart::Walls)),
+        ([false, false, true, false, true], [false, false, true, false, false])
+    );
+    let Ok(MapState::Grid(grid)) = MapState::decode(MapPart::Tiles, &lump(12)) else { panic!() };
+    assert_eq!(
+        [(1, 2, 1), (0, 3, 0), (0, 0, 2), (2, 0, 0)]
+            .map(|(layer, x, y)| Grid::get(&grid, layer, x, y)),
+        [Some(11), None, None, None]
+    );
+}
+
+#[test]
+fn a_legacy_number_is_what_the_engine_parses() {
+    let number = |text: &str| {
+        let mut file = sav::File::default();
+        file.set(0, 9, &sav::layout::GOLD, text.as_bytes().into()).unwrap();
+        sav::slots(&file.encode()).next().unwrap().number(9..34)
+    };
+    assert_eq!(
+        [" 12", "-2147483648", "2147483647"].map(number),
+        [12, i32::MIN, i32::MAX].map(Some)
+    );
+    assert_eq!(["", "-", "+1", "1 ", "2147483648"].map(number), [None; 5]);
+}
