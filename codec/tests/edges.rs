@@ -1,6 +1,6 @@
 //! The edges of the codec's small parts, which no sample reaches.
 
-use savecheck_codec::field::Step;
+use savecheck_codec::field::{Field, Role, Step};
 use savecheck_codec::limits::{MAX_FINDINGS_PER_RULE, MAX_NAME_BYTES, MAX_NAMES};
 use savecheck_codec::reload::{self, Tree};
 use savecheck_codec::rsav::{SCHEMA, Save};
@@ -148,4 +148,27 @@ fn a_legacy_number_is_what_the_engine_parses() {
         [12, i32::MIN, i32::MAX].map(Some)
     );
     assert_eq!(["", "-", "+1", "1 ", "2147483648"].map(number), [None; 5]);
+}
+
+#[test]
+fn a_second_root_is_refused_and_does_not_replace_the_first() {
+    let value = Value::Bytes(b"rsav");
+    let root = Field { path: "root", value, role: Role::Encoding, ..Field::default() };
+    let mut assembler = (reload::FORMAT.assembler)();
+    assert!(assembler.push(&root).is_ok());
+    assert!(assembler.push(&root).is_err());
+}
+
+#[test]
+fn a_name_count_that_is_too_low_is_reported_with_the_right_one() {
+    let mut tree = Tree::new("root");
+    for name in ["a", "b", "c"] {
+        tree.append(tree.root().id(), name, 1);
+    }
+    let mut bytes = tree.encode().unwrap();
+    let table = u32::from_le_bytes(bytes[9..13].try_into().unwrap()) as usize;
+    bytes[table] = 1;
+    let findings = (reload::FORMAT.check)(&bytes);
+    let messages: Vec<_> = findings.iter().map(|finding| finding.message.to_string()).collect();
+    assert_eq!(messages, ["expected the count 4, found 1"]);
 }
