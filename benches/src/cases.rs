@@ -32,7 +32,11 @@ struct Cases<'a>(Vec<Case<'a>>);
 
 impl<'a> Cases<'a> {
     fn add<T>(&mut self, name: &'static str, goal: Option<f64>, mut work: impl FnMut() -> T + 'a) {
-        self.0.push(Case { name, goal, run: Box::new(move || drop(black_box(work()))) });
+        self.0.push(Case {
+            name,
+            goal,
+            run: Box::new(move || drop(black_box(work()))),
+        });
     }
 }
 
@@ -74,12 +78,21 @@ pub fn cases(input: &Input) -> Vec<Case<'_>> {
 
 fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [u8]) {
     if contents.format_name() == "tag" {
-        return cases.add("reference decoder", None, || reference::tag::decode(bytes).unwrap());
+        return cases.add("reference decoder", None, || {
+            reference::tag::decode(bytes).unwrap()
+        });
     }
-    let (slot, game) =
-        (contents.state(None).unwrap(), Game::from_bytes(GamePlan::default().build()).unwrap());
+    let (slot, game) = (
+        contents.state(None).unwrap(),
+        Game::from_bytes(GamePlan::default().build()).unwrap(),
+    );
     cases.add("game check", None, move || {
-        contents.check_against(&Comparison { game: Some(&game), ..Comparison::default() }).unwrap()
+        contents
+            .check_against(&Comparison {
+                game: Some(&game),
+                ..Comparison::default()
+            })
+            .unwrap()
     });
     match contents {
         Contents::Slot(files) => {
@@ -89,7 +102,11 @@ fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [
             cases.add("decode", None, || Slot::decode(files).unwrap());
             cases.add("encode", None, move || same.encode().unwrap());
             cases.add("to rsav", None, || {
-                convert::to_rsav(Slot::decode(files).unwrap()).unwrap().0.encode().unwrap()
+                convert::to_rsav(Slot::decode(files).unwrap())
+                    .unwrap()
+                    .0
+                    .encode()
+                    .unwrap()
             });
             cases.add("store load", None, move || store.load(0).unwrap());
             cases.add("store save and delete", None, move || {
@@ -98,20 +115,28 @@ fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [
             });
         }
         Contents::File(format, _) if **format == sav::FORMAT => {
-            let converted =
-                || convert::from_legacy(sav::slots(bytes).next().unwrap()).unwrap().save;
+            let converted = || {
+                convert::from_legacy(sav::slots(bytes).next().unwrap())
+                    .unwrap()
+                    .save
+            };
             let file = sav::File::decode(bytes);
             cases.add("decode", None, || sav::File::decode(bytes));
             cases.add("encode", None, move || file.encode());
             cases.add("to rsav", None, move || converted().encode().unwrap());
-            cases.add("to slot", None, move || Slot::new(converted()).encode().unwrap());
+            cases.add("to slot", None, move || {
+                Slot::new(converted()).encode().unwrap()
+            });
         }
         Contents::File(..) => {
-            cases.add("reference decoder", None, || reference::reload::decode(bytes).unwrap());
+            cases.add("reference decoder", None, || {
+                reference::reload::decode(bytes).unwrap()
+            });
             cases.add("decode to a tree", None, || Save::decode(bytes).unwrap());
             cases.add("encode a tree", None, move || slot.save.encode().unwrap());
-            cases
-                .add("to slot", None, || Slot::new(Save::decode(bytes).unwrap()).encode().unwrap());
+            cases.add("to slot", None, || {
+                Slot::new(Save::decode(bytes).unwrap()).encode().unwrap()
+            });
         }
     }
 }
@@ -130,15 +155,24 @@ fn of_any_save<'a>(cases: &mut Cases<'a>, contents: &'a Contents) {
         sound => sound,
     };
     cases.add("show", None, || {
-        show::summary(contents, &Names::default(), None).unwrap().to_string()
+        show::summary(contents, &Names::default(), None)
+            .unwrap()
+            .to_string()
     });
-    cases.add("dump", None, || dump::text(contents, &Names::default(), &mut Vec::new()).unwrap());
+    cases.add("dump", None, || {
+        dump::text(contents, &Names::default(), &mut Vec::new()).unwrap()
+    });
     cases.add("dump as html", None, || {
         dump::html(contents, "", &Names::default(), &mut sink()).unwrap()
     });
-    cases.add("diff", None, || diff::diff(contents, contents, None).unwrap());
-    cases.add("to json", None, || json::export(contents, &mut Vec::new()).unwrap());
+    cases.add("diff", None, || {
+        diff::diff(contents, contents, None).unwrap()
+    });
+    cases.add("to json", None, || {
+        json::export(contents, &mut Vec::new()).unwrap()
+    });
     cases.add("from json", None, move || json::import(&text).unwrap());
-    cases
-        .add("repair", None, move || repair::repair(&damaged, repair::Options::default()).unwrap());
+    cases.add("repair", None, move || {
+        repair::repair(&damaged, repair::Options::default()).unwrap()
+    });
 }

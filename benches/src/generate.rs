@@ -45,15 +45,26 @@ pub fn played(random: &mut Rng) -> Save {
         }
     }
     for slot in 0..random.usize(50..200) {
-        set(&mut save, &format!("inventory/slots/slot[{slot}]/item"), random.i32(0..300));
-        set(&mut save, &format!("inventory/slots/slot[{slot}]/num"), random.i32(1..100));
+        set(
+            &mut save,
+            &format!("inventory/slots/slot[{slot}]/item"),
+            random.i32(0..300),
+        );
+        set(
+            &mut save,
+            &format!("inventory/slots/slot[{slot}]/num"),
+            random.i32(1..100),
+        );
     }
     with_globals(save, random, 300)
 }
 
 fn with_globals(mut save: Save, random: &mut Rng, count: usize) -> Save {
-    let values: Vec<_> = (0..count).map(|_| (random.i64(0..=50_000), number(random))).collect();
-    save.export_globals(0..=50_000, values).expect("a valid range");
+    let values: Vec<_> = (0..count)
+        .map(|_| (random.i64(0..=50_000), number(random)))
+        .collect();
+    save.export_globals(0..=50_000, values)
+        .expect("a valid range");
     save
 }
 
@@ -66,8 +77,11 @@ pub fn many_globals(random: &mut Rng) -> Save {
 pub fn slices(random: &mut Rng, chains: usize, depth: usize) -> Save {
     let mut save = typical();
     set(&mut save, "slices/sprite_layer/children", Value::Null);
-    let top =
-        save.sprite_layer().and_then(|layer| layer.child("children")).expect("just added").id();
+    let top = save
+        .sprite_layer()
+        .and_then(|layer| layer.child("children"))
+        .expect("just added")
+        .id();
     for _ in 0..chains {
         let mut children = top;
         for level in 1..=depth {
@@ -89,7 +103,11 @@ pub fn long_strings(random: &mut Rng) -> Save {
     let mut save = typical();
     for id in 0..256 {
         let text: Vec<_> = (0..random.usize(..8192)).map(|_| random.u8(32..)).collect();
-        set(&mut save, &format!("script/strings/string[{id}]/str"), &text[..]);
+        set(
+            &mut save,
+            &format!("script/strings/string[{id}]/str"),
+            &text[..],
+        );
         for name in ["x", "y", "col", "bgcol", "visible", "style"] {
             set(&mut save, &format!("script/strings/string[{id}]/{name}"), 0);
         }
@@ -110,10 +128,19 @@ pub fn unknown_nodes(count: usize) -> Save {
 pub fn tag(random: &mut Rng, entries: usize) -> Vec<u8> {
     let mut dictionary = Dictionary::default();
     for index in 0..entries {
-        let kind =
-            ["Chest 20 Coins", "Collectable", "Coin", "Dig Up Coin", "Value "][random.usize(..5)];
+        let kind = [
+            "Chest 20 Coins",
+            "Collectable",
+            "Coin",
+            "Dig Up Coin",
+            "Value ",
+        ][random.usize(..5)];
         let name = format!("{kind}{}{index}", random.u32(100..1000));
-        let (string, integer) = if kind == "Value " { ("", number(random)) } else { (&*name, 1) };
+        let (string, integer) = if kind == "Value " {
+            ("", number(random))
+        } else {
+            (&*name, 1)
+        };
         let entry = Entry {
             key: &name.to_lowercase().into_bytes(),
             string: string.as_bytes(),

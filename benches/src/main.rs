@@ -63,8 +63,11 @@ fn main() -> Result<()> {
         .transpose()?
         .unwrap_or_default();
 
-    let mut rows =
-        if options.filter == "process" { Vec::new() } else { throughput(&options, &target)? };
+    let mut rows = if options.filter == "process" {
+        Vec::new()
+    } else {
+        throughput(&options, &target)?
+    };
     if "process".contains(&options.filter) {
         cargo(&["xtask", "dist", "--program-only"], &mut |_| {})?;
         cargo(&["build", "--release", "--package=savecheck"], &mut |_| {})?;
@@ -74,7 +77,11 @@ fn main() -> Result<()> {
             options.seed,
         )?);
     }
-    ensure!(!rows.is_empty(), "no input's name holds `{}`", options.filter);
+    ensure!(
+        !rows.is_empty(),
+        "no input's name holds `{}`",
+        options.filter
+    );
     println!(
         "{:44}{:>12}{:>8}{:>16}{:>11}{:>9}",
         "",
@@ -84,12 +91,16 @@ fn main() -> Result<()> {
         "peak",
         if baseline.is_empty() { "" } else { "change" }
     );
-    rows.iter().for_each(|row| println!("{}", row.line(baseline.get(&row.name))));
+    rows.iter()
+        .for_each(|row| println!("{}", row.line(baseline.get(&row.name))));
     if let Some(name) = &options.save_baseline {
         fs::write(
             kept(name),
             serde_json::to_vec(
-                &rows.iter().map(|row| (&row.name, row.ratio)).collect::<BTreeMap<_, _>>(),
+                &rows
+                    .iter()
+                    .map(|row| (&row.name, row.ratio))
+                    .collect::<BTreeMap<_, _>>(),
             )?,
         )?;
     }
@@ -98,7 +109,12 @@ fn main() -> Result<()> {
 
 fn cargo(arguments: &[&str], prepare: &mut dyn FnMut(&mut Command)) -> Result<()> {
     let mut cargo = Command::new(env!("CARGO"));
-    prepare(cargo.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).stdout(Stdio::null()));
+    prepare(
+        cargo
+            .args(arguments)
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .stdout(Stdio::null()),
+    );
     ensure!(cargo.status()?.success(), "cargo {} failed", arguments[0]);
     Ok(())
 }
@@ -108,13 +124,23 @@ fn throughput(options: &Options, target: &Path) -> Result<Vec<Row>> {
     cargo(&["bench", "--no-run", "--bench=throughput"], &mut |_| {})?;
     eprintln!("Measuring, for about a minute.");
     let filter = format!("^[^/]*{}[^/]*/", options.filter);
-    cargo(&["bench", "--quiet", "--bench=throughput", "--", "--quiet", &filter], &mut |cargo| {
-        // Criterion's progress and advice would bury the table.
-        cargo
-            .stderr(Stdio::null())
-            .env(SEED_VARIABLE, options.seed.to_string())
-            .env("CRITERION_HOME", results.path());
-    })?;
+    cargo(
+        &[
+            "bench",
+            "--quiet",
+            "--bench=throughput",
+            "--",
+            "--quiet",
+            &filter,
+        ],
+        &mut |cargo| {
+            // Criterion's progress and advice would bury the table.
+            cargo
+                .stderr(Stdio::null())
+                .env(SEED_VARIABLE, options.seed.to_string())
+                .env("CRITERION_HOME", results.path());
+        },
+    )?;
     let mut rows = Vec::new();
     for input in savecheck_benches::inputs(options.seed)
         .iter()
@@ -139,7 +165,9 @@ fn throughput(options: &Options, target: &Path) -> Result<Vec<Row>> {
 fn median_nanoseconds(folder: PathBuf) -> Result<f64> {
     let estimates: serde_json::Value =
         serde_json::from_slice(&fs::read(folder.join("new/estimates.json"))?)?;
-    estimates["median"]["point_estimate"].as_f64().context("criterion gave no median")
+    estimates["median"]["point_estimate"]
+        .as_f64()
+        .context("criterion gave no median")
 }
 
 impl Row {
@@ -150,8 +178,10 @@ impl Row {
             Goal::AtLeast(goal) => format!(">= {goal} {}", verdict(self.ratio >= goal)),
             Goal::AtMost(goal) => format!("<= {goal} {}", verdict(self.ratio <= goal)),
         };
-        let peak =
-            self.peak_bytes.map(|bytes| format!("{} KB", bytes.div_ceil(1000))).unwrap_or_default();
+        let peak = self
+            .peak_bytes
+            .map(|bytes| format!("{} KB", bytes.div_ceil(1000)))
+            .unwrap_or_default();
         let change = baseline
             .map(|old| format!("{:+.0}%", 100.0 * (self.ratio / old - 1.0)))
             .unwrap_or_default();

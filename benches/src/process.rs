@@ -38,11 +38,13 @@ impl Runner<'_> {
     fn command(&mut self, prefix: &[&str], line: &str) -> Command {
         self.count += 1;
         let line = line.replace('#', &self.count.to_string());
-        let mut words = prefix
-            .iter()
-            .copied()
-            .chain(line.split(' '))
-            .map(|word| if word == "savecheck" { self.program } else { word.as_ref() });
+        let mut words = prefix.iter().copied().chain(line.split(' ')).map(|word| {
+            if word == "savecheck" {
+                self.program
+            } else {
+                word.as_ref()
+            }
+        });
         let mut command = Command::new(words.next().expect("a program"));
         command
             .args(words)
@@ -70,7 +72,14 @@ impl Runner<'_> {
             .stderr(Stdio::piped())
             .output()
             .ok()?;
-        Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<u64>().ok()? * 1024)
+        Some(
+            String::from_utf8_lossy(&output.stderr)
+                .lines()
+                .last()?
+                .parse::<u64>()
+                .ok()?
+                * 1024,
+        )
     }
 
     /// A row for `line`, as a multiple of `other`.
@@ -97,18 +106,31 @@ impl Runner<'_> {
 /// `program` is as `cargo install` builds it, and `packaged` as the archive has it.
 pub(crate) fn rows(program: &Path, packaged: &Path, seed: u64) -> Result<Vec<Row>> {
     let (scratch, random) = (tempfile::tempdir()?, &mut fastrand::Rng::with_seed(seed));
-    let mut runner = Runner { program, folder: scratch.path(), count: 0 };
+    let mut runner = Runner {
+        program,
+        folder: scratch.path(),
+        count: 0,
+    };
     let write = |name: &str, bytes: &[u8]| fs::write(scratch.path().join(name), bytes);
 
-    let saves: Vec<_> =
-        (0..20).map(|_| generate::played(random).encode()).collect::<Result<_, _>>()?;
-    let names: Vec<_> =
-        (0..10_000).map(|index| format!("all/{}/{}.rsav", index / 1000, index % 1000)).collect();
+    let saves: Vec<_> = (0..20)
+        .map(|_| generate::played(random).encode())
+        .collect::<Result<_, _>>()?;
+    let names: Vec<_> = (0..10_000)
+        .map(|index| format!("all/{}/{}.rsav", index / 1000, index % 1000))
+        .collect();
     (0..10)
         .try_for_each(|folder| fs::create_dir_all(scratch.path().join(format!("all/{folder}"))))?;
-    names.iter().zip(saves.iter().cycle()).try_for_each(|(name, bytes)| write(name, bytes))?;
+    names
+        .iter()
+        .zip(saves.iter().cycle())
+        .try_for_each(|(name, bytes)| write(name, bytes))?;
     let mut rows = vec![
-        Runner { program: packaged, ..runner }.compare(
+        Runner {
+            program: packaged,
+            ..runner
+        }
+        .compare(
             "check 1 save, packaged / true",
             "savecheck check all/0/0.rsav",
             "/bin/true",
@@ -143,18 +165,36 @@ pub(crate) fn rows(program: &Path, packaged: &Path, seed: u64) -> Result<Vec<Row
             5,
             Goal::None,
         )?,
-        runner.compare("explain / true", "savecheck explain", "/bin/true", 101, Goal::None)?,
+        runner.compare(
+            "explain / true",
+            "savecheck explain",
+            "/bin/true",
+            101,
+            Goal::None,
+        )?,
     ];
     for (name, size) in [("small", 10_000), ("large", 100_000)] {
-        write(&format!("{name}.rsav"), &generate::slices(random, size, 1).encode()?)?;
+        write(
+            &format!("{name}.rsav"),
+            &generate::slices(random, size, 1).encode()?,
+        )?;
         write(&format!("{name}.dat"), &generate::tag(random, 2 * size))?;
-        runner.time(&format!("savecheck convert {name}.rsav {name}.json --to json"), 1)?;
+        runner.time(
+            &format!("savecheck convert {name}.rsav {name}.json --to json"),
+            1,
+        )?;
     }
     for line in SCALED {
         let [small, large] =
             ["small", "large"].map(|name| format!("savecheck {}", line.replace('X', name)));
         let name = line.replace(['X', '#'], "");
-        let row = runner.compare(&format!("10x {name}"), &large, &small, 3, Goal::AtMost(12.0))?;
+        let row = runner.compare(
+            &format!("10x {name}"),
+            &large,
+            &small,
+            3,
+            Goal::AtMost(12.0),
+        )?;
         let growth = row
             .peak_bytes
             .zip(runner.peak(&small))
@@ -165,7 +205,10 @@ pub(crate) fn rows(program: &Path, packaged: &Path, seed: u64) -> Result<Vec<Row
         );
     }
     for (name, bytes) in [
-        ("huge.rsav", generate::slices(random, 1_400_000, 1).encode()?),
+        (
+            "huge.rsav",
+            generate::slices(random, 1_400_000, 1).encode()?,
+        ),
         ("huge.dat", generate::tag(random, 2_600_000)),
     ] {
         write(name, &bytes)?;
@@ -179,5 +222,11 @@ pub(crate) fn rows(program: &Path, packaged: &Path, seed: u64) -> Result<Vec<Row
 }
 
 fn memory_row(name: String, ratio: f64, goal: f64, peak_bytes: Option<u64>) -> Row {
-    Row { name, speed: String::new(), ratio, goal: Goal::AtMost(goal), peak_bytes }
+    Row {
+        name,
+        speed: String::new(),
+        ratio,
+        goal: Goal::AtMost(goal),
+        peak_bytes,
+    }
 }

@@ -153,7 +153,14 @@ pub struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub(crate) fn new(role: Role, path: &'a str, value: Value<'a>, bytes: Range<usize>) -> Self {
-        Self { path, name: path, value, span: bytes.into(), role, ..Self::default() }
+        Self {
+            path,
+            name: path,
+            value,
+            span: bytes.into(),
+            role,
+            ..Self::default()
+        }
     }
 }
 
@@ -202,7 +209,11 @@ impl Step {
             if let Some(key) = key {
                 write!(f, "[{key}]")?;
             }
-            if nth > 1 || name.is_empty() { write!(f, "#{nth}") } else { Ok(()) }
+            if nth > 1 || name.is_empty() {
+                write!(f, "#{nth}")
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -217,12 +228,20 @@ impl Step {
     pub(crate) fn parse(step: &str) -> Result<Self, Error> {
         let malformed = || {
             let step = text::printable(step);
-            Error::Invalid(format!("expected `name`, `name[key]` or `name#n`, found `{step}`"))
+            Error::Invalid(format!(
+                "expected `name`, `name[key]` or `name#n`, found `{step}`"
+            ))
         };
         let (rest, nth) = match step.split_once('#') {
-            Some((rest, nth)) => {
-                (rest, Some(nth.parse().ok().filter(|&nth| nth > 0).ok_or_else(malformed)?))
-            }
+            Some((rest, nth)) => (
+                rest,
+                Some(
+                    nth.parse()
+                        .ok()
+                        .filter(|&nth| nth > 0)
+                        .ok_or_else(malformed)?,
+                ),
+            ),
             None => (step, None),
         };
         let (name, key) = match rest.split_once('[') {
@@ -232,7 +251,11 @@ impl Step {
             }
             None => (rest, None),
         };
-        Ok(Self { name: text::unescape(name)?, key, nth })
+        Ok(Self {
+            name: text::unescape(name)?,
+            key,
+            nth,
+        })
     }
 }
 
@@ -240,6 +263,8 @@ impl Step {
 pub fn set_bits(bytes: &[u8]) -> impl Iterator<Item = usize> {
     let used = bytes.iter().enumerate().filter(|(_, byte)| **byte != 0);
     used.flat_map(|(at, byte)| {
-        (0..8).filter(move |bit| byte >> bit & 1 != 0).map(move |bit| at * 8 + bit)
+        (0..8)
+            .filter(move |bit| byte >> bit & 1 != 0)
+            .map(move |bit| at * 8 + bit)
     })
 }

@@ -62,9 +62,16 @@ const SIGNATURES: &[(&[u8], &str)] = &[
 pub(crate) fn foreign(bytes: &[u8]) -> Option<Findings> {
     let mut findings = Findings::default();
     if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-        findings.add(&rules::TEXT_EDITOR, 0..2, "", "expected a save, found UTF-16 text");
+        findings.add(
+            &rules::TEXT_EDITOR,
+            0..2,
+            "",
+            "expected a save, found UTF-16 text",
+        );
     } else {
-        let (signature, what) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start))?;
+        let (signature, what) = SIGNATURES
+            .iter()
+            .find(|(start, _)| bytes.starts_with(start))?;
         let message = format_args!("expected a save, found {what}");
         findings.add(&rules::NOT_A_SAVE, 0..signature.len(), "", message);
     }
@@ -95,7 +102,11 @@ pub(crate) fn refusal(bytes: &[u8]) -> Option<Findings> {
 pub(crate) fn unrecognised(bytes: &[u8]) -> Findings {
     refusal(bytes).unwrap_or_else(|| {
         let mut findings = Findings::default();
-        let found = if bytes.is_empty() { "an empty file" } else { "unknown content" };
+        let found = if bytes.is_empty() {
+            "an empty file"
+        } else {
+            "unknown content"
+        };
         let message = format_args!("expected a save, found {found}");
         findings.add(&rules::NOT_A_SAVE, 0..bytes.len().min(8), "", message);
         findings

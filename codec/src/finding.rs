@@ -22,7 +22,10 @@ impl Span {
 
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
-        Self { offset: range.start, len: range.len() }
+        Self {
+            offset: range.start,
+            len: range.len(),
+        }
     }
 }
 
@@ -46,7 +49,13 @@ pub struct Finding {
 
 impl Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}] at byte {}", self.rule.severity.name(), self.rule.id, self.span.offset)?;
+        write!(
+            f,
+            "{}[{}] at byte {}",
+            self.rule.severity.name(),
+            self.rule.id,
+            self.span.offset
+        )?;
         if let Some(lump) = &self.lump {
             write!(f, " of {}", crate::text::printable(lump))?;
         }
@@ -77,7 +86,13 @@ impl Findings {
     ) {
         if self.count(rule, 1) <= MAX_FINDINGS_PER_RULE {
             let (field, message) = (field.to_string(), message.to_string());
-            self.kept.push(Finding { rule, lump: None, span: span.into(), field, message });
+            self.kept.push(Finding {
+                rule,
+                lump: None,
+                span: span.into(),
+                field,
+                message,
+            });
         }
     }
 
@@ -118,7 +133,8 @@ impl Findings {
 
     /// Puts the findings in the order of the bytes that they point at.
     pub fn sort(&mut self) {
-        self.kept.sort_by(|a, b| (&a.lump, a.span.offset).cmp(&(&b.lump, b.span.offset)));
+        self.kept
+            .sort_by(|a, b| (&a.lump, a.span.offset).cmp(&(&b.lump, b.span.offset)));
     }
 
     /// Each rule that is broken and how often, omitted findings included.
@@ -128,7 +144,9 @@ impl Findings {
 
     /// How often `rule` is broken.
     pub fn total(&self, rule: &Rule) -> usize {
-        self.counts().find(|(counted, _)| *counted == rule).map_or(0, |(_, count)| count)
+        self.counts()
+            .find(|(counted, _)| *counted == rule)
+            .map_or(0, |(_, count)| count)
     }
 
     /// Each rule that passed the cap, and by how many.
@@ -150,7 +168,8 @@ impl Findings {
 
     /// The first finding of error severity.
     pub fn first_error(&self) -> Option<&Finding> {
-        self.iter().find(|finding| finding.rule.severity == Severity::Error)
+        self.iter()
+            .find(|finding| finding.rule.severity == Severity::Error)
     }
 
     /// Succeeds when nothing worse than a warning was found.
@@ -158,7 +177,8 @@ impl Findings {
     /// # Errors
     /// [`Error::Damaged`] with the first error.
     pub fn require_sound(&self) -> Result<(), Error> {
-        self.first_error().map_or(Ok(()), |error| Err(Error::Damaged(Box::new(error.clone()))))
+        self.first_error()
+            .map_or(Ok(()), |error| Err(Error::Damaged(Box::new(error.clone()))))
     }
 }
 

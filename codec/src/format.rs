@@ -71,7 +71,10 @@ pub fn detect(bytes: &[u8], file_name: &str) -> Option<&'static Format> {
 /// Detects a file's format and applies every rule. A file of no known format gets an error.
 pub fn check(bytes: &[u8], file_name: &str) -> (Option<&'static Format>, Findings) {
     let format = detect(bytes, file_name);
-    (format, format.map_or_else(|| file::unrecognised(bytes), |format| (format.check)(bytes)))
+    (
+        format,
+        format.map_or_else(|| file::unrecognised(bytes), |format| (format.check)(bytes)),
+    )
 }
 
 /// The catalogue: every rule of this crate.

@@ -17,7 +17,10 @@ pub(crate) struct Output {
 
 impl Output {
     pub(crate) fn new(size_hint: usize) -> Self {
-        Self { bytes: vec![0; size_hint + WINDOW], len: 0 }
+        Self {
+            bytes: vec![0; size_hint + WINDOW],
+            len: 0,
+        }
     }
 
     #[inline(always)]
@@ -37,7 +40,9 @@ impl Output {
 
     #[inline(always)]
     pub(crate) fn window(&mut self) -> &mut Window {
-        self.room(WINDOW).try_into().expect("the room is a window's")
+        self.room(WINDOW)
+            .try_into()
+            .expect("the room is a window's")
     }
 
     #[inline(always)]
@@ -61,7 +66,9 @@ impl Output {
     #[inline(always)]
     pub(crate) fn finish(mut self) -> Result<Vec<u8>, Error> {
         if self.len > MAX_SAVE_BYTES {
-            return Err(invalid!("the save would pass the limit of {MAX_SAVE_BYTES} bytes"));
+            return Err(invalid!(
+                "the save would pass the limit of {MAX_SAVE_BYTES} bytes"
+            ));
         }
         self.bytes.truncate(self.len);
         Ok(self.bytes)

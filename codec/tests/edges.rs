@@ -15,7 +15,11 @@ fn any_bytes_come_back_from_their_escaped_form() {
         assert_eq!(unescape(&escape(bytes).to_string()).unwrap(), bytes);
     }
     assert_eq!(escape(br"a\b\x-x").to_string(), r"a\b\x5cx-x");
-    assert!([r"\x4", r"\x+1", r"\xzz", "Ω"].iter().all(|text| unescape(text).is_err()));
+    assert!(
+        [r"\x4", r"\x+1", r"\xzz", "Ω"]
+            .iter()
+            .all(|text| unescape(text).is_err())
+    );
     assert_eq!(
         [60, 61].map(|len| excerpt(&vec![b'a'; len]).to_string().ends_with('…')),
         [false, true]
@@ -29,10 +33,17 @@ fn a_name_with_a_paths_own_punctuation_keeps_its_path() {
     let paths = nodes.map(|node| SCHEMA.path_of(tree.node(node)));
     assert_eq!(paths, [r"a\x2fb\x5b1]\x232", r"a\x2fb\x5b1]\x232#2", "#1"]);
     assert_eq!(
-        paths.map(|path| SCHEMA.find(&tree, &Step::parse_path(&path).unwrap()).unwrap().unwrap()),
+        paths.map(|path| SCHEMA
+            .find(&tree, &Step::parse_path(&path).unwrap())
+            .unwrap()
+            .unwrap()),
         nodes
     );
-    assert!(["a#0", "a#x", "a[1", "a[x]"].iter().all(|path| Step::parse_path(path).is_err()));
+    assert!(
+        ["a#0", "a#x", "a[1", "a[x]"]
+            .iter()
+            .all(|path| Step::parse_path(path).is_err())
+    );
 }
 
 #[test]
@@ -45,7 +56,10 @@ fn findings_past_the_cap_are_counted_across_lumps() {
     assert_eq!(of(MAX_FINDINGS_PER_RULE).omitted().count(), 0);
     let mut all = of(3);
     all.absorb(of(MAX_FINDINGS_PER_RULE + 2), Some("lump"));
-    assert_eq!((all.iter().len(), all.omitted().next().unwrap().1), (MAX_FINDINGS_PER_RULE, 5));
+    assert_eq!(
+        (all.iter().len(), all.omitted().next().unwrap().1),
+        (MAX_FINDINGS_PER_RULE, 5)
+    );
 }
 
 #[test]
@@ -68,7 +82,10 @@ fn names_are_written_and_read_up_to_their_limits_and_no_further() {
 fn a_length_of_0x40_is_minus_one_even_before_64_bytes() {
     let node = [&[68, 0, 0, 0, 0, 6, 0x40][..], &[b'a'; 64], &[0]].concat();
     let bytes = [&b"RELD\x01\x0d\0\0\0\x55\0\0\0"[..], &node, &[0]].concat();
-    assert_eq!(reload::check(&bytes).first_error().unwrap().rule.id, "reload/string-length");
+    assert_eq!(
+        reload::check(&bytes).first_error().unwrap().rule.id,
+        "reload/string-length"
+    );
 }
 
 #[test]
@@ -91,9 +108,15 @@ fn a_low_name_count_is_one_finding() {
 fn a_party_slot_like_a_faulty_one_is_faulty_too() {
     let mut save = Save::globals_only();
     save.set("ver", 7).unwrap();
-    (0..3).for_each(|slot| save.set(&format!("party/slot[{slot}]/auto_battle"), 2).unwrap());
+    (0..3).for_each(|slot| {
+        save.set(&format!("party/slot[{slot}]/auto_battle"), 2)
+            .unwrap()
+    });
     let findings = savecheck_codec::rsav::check(&save.encode().unwrap());
-    assert_eq!(findings.total(&savecheck_codec::schema::rules::UNUSUAL_VALUE), 3);
+    assert_eq!(
+        findings.total(&savecheck_codec::schema::rules::UNUSUAL_VALUE),
+        3
+    );
 }
 
 #[test]
@@ -104,31 +127,58 @@ fn only_plain_names_can_be_lumps() {
         slot.encode().is_ok()
     };
     assert!(
-        ["a", "com.bin", "com10.bin", "a-b_c.1.bin", &"n".repeat(64)].into_iter().all(is_allowed)
+        ["a", "com.bin", "com10.bin", "a-b_c.1.bin", &"n".repeat(64)]
+            .into_iter()
+            .all(is_allowed)
     );
     assert!(
-        ![".a", "a.", "a b", "é", "NUL", "lpt1.bin", "a/b", &"n".repeat(65)]
-            .into_iter()
-            .any(is_allowed)
+        ![
+            ".a",
+            "a.",
+            "a b",
+            "é",
+            "NUL",
+            "lpt1.bin",
+            "a/b",
+            &"n".repeat(65)
+        ]
+        .into_iter()
+        .any(is_allowed)
     );
     assert!(
         ["map03_t.bin", "map#_t.bin", "map1_x.bin", "map70000_t.bin"]
             .iter()
             .all(|name| Lump::named(name).is_none())
     );
-    assert_eq!(MapKey::from_lump_name("MAP12_L.BIN").unwrap().temporary_name(), "map12_l.reld.tmp");
+    assert_eq!(
+        MapKey::from_lump_name("MAP12_L.BIN")
+            .unwrap()
+            .temporary_name(),
+        "map12_l.reld.tmp"
+    );
 }
 
 #[test]
 fn a_grid_has_whole_layers() {
-    let lump =
-        |cells: usize| [&[0; 7][..], &[3, 0, 2, 0], &(0..cells as u8).collect::<Vec<_>>()].concat();
+    let lump = |cells: usize| {
+        [
+            &[0; 7][..],
+            &[3, 0, 2, 0],
+            &(0..cells as u8).collect::<Vec<_>>(),
+        ]
+        .concat()
+    };
     let fits = |part| [0, 5, 6, 7, 12].map(|cells| MapState::decode(part, &lump(cells)).is_ok());
     assert_eq!(
         (fits(MapPart::Tiles), fits(MapPart::Walls)),
-        ([false, false, true, false, true], [false, false, true, false, false])
+        (
+            [false, false, true, false, true],
+            [false, false, true, false, false]
+        )
     );
-    let Ok(MapState::Grid(grid)) = MapState::decode(MapPart::Tiles, &lump(12)) else { panic!() };
+    let Ok(MapState::Grid(grid)) = MapState::decode(MapPart::Tiles, &lump(12)) else {
+        panic!()
+    };
     assert_eq!(
         [(1, 2, 1), (0, 3, 0), (0, 0, 2), (2, 0, 0)]
             .map(|(layer, x, y)| Grid::get(&grid, layer, x, y)),
@@ -140,7 +190,8 @@ fn a_grid_has_whole_layers() {
 fn a_legacy_number_is_what_the_engine_parses() {
     let number = |text: &str| {
         let mut file = sav::File::default();
-        file.set(0, 9, &sav::layout::GOLD, text.as_bytes().into()).unwrap();
+        file.set(0, 9, &sav::layout::GOLD, text.as_bytes().into())
+            .unwrap();
         sav::slots(&file.encode()).next().unwrap().number(9..34)
     };
     assert_eq!(
@@ -153,7 +204,12 @@ fn a_legacy_number_is_what_the_engine_parses() {
 #[test]
 fn a_second_root_is_refused_and_does_not_replace_the_first() {
     let value = Value::Bytes(b"rsav");
-    let root = Field { path: "root", value, role: Role::Encoding, ..Field::default() };
+    let root = Field {
+        path: "root",
+        value,
+        role: Role::Encoding,
+        ..Field::default()
+    };
     let mut assembler = (reload::FORMAT.assembler)();
     assert!(assembler.push(&root).is_ok());
     assert!(assembler.push(&root).is_err());
@@ -169,6 +225,9 @@ fn a_name_count_that_is_too_low_is_reported_with_the_right_one() {
     let table = u32::from_le_bytes(bytes[9..13].try_into().unwrap()) as usize;
     bytes[table] = 1;
     let findings = (reload::FORMAT.check)(&bytes);
-    let messages: Vec<_> = findings.iter().map(|finding| finding.message.to_string()).collect();
+    let messages: Vec<_> = findings
+        .iter()
+        .map(|finding| finding.message.to_string())
+        .collect();
     assert_eq!(messages, ["expected the count 4, found 1"]);
 }

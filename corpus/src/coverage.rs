@@ -37,8 +37,10 @@ impl std::fmt::Display for Feature {
 
 /// What one save shows.
 pub fn features(contents: &Contents, findings: &Findings) -> BTreeSet<Feature> {
-    let mut features: BTreeSet<_> =
-        findings.counts().map(|(rule, _)| Feature::Rule(rule.id)).collect();
+    let mut features: BTreeSet<_> = findings
+        .counts()
+        .map(|(rule, _)| Feature::Rule(rule.id))
+        .collect();
     let sound = |bytes| Some(bytes).filter(|_| findings.first_error().is_none());
     let games = contents
         .as_file_of(&sav::FORMAT)
@@ -69,8 +71,9 @@ pub fn features(contents: &Contents, findings: &Findings) -> BTreeSet<Feature> {
 fn add_paths(schema: &'static Schema, tree: &Tree, features: &mut BTreeSet<Feature>) {
     let mut open = vec![(tree.root(), schema.root())];
     while let Some((node, place)) = open.pop() {
-        for (child, place) in
-            node.children().filter_map(|child| Some((child, place.child(child.name())?)))
+        for (child, place) in node
+            .children()
+            .filter_map(|child| Some((child, place.child(child.name())?)))
         {
             features.insert(Feature::Path(schema.root_name, place.row().path));
             open.push((child, place));
@@ -82,7 +85,9 @@ fn add_paths(schema: &'static Schema, tree: &Tree, features: &mut BTreeSet<Featu
 pub fn required() -> BTreeSet<Feature> {
     let schemas = LUMPS.iter().filter_map(Lump::schema);
     let paths = schemas.flat_map(|schema| {
-        schema.places().map(|place| Feature::Path(schema.root_name, place.row().path))
+        schema
+            .places()
+            .map(|place| Feature::Path(schema.root_name, place.row().path))
     });
     let versions = (0..=rsav::CURRENT_VERSION).map(|version| Feature::Version("rsav", version));
     let lumps = LUMPS.iter().map(|lump| Feature::Lump(lump.name));
@@ -103,7 +108,10 @@ pub fn of(corpus: &Corpus) -> Result<BTreeMap<Feature, Vec<&str>>> {
     for sample in &corpus.samples {
         let contents = corpus.read(sample)?;
         for feature in features(&contents, &corpus.check(sample, &contents)?) {
-            covered.entry(feature).or_default().push(sample.path.as_str());
+            covered
+                .entry(feature)
+                .or_default()
+                .push(sample.path.as_str());
         }
     }
     Ok(covered)
@@ -116,11 +124,20 @@ pub fn of(corpus: &Corpus) -> Result<BTreeMap<Feature, Vec<&str>>> {
 pub fn print(corpus: &Corpus) -> Result<bool> {
     let (covered, required) = (of(corpus)?, required());
     for (feature, samples) in &covered {
-        println!("{:70} {:3}  {}", feature.to_string(), samples.len(), samples[0]);
+        println!(
+            "{:70} {:3}  {}",
+            feature.to_string(),
+            samples.len(),
+            samples[0]
+        );
     }
-    let missing: Vec<_> =
-        required.iter().filter(|feature| !covered.contains_key(feature)).collect();
-    missing.iter().for_each(|feature| println!("no sample has the {feature}"));
+    let missing: Vec<_> = required
+        .iter()
+        .filter(|feature| !covered.contains_key(feature))
+        .collect();
+    missing
+        .iter()
+        .for_each(|feature| println!("no sample has the {feature}"));
     println!(
         "{} of {} rules, paths, lumps and versions have a sample.",
         required.len() - missing.len(),

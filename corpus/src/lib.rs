@@ -17,9 +17,9 @@ use savecheck::Contents;
 fn put(path: &Path, contents: &Contents) -> io::Result<()> {
     match contents {
         Contents::File(_, bytes) => put_bytes(path, bytes),
-        Contents::Slot(files) => {
-            files.iter().try_for_each(|(name, bytes)| put_bytes(&path.join(name), bytes))
-        }
+        Contents::Slot(files) => files
+            .iter()
+            .try_for_each(|(name, bytes)| put_bytes(&path.join(name), bytes)),
     }
 }
 

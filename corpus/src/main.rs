@@ -60,9 +60,10 @@ fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
     let corpus = || corpus.as_deref().map_or_else(Corpus::own, Corpus::open);
     match task {
         Task::Corpus(CorpusTask::Add(options)) => add::run(corpus()?, &options).map(|()| true),
-        Task::Corpus(CorpusTask::Verify { folder: Some(folder), accept }) => {
-            verify::folder(&folder, accept)
-        }
+        Task::Corpus(CorpusTask::Verify {
+            folder: Some(folder),
+            accept,
+        }) => verify::folder(&folder, accept),
         Task::Corpus(CorpusTask::Verify { .. }) => Ok(verify::corpus(&corpus()?)),
         Task::Corpus(CorpusTask::Coverage) => coverage::print(&corpus()?),
         Task::Conform(options) => conform::run(&corpus()?, &options),

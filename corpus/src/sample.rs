@@ -114,7 +114,10 @@ impl Corpus {
         let index: Index =
             toml::from_str(&fs::read_to_string(root.join(Self::INDEX)).context(Self::INDEX)?)
                 .context(Self::INDEX)?;
-        Ok(Self { root: root.to_owned(), samples: index.sample })
+        Ok(Self {
+            root: root.to_owned(),
+            samples: index.sample,
+        })
     }
 
     /// A sample's bytes.
@@ -125,7 +128,9 @@ impl Corpus {
         match sample.generate {
             Some(Generate::Zeros(len)) => Ok(Contents::File(&sav::FORMAT, vec![0; len])),
             Some(Generate::Files(count)) => Ok(Contents::Slot(
-                (0..count).map(|index| (index.to_string(), Vec::new())).collect(),
+                (0..count)
+                    .map(|index| (index.to_string(), Vec::new()))
+                    .collect(),
             )),
             Some(Generate::TwinNames) => {
                 let mut files = Slot::new(Save::globals_only()).encode()?;
@@ -142,7 +147,12 @@ impl Corpus {
     /// If a game cannot be read.
     pub fn check(&self, sample: &Sample, contents: &Contents) -> Result<Findings> {
         let mut findings = contents.check();
-        if let Some(Against { game, old_game, version }) = &sample.against {
+        if let Some(Against {
+            game,
+            old_game,
+            version,
+        }) = &sample.against
+        {
             let open = |path: &String| Game::open(&self.root.join(path));
             let (game, old_game) = (open(game)?, old_game.as_ref().map(open).transpose()?);
             let comparison = Comparison {
@@ -180,8 +190,9 @@ impl Sample {
 pub(crate) fn read_whole(path: &Path) -> Result<Contents> {
     let mut contents = savecheck::read(path, None)?;
     if let Contents::Slot(files) = &mut contents {
-        for (name, bytes) in
-            files.iter_mut().filter(|(name, bytes)| bytes.is_empty() && path.join(name).is_file())
+        for (name, bytes) in files
+            .iter_mut()
+            .filter(|(name, bytes)| bytes.is_empty() && path.join(name).is_file())
         {
             *bytes = fs::read(path.join(name))?;
         }
@@ -203,7 +214,9 @@ pub(crate) fn sha256(contents: &Contents) -> String {
 
 /// The ids of the rules of warning or error severity that are broken, sorted.
 pub(crate) fn faults(findings: &Findings) -> Vec<String> {
-    let faults = findings.counts().filter(|(rule, _)| rule.severity > Severity::Note);
+    let faults = findings
+        .counts()
+        .filter(|(rule, _)| rule.severity > Severity::Note);
     faults
         .map(|(rule, _)| rule.id.to_owned())
         .collect::<std::collections::BTreeSet<_>>()

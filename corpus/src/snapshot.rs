@@ -16,14 +16,23 @@ const LONGEST_LINE: usize = 140;
 /// The findings, the decoded state in short, and the digest.
 pub fn render(contents: &Contents, findings: &Findings) -> String {
     let mut text = format!("format: {}\n", contents.format_name());
-    let omitted =
-        findings.omitted().map(|(rule, count)| format!("and {count} more of {}\n", rule.id));
-    text.extend(findings.iter().map(|finding| format!("{finding}\n")).chain(omitted));
+    let omitted = findings
+        .omitted()
+        .map(|(rule, count)| format!("and {count} more of {}\n", rule.id));
+    text.extend(
+        findings
+            .iter()
+            .map(|finding| format!("{finding}\n"))
+            .chain(omitted),
+    );
     if let Ok(summary) = savecheck::show::summary(contents, &Names::default(), None) {
         let _ = write!(text, "\n{}", abridge(&summary.to_string()));
     }
     let (mut hasher, mut count) = (Sha256::new(), 0);
-    for (lump, _) in contents.parts().into_iter().filter(|(_, bytes)| bytes.len() <= MAX_SAVE_BYTES)
+    for (lump, _) in contents
+        .parts()
+        .into_iter()
+        .filter(|(_, bytes)| bytes.len() <= MAX_SAVE_BYTES)
     {
         contents.fields(lump, &mut |field| {
             count += 1;
@@ -35,11 +44,16 @@ pub fn render(contents: &Contents, findings: &Findings) -> String {
                 field.value
             ));
             hasher.update(
-                [field.value.bytes(), field.string].map(Option::unwrap_or_default).join(&0),
+                [field.value.bytes(), field.string]
+                    .map(Option::unwrap_or_default)
+                    .join(&0),
             );
         });
     }
-    text + &format!("\nfields: {count}, digest {}\n", hex::encode(&hasher.finalize()[..16]))
+    text + &format!(
+        "\nfields: {count}, digest {}\n",
+        hex::encode(&hasher.finalize()[..16])
+    )
 }
 
 /// Keeps the first line of each wrapped list, and the start and end of a long summary.
@@ -50,12 +64,20 @@ fn abridge(summary: &str) -> String {
             Some(last) if line.starts_with("      ") => {
                 last.extend((!last.ends_with('…')).then_some(" …"))
             }
-            _ => lines
-                .push(line.chars().take(LONGEST_LINE).collect::<String>().trim_end().to_owned()),
+            _ => lines.push(
+                line.chars()
+                    .take(LONGEST_LINE)
+                    .collect::<String>()
+                    .trim_end()
+                    .to_owned(),
+            ),
         }
     }
     if let Some(excess @ 2..) = lines.len().checked_sub(MOST_LINES) {
-        lines.splice(MOST_LINES - 10..MOST_LINES - 10 + excess, [format!("… {excess} lines")]);
+        lines.splice(
+            MOST_LINES - 10..MOST_LINES - 10 + excess,
+            [format!("… {excess} lines")],
+        );
     }
     lines.iter().map(|line| format!("{line}\n")).collect()
 }

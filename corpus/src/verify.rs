@@ -21,14 +21,20 @@ pub fn sample(corpus: &Corpus, sample: &Sample) -> Result<String> {
     let contents = corpus.read(sample)?;
     let findings = corpus.check(sample, &contents)?;
     ensure!(
-        [&sample.game, &sample.about, &sample.licence].iter().all(|text| !text.trim().is_empty()),
+        [&sample.game, &sample.about, &sample.licence]
+            .iter()
+            .all(|text| !text.trim().is_empty()),
         "its origin is not recorded in full"
     );
     ensure!(
         sample.generate.is_some() || sample.sha256 == Some(sha256(&contents)),
         "its bytes are not those that were added"
     );
-    ensure!(contents.format_name() == sample.format(), "it is a {} file", contents.format_name());
+    ensure!(
+        contents.format_name() == sample.format(),
+        "it is a {} file",
+        contents.format_name()
+    );
     let expected: BTreeSet<_> = sample.rules.iter().collect();
     ensure!(
         faults(&findings).iter().eq(expected),
@@ -76,17 +82,28 @@ pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
                 add("its tree", reload::Tree::decode(bytes)?.encode()?);
             }
             if **format == rsav::FORMAT {
-                add("a slot", Slot::decode(&contents.state(None)?.encode()?)?.save.encode()?);
+                add(
+                    "a slot",
+                    Slot::decode(&contents.state(None)?.encode()?)?
+                        .save
+                        .encode()?,
+                );
             }
         }
     }
-    let has_odd_layout = findings.counts().any(|(rule, _)| rule.id.starts_with("reload/"));
+    let has_odd_layout = findings
+        .counts()
+        .any(|(rule, _)| rule.id.starts_with("reload/"));
     for (way, back) in ways {
         if let Some(change) = savecheck::diff::diff(contents, &back, None)?.first() {
             bail!("it does not come back from {way}: {change}");
         }
         for ((lump, old), (_, new)) in contents.parts().into_iter().zip(back.parts()) {
-            let offset = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+            let offset = old
+                .iter()
+                .zip(new)
+                .take_while(|(old, new)| old == new)
+                .count();
             ensure!(
                 has_odd_layout || old == new,
                 "it comes back from {way} changed at byte {offset} {}",
@@ -105,9 +122,11 @@ pub fn strays(corpus: &Corpus) -> Vec<String> {
             problems.push(format!("{}: another sample has its name", sample.path));
         }
     }
-    for (folder, depth, prefix, suffix) in
-        [("valid", 2, "", ""), ("invalid", 2, "", ""), ("snapshots", 3, "snapshots/", ".snap")]
-    {
+    for (folder, depth, prefix, suffix) in [
+        ("valid", 2, "", ""),
+        ("invalid", 2, "", ""),
+        ("snapshots", 3, "snapshots/", ".snap"),
+    ] {
         for entry in WalkDir::new(corpus.root.join(folder))
             .min_depth(depth)
             .max_depth(depth)
@@ -115,7 +134,9 @@ pub fn strays(corpus: &Corpus) -> Vec<String> {
             .flatten()
         {
             let path = relative(&corpus.root, entry.path());
-            let sample = path.strip_prefix(prefix).and_then(|path| path.strip_suffix(suffix));
+            let sample = path
+                .strip_prefix(prefix)
+                .and_then(|path| path.strip_suffix(suffix));
             if !sample.is_some_and(|sample| paths.contains(&sample.to_ascii_lowercase()))
                 && !path.ends_with(".snap.new")
             {
@@ -128,7 +149,10 @@ pub fn strays(corpus: &Corpus) -> Vec<String> {
 
 fn relative(root: &Path, path: &Path) -> String {
     let path = path.strip_prefix(root).unwrap_or(path);
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    path.iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// Verifies a whole corpus, printing each problem. Says whether there was none.
@@ -157,7 +181,11 @@ pub fn corpus(corpus: &Corpus) -> bool {
             disputed.rules.join(", ")
         );
     }
-    println!("Samples: {}. Problems: {}.", corpus.samples.len(), problems.len());
+    println!(
+        "Samples: {}. Problems: {}.",
+        corpus.samples.len(),
+        problems.len()
+    );
     problems.is_empty()
 }
 
@@ -167,8 +195,15 @@ pub fn corpus(corpus: &Corpus) -> bool {
 /// # Errors
 /// If the folder holds no save.
 pub fn folder(folder: &Path, accept: bool) -> Result<bool> {
-    let (saves, snapshots) = (savecheck::find_saves(folder), folder.join(".savecheck-snapshots"));
-    ensure!(folder.is_dir() && !saves.is_empty(), "{} is no folder with saves", folder.display());
+    let (saves, snapshots) = (
+        savecheck::find_saves(folder),
+        folder.join(".savecheck-snapshots"),
+    );
+    ensure!(
+        folder.is_dir() && !saves.is_empty(),
+        "{} is no folder with saves",
+        folder.display()
+    );
     let snapshot_of = |save: &Path| snapshot::path(&snapshots, &relative(folder, save));
     let check = |save: &Path| {
         let contents = savecheck::read(save, None)?;
@@ -191,15 +226,24 @@ pub fn folder(folder: &Path, accept: bool) -> Result<bool> {
     let mut problems: Vec<_> = saves
         .iter()
         .filter_map(|save| {
-            Some(format!("{}: {:#}", relative(folder, save).escape_debug(), check(save).err()?))
+            Some(format!(
+                "{}: {:#}",
+                relative(folder, save).escape_debug(),
+                check(save).err()?
+            ))
         })
         .collect();
     let wanted: BTreeSet<_> = saves.iter().map(|save| snapshot_of(save)).collect();
-    let stored =
-        WalkDir::new(&snapshots).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let stored = WalkDir::new(&snapshots)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
     let orphans = stored.filter(|entry| !wanted.contains(entry.path()));
     problems.extend(orphans.map(|entry| {
-        format!("{}: its save is gone", relative(folder, entry.path()).escape_debug())
+        format!(
+            "{}: its save is gone",
+            relative(folder, entry.path()).escape_debug()
+        )
     }));
     problems.iter().for_each(|problem| println!("{problem}"));
     println!("Saves: {}. Problems: {}.", saves.len(), problems.len());

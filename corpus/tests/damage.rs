@@ -8,7 +8,9 @@ use savecheck_codec::slot::{self, README};
 use savecheck_codec::{Findings, rsav, tag};
 
 fn only(findings: &Findings) -> (&'static str, usize) {
-    let [finding] = findings.iter().as_slice() else { panic!("{findings:#?}") };
+    let [finding] = findings.iter().as_slice() else {
+        panic!("{findings:#?}")
+    };
     (finding.rule.id, finding.span.offset)
 }
 
@@ -29,7 +31,11 @@ fn a_changed_sample_gets_one_finding_at_the_first_byte_of_the_changed_field() {
         "trunc_no_table",
     ] {
         let damaged = bytes(&format!("invalid/rsav/{name}.rsav"));
-        let first_difference = original.iter().zip(&damaged).take_while(|(a, b)| a == b).count();
+        let first_difference = original
+            .iter()
+            .zip(&damaged)
+            .take_while(|(a, b)| a == b)
+            .count();
         assert_eq!(only(&rsav::check(&damaged)).1, first_difference, "{name}");
     }
     // The root's name is at byte 17, and its count of children or its string's length at byte 19.
@@ -43,13 +49,22 @@ fn a_changed_sample_gets_one_finding_at_the_first_byte_of_the_changed_field() {
         ("gap_before_table", 23_282),
     ];
     for (name, offset) in fields {
-        assert_eq!(only(&read(&format!("invalid/rsav/{name}.rsav")).check()).1, offset, "{name}");
+        assert_eq!(
+            only(&read(&format!("invalid/rsav/{name}.rsav")).check()).1,
+            offset,
+            "{name}"
+        );
     }
-    for name in list("invalid/tag")
-        .iter()
-        .filter(|name| ["cut-", "trail-", "wiki"].iter().any(|start| name.starts_with(start)))
-    {
-        assert_eq!(only(&read(&format!("invalid/tag/{name}")).check()).1, 48, "{name}");
+    for name in list("invalid/tag").iter().filter(|name| {
+        ["cut-", "trail-", "wiki"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    }) {
+        assert_eq!(
+            only(&read(&format!("invalid/tag/{name}")).check()).1,
+            48,
+            "{name}"
+        );
     }
 }
 
@@ -81,13 +96,21 @@ fn any_cut_of_an_rsav_sample_is_one_error() {
 
 /// Each entry's bytes, key and integer.
 fn entries(file: &[u8]) -> Vec<(std::ops::Range<usize>, Vec<u8>, String)> {
-    let mut at = if file.starts_with(tag::PREFIX) { tag::PREFIX.len() } else { 0 };
+    let mut at = if file.starts_with(tag::PREFIX) {
+        tag::PREFIX.len()
+    } else {
+        0
+    };
     let entry = |(key, string, integer): (Vec<u8>, Vec<u8>, String)| {
         let (start, length) = (at, key.len() + string.len() + integer.len());
         at += length + length.to_string().len() + 3;
         (start..at, key, integer)
     };
-    savecheck_fuzz::reference::tag::decode(file).unwrap().into_iter().map(entry).collect()
+    savecheck_fuzz::reference::tag::decode(file)
+        .unwrap()
+        .into_iter()
+        .map(entry)
+        .collect()
 }
 
 #[test]
@@ -98,7 +121,11 @@ fn any_cut_inside_a_tag_entry_is_one_error_and_no_value_changes() {
         for len in 1..whole.len() {
             let decoded = tag::decode(&whole[..len]);
             let is_between = entries.iter().any(|(range, ..)| range.start == len);
-            assert_eq!(decoded.findings.iter().len(), usize::from(!is_between), "{name} at {len}");
+            assert_eq!(
+                decoded.findings.iter().len(),
+                usize::from(!is_between),
+                "{name} at {len}"
+            );
             for (kept, (_, key, integer)) in decoded.value.entries().zip(&entries) {
                 assert_eq!(
                     (kept.key, &kept.integer.to_string()),
@@ -119,12 +146,18 @@ fn a_value_edited_by_hand_is_reported_at_its_stale_length_with_the_right_one() {
             .into_iter()
             .filter(|value| value.len() != integer.len())
         {
-            let edited =
-                [&whole[..range.end - integer.len()], value.as_bytes(), &whole[range.end..]]
-                    .concat();
+            let edited = [
+                &whole[..range.end - integer.len()],
+                value.as_bytes(),
+                &whole[range.end..],
+            ]
+            .concat();
             let right = range.len()
                 - 3
-                - whole[range.clone()].iter().position(|&byte| byte == b' ').unwrap()
+                - whole[range.clone()]
+                    .iter()
+                    .position(|&byte| byte == b' ')
+                    .unwrap()
                 - integer.len()
                 + value.len();
             let findings = tag::check(&edited);
@@ -135,14 +168,23 @@ fn a_value_edited_by_hand_is_reported_at_its_stale_length_with_the_right_one() {
                     range.end == whole.len() && message.ends_with(&format!("should be {right}")),
                     "{message}"
                 );
-                assert_eq!(tag::decode(&edited).value.entries().len(), entries.len() - 1);
+                assert_eq!(
+                    tag::decode(&edited).value.entries().len(),
+                    entries.len() - 1
+                );
                 continue;
             }
             assert_eq!(only(&findings), ("tag/stale-length", range.start));
-            assert!(message.starts_with(&format!("expected length {right},")), "{message}");
+            assert!(
+                message.starts_with(&format!("expected length {right},")),
+                "{message}"
+            );
             let mended = tag::Dictionary::from(&tag::decode(&edited).value);
             assert_eq!(
-                (mended.entries().len(), &*mended.get(key).unwrap().integer.to_string()),
+                (
+                    mended.entries().len(),
+                    &*mended.get(key).unwrap().integer.to_string()
+                ),
                 (entries.len(), value)
             );
         }
@@ -154,8 +196,14 @@ fn two_edits_side_by_side_never_leave_a_value_cut_short() {
     let whole = bytes("valid/tag/taglike.dat");
     for pair in entries(&whole).windows(2) {
         let (first, second) = (pair[0].0.end, pair[1].0.end);
-        let edited =
-            [&whole[..first], b"5", &whole[first..second], b"50", &whole[second..]].concat();
+        let edited = [
+            &whole[..first],
+            b"5",
+            &whole[first..second],
+            b"50",
+            &whole[second..],
+        ]
+        .concat();
         let kept = tag::Dictionary::from(&tag::decode(&edited).value);
         for ((_, key, integer), added) in pair.iter().zip(["5", "50"]) {
             assert!(
@@ -169,21 +217,44 @@ fn two_edits_side_by_side_never_leave_a_value_cut_short() {
 
 #[test]
 fn the_cause_is_named_where_the_bytes_show_it() {
-    let (save, entries) = (bytes("valid/rsav/v7-fresh.rsav"), bytes("valid/tag/taglike.dat"));
+    let (save, entries) = (
+        bytes("valid/rsav/v7-fresh.rsav"),
+        bytes("valid/tag/taglike.dat"),
+    );
     let zeroed =
         |bytes: &[u8], from: usize| [&bytes[..from], &vec![0; bytes.len() - from]].concat();
     let replaced = |from: u8, to: &[u8]| {
-        save.iter().flat_map(|&byte| if byte == from { to.to_vec() } else { vec![byte] }).collect()
+        save.iter()
+            .flat_map(|&byte| {
+                if byte == from {
+                    to.to_vec()
+                } else {
+                    vec![byte]
+                }
+            })
+            .collect()
     };
     let cases: [(&str, Vec<u8>, &str); 13] = [
         ("0.rsav", zeroed(&save, 0), "file/zero-filled"),
         ("0.rsav", zeroed(&save, 4096), "file/zero-filled"),
-        ("0.rsav", zeroed(&save, save.len() - 100), "file/zero-filled"),
+        (
+            "0.rsav",
+            zeroed(&save, save.len() - 100),
+            "file/zero-filled",
+        ),
         ("0.rsav", replaced(0, b" "), "file/text-editor"),
         ("0.rsav", replaced(b'\r', b"\r\n"), "file/text-editor"),
         ("0.rsav", replaced(b'\r', b"\n"), "file/text-editor"),
-        ("0.rsav", [b"\xef\xbb\xbf", &save[..]].concat(), "file/text-editor"),
-        ("game_save_1.dat", b"\xff\xfe4\x003\x00".into(), "file/text-editor"),
+        (
+            "0.rsav",
+            [b"\xef\xbb\xbf", &save[..]].concat(),
+            "file/text-editor",
+        ),
+        (
+            "game_save_1.dat",
+            b"\xff\xfe4\x003\x00".into(),
+            "file/text-editor",
+        ),
         ("game_save_1.dat", zeroed(&entries, 500), "file/zero-filled"),
         ("game.sav", b"PK\x03\x04".into(), "file/not-a-save"),
         ("game.sav", vec![0x55; 8192], "sav/other-game"),
@@ -212,24 +283,49 @@ fn the_cause_is_named_where_the_bytes_show_it() {
 #[test]
 fn independent_faults_are_all_reported() {
     let mut save = common::save("valid/rsav/v7-typical.rsav");
-    save.set("party/slot[2]/equipment/equip[0]/item", -7).unwrap();
+    save.set("party/slot[2]/equipment/equip[0]/item", -7)
+        .unwrap();
     let mut bytes = save.encode().unwrap();
     bytes[476] = 9;
     bytes.push(1);
-    let rules: Vec<_> = rsav::check(&bytes).iter().map(|finding| finding.rule.id).collect();
-    assert_eq!(rules, ["reload/bad-type", "schema/out-of-range", "reload/unused-bytes"]);
+    let rules: Vec<_> = rsav::check(&bytes)
+        .iter()
+        .map(|finding| finding.rule.id)
+        .collect();
+    assert_eq!(
+        rules,
+        [
+            "reload/bad-type",
+            "schema/out-of-range",
+            "reload/unused-bytes"
+        ]
+    );
 }
 
 #[test]
 fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
-    let Contents::Slot(sound) = read("valid/slot/every-lump") else { panic!() };
+    let Contents::Slot(sound) = read("valid/slot/every-lump") else {
+        panic!()
+    };
     let assert_named = |files: &slot::Files, names: &[&String]| {
         let findings = slot::check(files);
-        let error = findings.first_error().unwrap_or_else(|| panic!("{names:?}"));
-        assert!(names.iter().any(|name| error.lump.as_ref() == Some(name)), "{error}");
-        assert!(names.len() > 1 || findings.iter().len() == 1, "{findings:#?}");
+        let error = findings
+            .first_error()
+            .unwrap_or_else(|| panic!("{names:?}"));
+        assert!(
+            names.iter().any(|name| error.lump.as_ref() == Some(name)),
+            "{error}"
+        );
+        assert!(
+            names.len() > 1 || findings.iter().len() == 1,
+            "{findings:#?}"
+        );
     };
-    let stride = if std::env::var_os("SAVECHECK_EXHAUSTIVE").is_some() { 1 } else { 11 };
+    let stride = if std::env::var_os("SAVECHECK_EXHAUSTIVE").is_some() {
+        1
+    } else {
+        11
+    };
     for (name, bytes) in sound.iter().filter(|(name, _)| *name != README) {
         let mut files = sound.clone();
         for bit in (0..8 * bytes.len()).step_by(stride) {
@@ -241,11 +337,15 @@ fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
         assert_named(&files, &[name]);
         files.remove(name);
         assert_named(&files, &[name]);
-        for (other, others) in
-            sound.iter().filter(|(other, others)| *other > name && *others != bytes)
+        for (other, others) in sound
+            .iter()
+            .filter(|(other, others)| *other > name && *others != bytes)
         {
             let mut files = sound.clone();
-            files.extend([(name.clone(), others.clone()), (other.clone(), bytes.clone())]);
+            files.extend([
+                (name.clone(), others.clone()),
+                (other.clone(), bytes.clone()),
+            ]);
             assert_named(&files, &[name, other]);
         }
     }
@@ -254,8 +354,9 @@ fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
 #[test]
 fn a_cut_name_table_is_restored_exactly_or_not_at_all() {
     let mut restored = 0;
-    for name in
-        list("valid/rsav").iter().filter(|name| name.starts_with('v') && name[2..].starts_with('-'))
+    for name in list("valid/rsav")
+        .iter()
+        .filter(|name| name.starts_with('v') && name[2..].starts_with('-'))
     {
         let whole = bytes(&format!("valid/rsav/{name}"));
         let table = i32::from_le_bytes(whole[9..13].try_into().unwrap()) as usize;

@@ -20,15 +20,25 @@ fn game(change: impl FnOnce(&mut GamePlan)) -> Game {
 
 fn findings(contents: &Contents, game: &Game, old_game: Option<&Game>) -> Vec<String> {
     let findings = contents
-        .check_against(&Comparison { game: Some(game), old_game, ..Comparison::default() })
+        .check_against(&Comparison {
+            game: Some(game),
+            old_game,
+            ..Comparison::default()
+        })
         .unwrap();
-    findings.iter().map(|finding| format!("{} {}", finding.rule.id, finding.field)).collect()
+    findings
+        .iter()
+        .map(|finding| format!("{} {}", finding.rule.id, finding.field))
+        .collect()
 }
 
 #[test]
 fn a_save_in_a_newer_editor_changes_no_fingerprint_and_no_name() {
     let many_maps = |plan: &mut GamePlan| plan.maps.resize(102, ("Far".into(), 3));
-    let (old, new) = (game(|plan| (plan.modern, _) = (false, many_maps(plan))), game(many_maps));
+    let (old, new) = (
+        game(|plan| (plan.modern, _) = (false, many_maps(plan))),
+        game(many_maps),
+    );
     assert_eq!(
         (old.fingerprints().unwrap(), old.names()),
         (new.fingerprints().unwrap(), new.names())
@@ -69,7 +79,10 @@ fn only_changes_that_the_save_depends_on_are_reported() {
 fn a_legacy_finding_points_at_its_word() {
     let fewer = game(|plan| plan.heroes.truncate(5));
     let found = read("valid/sav/v0-typical.sav")
-        .check_against(&Comparison { game: Some(&fewer), ..Comparison::default() })
+        .check_against(&Comparison {
+            game: Some(&fewer),
+            ..Comparison::default()
+        })
         .unwrap();
     let error = found.first_error().unwrap();
     assert_eq!(
@@ -90,7 +103,9 @@ fn the_vehicle_is_the_games_npc_unless_that_is_hidden() {
         ((299, -1, 0), None),
     ] {
         assert_eq!(
-            game(|plan| plan.vehicle = vehicle).vehicle_of(&riding).unwrap(),
+            game(|plan| plan.vehicle = vehicle)
+                .vehicle_of(&riding)
+                .unwrap(),
             id,
             "{vehicle:?}"
         );
@@ -100,26 +115,44 @@ fn the_vehicle_is_the_games_npc_unless_that_is_hidden() {
 #[test]
 fn a_damaged_game_is_no_game() {
     let whole = GamePlan::default().build();
-    assert!(matches!(Game::from_bytes(whole[..whole.len() - 1].into()), Err(Error::Damaged(_))));
-    for other in [Vec::new(), b"hello".into(), common::bytes("valid/rsav/v7-fresh.rsav")] {
+    assert!(matches!(
+        Game::from_bytes(whole[..whole.len() - 1].into()),
+        Err(Error::Damaged(_))
+    ));
+    for other in [
+        Vec::new(),
+        b"hello".into(),
+        common::bytes("valid/rsav/v7-fresh.rsav"),
+    ] {
         assert!(matches!(Game::from_bytes(other), Err(Error::NotAGame(_))));
     }
     for lost in ["demo.gen", "demo.dt6", "heroes.reld"] {
         let mut lumps = GamePlan::default().lumps();
         lumps.remove(lost);
-        assert!(matches!(Game::from_bytes(container(&lumps)), Err(Error::Damaged(_))), "{lost}");
+        assert!(
+            matches!(Game::from_bytes(container(&lumps)), Err(Error::Damaged(_))),
+            "{lost}"
+        );
     }
 }
 
 #[test]
 fn an_unpacked_game_is_read_once_however_many_saves_are_checked() {
     let scratch = tempfile::tempdir().unwrap();
-    GamePlan::default().lumps().iter().for_each(|(name, bytes)| {
-        fs::write(scratch.path().join(name.to_uppercase()), bytes).unwrap()
-    });
-    let (unpacked, contents) =
-        (Game::open(scratch.path()).unwrap(), read("valid/rsav/v7-shop_stock.rsav"));
-    assert_eq!(unpacked.fingerprints().unwrap(), game(|_| {}).fingerprints().unwrap());
+    GamePlan::default()
+        .lumps()
+        .iter()
+        .for_each(|(name, bytes)| {
+            fs::write(scratch.path().join(name.to_uppercase()), bytes).unwrap()
+        });
+    let (unpacked, contents) = (
+        Game::open(scratch.path()).unwrap(),
+        read("valid/rsav/v7-shop_stock.rsav"),
+    );
+    assert_eq!(
+        unpacked.fingerprints().unwrap(),
+        game(|_| {}).fingerprints().unwrap()
+    );
     scratch.close().unwrap();
     assert!(findings(&contents, &unpacked, Some(&unpacked)).is_empty());
 }
@@ -140,27 +173,51 @@ fn loading_after_an_update_withholds_only_what_changed() {
     let on_disk = savecheck::read(&scratch.path().join("0"), None).unwrap();
     let load = |change: fn(&mut GamePlan)| {
         let loaded = store(game(change)).load(0).unwrap().unwrap();
-        let Slot { save, maps, interpreter, .. } = &loaded.slot;
+        let Slot {
+            save,
+            maps,
+            interpreter,
+            ..
+        } = &loaded.slot;
         let counts = [
             save.stock().count(),
             maps.len(),
             save.npcs().count(),
             interpreter.as_ref().unwrap().threads().count(),
         ];
-        (loaded.stale.iter().map(|stale| (stale.subject, stale.id)).collect::<Vec<_>>(), counts)
+        (
+            loaded
+                .stale
+                .iter()
+                .map(|stale| (stale.subject, stale.id))
+                .collect::<Vec<_>>(),
+            counts,
+        )
     };
     assert_eq!(
         load(|plan| (plan.shops[1][0][0], plan.maps[1].1, plan.triggers[1].1) = (1, 9, None)),
         (vec![], [10, 7, 1, 1])
     );
-    assert_eq!(load(|plan| plan.shops[2][0][0] = 1), (vec![(Subject::Shop, 2)], [5, 7, 1, 1]));
-    assert_eq!(load(|plan| plan.maps[0].1 = 9), (vec![(Subject::Map, 0)], [10, 1, 0, 1]));
+    assert_eq!(
+        load(|plan| plan.shops[2][0][0] = 1),
+        (vec![(Subject::Shop, 2)], [5, 7, 1, 1])
+    );
+    assert_eq!(
+        load(|plan| plan.maps[0].1 = 9),
+        (vec![(Subject::Map, 0)], [10, 1, 0, 1])
+    );
     assert_eq!(
         load(|plan| plan.triggers[0].1 = None),
         (vec![(Subject::Script, 32_766)], [10, 7, 1, 0])
     );
-    assert_eq!(load(|plan| plan.heroes[0].1.clear()), (vec![(Subject::Hero, 0)], [10, 7, 1, 1]));
-    assert_eq!(savecheck::read(&scratch.path().join("0"), None).unwrap(), on_disk);
+    assert_eq!(
+        load(|plan| plan.heroes[0].1.clear()),
+        (vec![(Subject::Hero, 0)], [10, 7, 1, 1])
+    );
+    assert_eq!(
+        savecheck::read(&scratch.path().join("0"), None).unwrap(),
+        on_disk
+    );
 }
 
 #[test]
@@ -169,28 +226,42 @@ fn two_games_share_an_integer_and_a_string_by_name() {
     let first = game(|plan| {
         plan.source = b"global variable, begin\r\n7, boss count\r\n8, Pet Name\r\nend".into()
     });
-    let (mut slot, mut objects) =
-        (Slot::new(save("valid/rsav/v7-fresh.rsav")), ScriptObjects::default());
+    let (mut slot, mut objects) = (
+        Slot::new(save("valid/rsav/v7-fresh.rsav")),
+        ScriptObjects::default(),
+    );
     objects.insert(1, &Object::String(b"Dusty".into()));
     objects.bind_global(8, 1);
     slot.objects = Some(objects);
     slot.export_globals(7..=7, [(7, 3)]).unwrap();
-    let profile = GameProfile { global_names: first.names().globals(), ..GameProfile::default() };
+    let profile = GameProfile {
+        global_names: first.names().globals(),
+        ..GameProfile::default()
+    };
     Store::in_settings(settings.path(), "first")
         .unwrap()
         .with_game(profile)
         .save(2, &slot)
         .unwrap();
 
-    let seen_by_the_second =
-        Store::in_settings(settings.path(), "First").unwrap().shared_globals(2).unwrap().unwrap();
-    assert_eq!(seen_by_the_second.by_name("BossCount"), Some(Shared::Int(3)));
+    let seen_by_the_second = Store::in_settings(settings.path(), "First")
+        .unwrap()
+        .shared_globals(2)
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        seen_by_the_second.by_name("BossCount"),
+        Some(Shared::Int(3))
+    );
     assert_eq!(
         seen_by_the_second.by_name("pet name"),
         Some(Shared::Object(&Object::String(b"Dusty".into())))
     );
     assert_eq!(
-        (seen_by_the_second.by_name("other"), seen_by_the_second.by_id(9)),
+        (
+            seen_by_the_second.by_name("other"),
+            seen_by_the_second.by_id(9)
+        ),
         (None, Shared::Int(0))
     );
 }
@@ -199,8 +270,10 @@ fn two_games_share_an_integer_and_a_string_by_name() {
 fn scripts_are_read_as_authors_save_them() {
     let text = "# (a comment\nDEFINE Constant (0x10, Base, 2, ATK : Feuer)\nscript, s, begin\n$1=\"global variable (1, no) \\\" #\"\nend\n\nGlobal Variable, Begin\n b a s e, Zoë # 1, not\n0b11,\nthree\nEND\n";
     let latin1: Vec<_> = text.chars().map(|c| c as u8).collect();
-    let utf16: Vec<_> =
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let utf16: Vec<_> = format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_be_bytes)
+        .collect();
     for bytes in [
         text.into(),
         latin1,
@@ -240,7 +313,9 @@ fn scripts_are_read_as_authors_save_them() {
     )
     .unwrap();
     assert_eq!(
-        Names::open(&scratch.path().join("main.hss")).unwrap().get(Thing::Global, 4),
+        Names::open(&scratch.path().join("main.hss"))
+            .unwrap()
+            .get(Thing::Global, 4),
         Some("included")
     );
     fs::remove_dir_all(scratch.path().join("My Parts")).unwrap();

@@ -36,8 +36,9 @@ fn every_save_and_document_has_no_error_and_comes_back_byte_for_byte() {
         return;
     }
     for folder in ["rsav", "sav", "converted", "reload", "game"] {
-        for name in
-            list(&outside(folder)).iter().filter(|name| folder != "game" || name.ends_with("sav"))
+        for name in list(&outside(folder))
+            .iter()
+            .filter(|name| folder != "game" || name.ends_with("sav"))
         {
             let contents = read(&outside(&format!("{folder}/{name}")));
             let findings = contents.check();
@@ -59,14 +60,20 @@ fn the_saves_of_2000_keep_their_inventory_and_agree_with_the_engine() {
     if is_absent() {
         return;
     }
-    for (file, commit, slots) in
-        [("wander_2000_d87e2ea", "d87e2ea03", 0..5), ("wander_2000_707e63e", "707e63e34", 0..1)]
-    {
+    for (file, commit, slots) in [
+        ("wander_2000_d87e2ea", "d87e2ea03", 0..5),
+        ("wander_2000_707e63e", "707e63e34", 0..1),
+    ] {
         let contents = read(&outside(&format!("sav/{file}.sav")));
         let known = contents.state(Some(1)).unwrap().save;
         let leader = known.party().next().unwrap();
         assert_eq!(
-            (known.map(), known.gold(), known.position().x, known.inventory().count()),
+            (
+                known.map(),
+                known.gold(),
+                known.position().x,
+                known.inventory().count()
+            ),
             (5, 1081, 3020, 8)
         );
         assert_eq!(
@@ -79,7 +86,9 @@ fn the_saves_of_2000_keep_their_inventory_and_agree_with_the_engine() {
                 .eq(save(&outside("converted/d87e2ea03-wander-inv0-slot1.rsav")).inventory())
         );
         for slot in slots {
-            let engine = save(&outside(&format!("converted/{commit}-wander-slot{slot}.rsav")));
+            let engine = save(&outside(&format!(
+                "converted/{commit}-wander-slot{slot}.rsav"
+            )));
             // Tag 50 is "own some carrots", which the engine clears once it has lost the inventory.
             let is_explained = |path: &str| path == "tags/data[50]";
             common::assert_agrees_with_engine(
@@ -90,10 +99,19 @@ fn the_saves_of_2000_keep_their_inventory_and_agree_with_the_engine() {
         }
     }
     let bytes = common::bytes(&outside("sav/test_2000_d87e2ea.sav"));
-    let converted: Vec<_> =
-        sav::slots(&bytes).map(|slot| convert::from_legacy(slot).ok()).collect();
-    let [None, None, None, None, Some(version_2)] = &converted[..] else { panic!() };
-    assert_eq!((version_2.save.globals().len(), version_2.save.inventory().count()), (0, 0));
+    let converted: Vec<_> = sav::slots(&bytes)
+        .map(|slot| convert::from_legacy(slot).ok())
+        .collect();
+    let [None, None, None, None, Some(version_2)] = &converted[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (
+            version_2.save.globals().len(),
+            version_2.save.inventory().count()
+        ),
+        (0, 0)
+    );
 }
 
 #[test]
@@ -101,13 +119,22 @@ fn the_update_breaks_what_the_engine_showed_it_to_break() {
     if is_absent() {
         return;
     }
-    let ([before, harmless, after], rsav) =
-        (["before", "harmless", "after"].map(game), read(&outside("game/before.rsav")));
+    let ([before, harmless, after], rsav) = (
+        ["before", "harmless", "after"].map(game),
+        read(&outside("game/before.rsav")),
+    );
     let rules = |contents: &savecheck::Contents, game, old_game| {
         let findings = contents
-            .check_against(&Comparison { game: Some(game), old_game, ..Comparison::default() })
+            .check_against(&Comparison {
+                game: Some(game),
+                old_game,
+                ..Comparison::default()
+            })
             .unwrap();
-        findings.iter().map(|finding| &finding.rule.id[5..]).collect::<BTreeSet<_>>()
+        findings
+            .iter()
+            .map(|finding| &finding.rule.id[5..])
+            .collect::<BTreeSet<_>>()
     };
     assert!(
         rules(&rsav, &before, None).is_empty() && rules(&rsav, &harmless, Some(&before)).is_empty()
@@ -131,13 +158,22 @@ fn the_update_breaks_what_the_engine_showed_it_to_break() {
     let store = |game| Store::at(scratch.path()).with_game(profile(game));
     store(&before).save(0, &rsav.state(None).unwrap()).unwrap();
     assert_eq!(
-        rules(&savecheck::read(&scratch.path().join("0"), None).unwrap(), &after, None),
+        rules(
+            &savecheck::read(&scratch.path().join("0"), None).unwrap(),
+            &after,
+            None
+        ),
         expected
     );
     assert!(store(&harmless).load(0).unwrap().unwrap().stale.is_empty());
     let loaded = store(&after).load(0).unwrap().unwrap();
     assert_eq!(
-        loaded.slot.save.stock().map(|entry| entry.shop).collect::<Vec<_>>(),
+        loaded
+            .slot
+            .save
+            .stock()
+            .map(|entry| entry.shop)
+            .collect::<Vec<_>>(),
         [[0; 5], [2; 5]].concat()
     );
     assert!(
@@ -155,9 +191,15 @@ fn the_game_gives_a_legacy_save_its_vehicle() {
     if is_absent() {
         return;
     }
-    let (mut ours, engines) =
-        (save(&outside("game/riding.sav")), save(&outside("game/riding.rsav")));
-    ours.set("vehicle/id", game("riding").vehicle_of(&ours).unwrap().unwrap()).unwrap();
+    let (mut ours, engines) = (
+        save(&outside("game/riding.sav")),
+        save(&outside("game/riding.rsav")),
+    );
+    ours.set(
+        "vehicle/id",
+        game("riding").vehicle_of(&ours).unwrap().unwrap(),
+    )
+    .unwrap();
     assert_eq!(ours.vehicle(), engines.vehicle());
 }
 
@@ -166,9 +208,18 @@ fn a_games_names_are_those_that_its_editor_exports() {
     if is_absent() {
         return;
     }
-    let (game, exported) =
-        (game("before"), Names::open(&path(&outside("game/before.hsi"))).unwrap());
-    for thing in [Thing::Hero, Thing::Item, Thing::Attack, Thing::Map, Thing::Shop, Thing::Tag] {
+    let (game, exported) = (
+        game("before"),
+        Names::open(&path(&outside("game/before.hsi"))).unwrap(),
+    );
+    for thing in [
+        Thing::Hero,
+        Thing::Item,
+        Thing::Attack,
+        Thing::Map,
+        Thing::Shop,
+        Thing::Tag,
+    ] {
         assert!(
             game.names().all(thing).eq(exported.all(thing)) && exported.all(thing).count() > 1,
             "{thing:?}"
@@ -198,12 +249,18 @@ fn the_engines_map_state_comes_back_from_a_slot() {
     });
     let files: Vec<_> = files.collect();
     slot.maps.extend(
-        files.iter().map(|(key, bytes)| (*key, MapState::from_temporary(key.part, bytes).unwrap())),
+        files
+            .iter()
+            .map(|(key, bytes)| (*key, MapState::from_temporary(key.part, bytes).unwrap())),
     );
     let lumps = slot.encode().unwrap();
     assert!(savecheck_codec::slot::check(&lumps).is_empty() && lumps["map0_m.bin"].len() == 764);
     let maps = savecheck_codec::slot::Slot::decode(&lumps).unwrap().maps;
-    assert!(files.iter().all(|(key, bytes)| maps[key].to_temporary().unwrap() == *bytes));
+    assert!(
+        files
+            .iter()
+            .all(|(key, bytes)| maps[key].to_temporary().unwrap() == *bytes)
+    );
     assert!(
         matches!(&maps[&MapKey::from_lump_name("map0_t.bin").unwrap()], MapState::Grid(tiles) if tiles.get(0, 2, 3) == Some(77))
     );

@@ -29,8 +29,11 @@ fn workshop(samples: &[&str]) -> TempDir {
     fs::create_dir(folder.path().join("corpus")).unwrap();
     fs::write(folder.path().join("corpus/samples.toml"), "").unwrap();
     for sample in samples {
-        fs::write(folder.path().join(sample.rsplit('/').next().unwrap()), common::bytes(sample))
-            .unwrap();
+        fs::write(
+            folder.path().join(sample.rsplit('/').next().unwrap()),
+            common::bytes(sample),
+        )
+        .unwrap();
     }
     folder
 }
@@ -46,10 +49,19 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     ]);
     let run = |line: &str| run(folder.path(), line, &[]);
     let (code, output) = run(&format!("{ADD} v7-fresh.rsav"));
-    assert!(code == 2 && output.contains("Built on vm") && output.contains("\"Ada\""), "{output}");
+    assert!(
+        code == 2 && output.contains("Built on vm") && output.contains("\"Ada\""),
+        "{output}"
+    );
     let (code, output) = run(&format!("{ADD} --blank v7-fresh.rsav len-plus1.dat"));
-    assert!(code == 2 && output.contains("--expect tag/stale-length"), "{output}");
-    assert_eq!(fs::read_dir(folder.path().join("corpus")).unwrap().count(), 1);
+    assert!(
+        code == 2 && output.contains("--expect tag/stale-length"),
+        "{output}"
+    );
+    assert_eq!(
+        fs::read_dir(folder.path().join("corpus")).unwrap().count(),
+        1
+    );
 
     let (code, output) = run(&format!("{ADD} --blank v7-fresh.rsav v0-fresh.sav"));
     assert!(
@@ -61,11 +73,33 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     for added in ["rsav/demo-v7-fresh.rsav", "sav/demo-v0-fresh.sav"] {
         let contents =
             savecheck::read(&folder.path().join("corpus/valid").join(added), None).unwrap();
-        assert_eq!(contents.state(None).unwrap().save.party().next().unwrap().name(), b"xxx");
-        assert!(!contents.parts()[0].1.windows(5).any(|window| window == b"Built"));
+        assert_eq!(
+            contents
+                .state(None)
+                .unwrap()
+                .save
+                .party()
+                .next()
+                .unwrap()
+                .name(),
+            b"xxx"
+        );
+        assert!(
+            !contents.parts()[0]
+                .1
+                .windows(5)
+                .any(|window| window == b"Built")
+        );
     }
-    assert!(run(&format!("{ADD} --blank --name again v7-fresh.rsav")).1.contains("already"));
-    assert_eq!(run(&format!("{ADD} --keep-text --game-loads len-plus1.dat")).0, 0);
+    assert!(
+        run(&format!("{ADD} --blank --name again v7-fresh.rsav"))
+            .1
+            .contains("already")
+    );
+    assert_eq!(
+        run(&format!("{ADD} --keep-text --game-loads len-plus1.dat")).0,
+        0
+    );
     let (code, output) = run("corpus verify");
     assert!(
         code == 0
@@ -75,7 +109,13 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     );
     assert_eq!(run("corpus coverage").0, 1);
 
-    fs::write(folder.path().join("corpus/snapshots/valid/sav/gone.sav.snap"), "").unwrap();
+    fs::write(
+        folder
+            .path()
+            .join("corpus/snapshots/valid/sav/gone.sav.snap"),
+        "",
+    )
+    .unwrap();
     fs::write(
         folder.path().join("corpus/valid/sav/demo-v0-fresh.sav"),
         common::bytes("valid/sav/v0-tags.sav"),
@@ -95,8 +135,11 @@ fn private_saves_keep_their_snapshots_beside_them() {
     let folder = workshop(&["valid/rsav/v7-fresh.rsav"]);
     let verify = |more| run(folder.path(), "corpus verify .", more).0;
     assert_eq!([verify(&[]), verify(&[])], [0, 0]);
-    fs::write(folder.path().join("v7-fresh.rsav"), common::bytes("valid/rsav/v7-tags.rsav"))
-        .unwrap();
+    fs::write(
+        folder.path().join("v7-fresh.rsav"),
+        common::bytes("valid/rsav/v7-tags.rsav"),
+    )
+    .unwrap();
     assert_eq!([verify(&[]), verify(&["--accept"]), verify(&[])], [1, 0, 0]);
 }
 
@@ -107,8 +150,11 @@ fn savecheck_gets_full_marks() {
         "decode --format tag --format slot --format sav --format reload",
         "encode --format tag --format reload",
     ] {
-        let (code, output) =
-            run(&common::path(".."), &format!("conform --own --timeout 60 --mode {mode}"), &[]);
+        let (code, output) = run(
+            &common::path(".."),
+            &format!("conform --own --timeout 60 --mode {mode}"),
+            &[],
+        );
         assert!(code == 0 && output.contains("Failed: 0."), "{output}");
     }
 }
@@ -127,26 +173,51 @@ fn faulty_programs_fail_where_they_are_faulty() {
         "len-plus1.dat --expect tag/stale-length",
         "dup.dat --expect tag/duplicate-key",
     ] {
-        assert_eq!(run(folder.path(), &format!("{ADD} --keep-text {files}"), &[]).0, 0);
+        assert_eq!(
+            run(folder.path(), &format!("{ADD} --keep-text {files}"), &[]).0,
+            0
+        );
     }
     let failures = |options: &str, script: &str| {
-        let (code, output) = run(folder.path(), &format!("conform {options} -- sh -c"), &[script]);
+        let (code, output) = run(
+            folder.path(),
+            &format!("conform {options} -- sh -c"),
+            &[script],
+        );
         let failures: Vec<_> = output
             .lines()
-            .filter_map(|line| Some(line.strip_prefix("FAIL ")?.split_once("demo-")?.1.to_owned()))
+            .filter_map(|line| {
+                Some(
+                    line.strip_prefix("FAIL ")?
+                        .split_once("demo-")?
+                        .1
+                        .to_owned(),
+                )
+            })
             .collect();
         assert_eq!(code, i32::from(!failures.is_empty()), "{output}");
         failures
     };
-    assert_eq!(failures("--mode verdict", "true"), ["len-plus1.dat: accepted"]);
+    assert_eq!(
+        failures("--mode verdict", "true"),
+        ["len-plus1.dat: accepted"]
+    );
     assert_eq!(
         failures("--mode verdict", "false"),
         ["numbers.dat: rejected", "taglike.dat: rejected"]
     );
-    assert_eq!(failures("--timeout 0.05", "sleep 600; true")[3], "dup.dat: hung");
-    assert_eq!(failures("--mode verdict", "kill -SEGV $$")[2], "len-plus1.dat: crashed");
-    let drops_minus =
-        format!("'{}' answer decode {{}} | tr -d -", env!("CARGO_BIN_EXE_savecheck-corpus"));
+    assert_eq!(
+        failures("--timeout 0.05", "sleep 600; true")[3],
+        "dup.dat: hung"
+    );
+    assert_eq!(
+        failures("--mode verdict", "kill -SEGV $$")[2],
+        "len-plus1.dat: crashed"
+    );
+    let drops_minus = format!(
+        "'{}' answer decode {{}} | tr -d -",
+        env!("CARGO_BIN_EXE_savecheck-corpus")
+    );
     let dropped = failures("--mode decode", &drops_minus);
     assert!(
         matches!(&dropped[..], [only] if only.starts_with("numbers.dat: /entries/") && only.contains("expected \"-")),
@@ -175,7 +246,10 @@ fn faulty_programs_fail_where_they_are_faulty() {
     let json: serde_json::Value =
         serde_json::from_str(&run(folder.path(), "conform --report json -- true", &[]).1).unwrap();
     assert_eq!(
-        (&json["failed"], &json["rules"]["tag/stale-length"]["accepted"]),
+        (
+            &json["failed"],
+            &json["rules"]["tag/stale-length"]["accepted"]
+        ),
         (&1.into(), &1.into())
     );
 }

@@ -15,7 +15,10 @@ fn latin1(bytes: &[u8]) -> String {
 }
 
 fn by_key<T: Into<Json>>(pairs: impl IntoIterator<Item = (i64, T)>) -> Json {
-    pairs.into_iter().map(|(key, value)| (key.to_string(), value)).collect()
+    pairs
+        .into_iter()
+        .map(|(key, value)| (key.to_string(), value))
+        .collect()
 }
 
 fn as_truth(save: &Save) -> Json {
@@ -39,15 +42,25 @@ fn every_engine_sample_holds_what_its_script_set() {
     let truth: serde_json::Map<_, _> = serde_json::from_slice(&bytes("truth/truth.json")).unwrap();
     assert_eq!(truth.len(), 131);
     for (name, record) in &truth {
-        let contents = read(&format!("valid/{}", name.replace("converted/", "rsav/converted-")));
-        let found =
-            as_truth(&contents.state(name.contains("two_slots").then_some(2)).unwrap().save);
+        let contents = read(&format!(
+            "valid/{}",
+            name.replace("converted/", "rsav/converted-")
+        ));
+        let found = as_truth(
+            &contents
+                .state(name.contains("two_slots").then_some(2))
+                .unwrap()
+                .save,
+        );
         let mut expected = record["values"].clone();
         if let Some(loss) = record["file_differs"].as_str() {
             let dropped: Vec<Json> =
                 serde_json::from_str(loss.strip_prefix("engine dropped tags ").expect(loss))
                     .unwrap();
-            expected["tags"].as_array_mut().unwrap().retain(|tag| !dropped.contains(tag));
+            expected["tags"]
+                .as_array_mut()
+                .unwrap()
+                .retain(|tag| !dropped.contains(tag));
         }
         for (key, value) in expected.as_object().unwrap() {
             assert_eq!(&found[key], value, "{name}: {key}");
@@ -58,17 +71,31 @@ fn every_engine_sample_holds_what_its_script_set() {
 #[test]
 fn typed_access_gives_what_the_notes_in_the_truth_say() {
     let detail = save("valid/rsav/v7-hero_detail.rsav");
-    let [first, second] = detail.party().collect::<Vec<_>>()[..] else { panic!() };
+    let [first, second] = detail.party().collect::<Vec<_>>()[..] else {
+        panic!()
+    };
     assert!(first.equipment().eq((0..5).map(|slot| (slot, slot + 1))));
     assert!(
-        first.spells().all(|(_, place, _)| [0, 5, 23].contains(&place))
+        first
+            .spells()
+            .all(|(_, place, _)| [0, 5, 23].contains(&place))
             && first.spells().count() >= 3
     );
-    assert!(second.stats().any(|stat| (stat.index, stat.current) == (2, -5)));
-    assert!(second.stats().any(|stat| (stat.index, stat.maximum) == (3, 100_000)));
+    assert!(
+        second
+            .stats()
+            .any(|stat| (stat.index, stat.current) == (2, -5))
+    );
+    assert!(
+        second
+            .stats()
+            .any(|stat| (stat.index, stat.maximum) == (3, 100_000))
+    );
     let four = save("valid/rsav/v7-party4.rsav");
     assert_eq!(
-        four.party().map(|hero| hero.is_locked()).collect::<Vec<_>>(),
+        four.party()
+            .map(|hero| hero.is_locked())
+            .collect::<Vec<_>>(),
         [false, false, false, true]
     );
     assert_eq!(four.party().nth(1).unwrap().level(), 30);
@@ -80,13 +107,21 @@ fn typed_access_gives_what_the_notes_in_the_truth_say() {
     );
     let riding = save("valid/rsav/v7-vehicle.rsav").vehicle().unwrap();
     assert_eq!((riding.id, riding.npc), (Some(0), 299));
-    let stock: Vec<_> =
-        save("valid/rsav/v7-shop_stock.rsav").stock().filter(|entry| entry.shop == 2).collect();
-    assert_eq!(stock.iter().map(|entry| entry.stock).collect::<Vec<_>>(), [8, -1, 1, 2, 301]);
+    let stock: Vec<_> = save("valid/rsav/v7-shop_stock.rsav")
+        .stock()
+        .filter(|entry| entry.shop == 2)
+        .collect();
+    assert_eq!(
+        stock.iter().map(|entry| entry.stock).collect::<Vec<_>>(),
+        [8, -1, 1, 2, 301]
+    );
     assert_eq!(stock[4].original, Some((0, 14)));
     let strings = save("valid/rsav/v7-strings.rsav");
     let hello = strings.strings().next().unwrap();
-    assert_eq!((hello.position, hello.colours, hello.visible), ((-10, 50), (15, 4), true));
+    assert_eq!(
+        (hello.position, hello.colours, hello.visible),
+        ((-10, 50), (15, 4), true)
+    );
 }
 
 #[test]
@@ -97,18 +132,29 @@ fn every_tag_sample_holds_the_entries_that_chowdren_was_given() {
             name.trim_end_matches("-with-prefix")
         )))
         .unwrap();
-        let row =
-            |line: &str| line.split('\t').map(|cell| unescape(cell).unwrap()).collect::<Vec<_>>();
+        let row = |line: &str| {
+            line.split('\t')
+                .map(|cell| unescape(cell).unwrap())
+                .collect::<Vec<_>>()
+        };
         let dictionary = tag::Dictionary::decode(&bytes(&format!("valid/tag/{name}.dat"))).unwrap();
         let entries = dictionary.entries().map(|entry| {
-            vec![entry.key.into(), entry.string.into(), entry.integer.to_string().into()]
+            vec![
+                entry.key.into(),
+                entry.string.into(),
+                entry.integer.to_string().into(),
+            ]
         });
         let (mut expected, mut found): (Vec<_>, Vec<Vec<Vec<u8>>>) =
             (table.lines().map(row).collect(), entries.collect());
         // Chowdren writes in the order of its hash table.
         expected.sort();
         found.sort();
-        assert_eq!((found, dictionary.prefix), (expected, name.ends_with("prefix")), "{name}");
+        assert_eq!(
+            (found, dictionary.prefix),
+            (expected, name.ends_with("prefix")),
+            "{name}"
+        );
     }
 }
 
@@ -118,7 +164,10 @@ fn assert_same(node: TreeNode<'_>, element: roxmltree::Node<'_, '_>) {
     let is_wrapper = |child: &roxmltree::Node<'_, '_>| child.has_tag_name("ws");
     let text = match element.children().find(is_wrapper) {
         Some(wrapper) => wrapper.text().unwrap_or_default(),
-        None => element.text().unwrap_or_default().trim_matches([' ', '\t', '\n']),
+        None => element
+            .text()
+            .unwrap_or_default()
+            .trim_matches([' ', '\t', '\n']),
     };
     match node.value() {
         Value::Null => assert_eq!(text, ""),
@@ -131,32 +180,45 @@ fn assert_same(node: TreeNode<'_>, element: roxmltree::Node<'_, '_>) {
         }
         Value::Bytes(bytes) => assert_eq!(latin1(bytes), text),
     }
-    let children: Vec<_> =
-        element.children().filter(|child| child.is_element() && !is_wrapper(child)).collect();
+    let children: Vec<_> = element
+        .children()
+        .filter(|child| child.is_element() && !is_wrapper(child))
+        .collect();
     assert_eq!(node.children().count(), children.len());
-    node.children().zip(children).for_each(|(node, element)| assert_same(node, element));
+    node.children()
+        .zip(children)
+        .for_each(|(node, element)| assert_same(node, element));
 }
 
 #[test]
 fn every_node_is_what_the_engines_xml_says() {
     for name in list("truth/xml") {
         let text = latin1(&bytes(&format!("truth/xml/{name}")));
-        let tree =
-            Tree::decode(&bytes(&format!("valid/rsav/{}", name.replace(".xml", ".rsav")))).unwrap();
-        assert_same(tree.root(), roxmltree::Document::parse(&text).unwrap().root_element());
+        let tree = Tree::decode(&bytes(&format!(
+            "valid/rsav/{}",
+            name.replace(".xml", ".rsav")
+        )))
+        .unwrap();
+        assert_same(
+            tree.root(),
+            roxmltree::Document::parse(&text).unwrap().root_element(),
+        );
     }
 }
 
 #[test]
 fn legacy_conversions_agree_with_the_engines() {
     for name in list("valid/rsav") {
-        let Some(stem) =
-            name.strip_prefix("converted-").and_then(|name| name.strip_suffix("-slot0.rsav"))
+        let Some(stem) = name
+            .strip_prefix("converted-")
+            .and_then(|name| name.strip_suffix("-slot0.rsav"))
         else {
             continue;
         };
         let ours = convert::from_legacy(
-            sav::slots(&bytes(&format!("valid/sav/{stem}.sav"))).next().unwrap(),
+            sav::slots(&bytes(&format!("valid/sav/{stem}.sav")))
+                .next()
+                .unwrap(),
         )
         .unwrap()
         .save;
@@ -221,12 +283,20 @@ fn an_occupied_party_slot_says_what_is_empty_and_nothing_is_invented() {
     for word in [14595, 21060] {
         file.set_word(0, word, 0).unwrap();
     }
-    let converted = convert::from_legacy(sav::slots(&file.encode()).next().unwrap()).unwrap().save;
+    let converted = convert::from_legacy(sav::slots(&file.encode()).next().unwrap())
+        .unwrap()
+        .save;
     let contents =
         savecheck::Contents::File(&savecheck_codec::rsav::FORMAT, converted.encode().unwrap());
     let get = |path: &str| {
-        savecheck::edit::get(&contents, savecheck::edit::Address { path, ..Default::default() })
-            .ok()
+        savecheck::edit::get(
+            &contents,
+            savecheck::edit::Address {
+                path,
+                ..Default::default()
+            },
+        )
+        .ok()
     };
     let explicit = [
         ("equipment/equip[0]/item", "-1"),
@@ -234,7 +304,10 @@ fn an_occupied_party_slot_says_what_is_empty_and_nothing_is_invented() {
         ("level_mp/lev[7]/val", "0"),
     ];
     for (path, value) in explicit {
-        assert_eq!(get(&format!("party/slot[0]/{path}")).as_deref(), Some(value));
+        assert_eq!(
+            get(&format!("party/slot[0]/{path}")).as_deref(),
+            Some(value)
+        );
         assert_eq!(get(&format!("party/slot[1]/{path}")), None);
     }
     for unknown in [
@@ -277,18 +350,34 @@ fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
         (21059, 9),
         (78, 0x0602),
     ];
-    words.into_iter().chain(more).for_each(|(word, value)| file.set_word(0, word, value).unwrap());
+    words
+        .into_iter()
+        .chain(more)
+        .for_each(|(word, value)| file.set_word(0, word, value).unwrap());
     let converted = convert::from_legacy(sav::slots(&file.encode()).next().unwrap()).unwrap();
-    assert!(converted.left_behind.iter().any(|phrase| phrase.contains("suspend bits")));
-    let contents =
-        savecheck::Contents::File(&savecheck_codec::rsav::FORMAT, converted.save.encode().unwrap());
+    assert!(
+        converted
+            .left_behind
+            .iter()
+            .any(|phrase| phrase.contains("suspend bits"))
+    );
+    let contents = savecheck::Contents::File(
+        &savecheck_codec::rsav::FORMAT,
+        converted.save.encode().unwrap(),
+    );
     let expected = [
-        ("maps/map[0]/npcs/npc[2]", "id=3 hidden=true x=61 y=62 d=3 fr=1 xgo=-8"),
+        (
+            "maps/map[0]/npcs/npc[2]",
+            "id=3 hidden=true x=61 y=62 d=3 fr=1 xgo=-8",
+        ),
         (
             "party/slot[0]",
             "wep/pic=11 wep/pal=12 rename_on_add=true hide_empty_lists=true elements/weak=0 elements/strong=1 elements/absorb=2",
         ),
-        ("party/slot[0]/battle_menus", "menu[0]/attack=5 menu[1]/spells=1 menu[2]/items=true"),
+        (
+            "party/slot[0]/battle_menus",
+            "menu[0]/attack=5 menu[1]/spells=1 menu[2]/items=true",
+        ),
         (
             "vehicle",
             "state/rising=true state/ahead=true def/speed=10 def/pass_walls=true def/disable_flying_shadow=true def/riding_tag=78 def/elevation=9",
@@ -296,10 +385,18 @@ fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
         ("script/suspend", "player=true ambientmusic=true"),
     ];
     for (parent, (leaf, value)) in expected.iter().flat_map(|(parent, leaves)| {
-        leaves.split(' ').map(move |leaf| (parent, leaf.split_once('=').unwrap()))
+        leaves
+            .split(' ')
+            .map(move |leaf| (parent, leaf.split_once('=').unwrap()))
     }) {
-        let address =
-            savecheck::edit::Address { path: &format!("{parent}/{leaf}"), ..Default::default() };
-        assert_eq!(savecheck::edit::get(&contents, address).unwrap(), value, "{parent}/{leaf}");
+        let address = savecheck::edit::Address {
+            path: &format!("{parent}/{leaf}"),
+            ..Default::default()
+        };
+        assert_eq!(
+            savecheck::edit::get(&contents, address).unwrap(),
+            value,
+            "{parent}/{leaf}"
+        );
     }
 }

@@ -57,7 +57,11 @@ impl Seeds {
                     );
                 }
                 // One legacy slot. Larger inputs slow the fuzzers down and reach nothing more.
-                let longest = if formats.contains(&"sav") { 60_000 } else { 18_000 };
+                let longest = if formats.contains(&"sav") {
+                    60_000
+                } else {
+                    18_000
+                };
                 seeds.retain(|seed| seed.len() <= longest);
             }
             Self::Slots => {
@@ -74,9 +78,11 @@ impl Seeds {
                 seeds.extend(slots.filter_map(|slot| Some(pack(&slot.encode().ok()?, true))));
             }
             Self::Saves => {
-                seeds =
-                    [Self::Files(&["tag", "reload", "rsav"]).collect()?, Self::Slots.collect()?]
-                        .concat();
+                seeds = [
+                    Self::Files(&["tag", "reload", "rsav"]).collect()?,
+                    Self::Slots.collect()?,
+                ]
+                .concat();
                 seeds.extend(Self::Files(&["sav"]).collect()?.into_iter().step_by(8));
             }
             Self::Exports => {
@@ -117,7 +123,9 @@ const SCRIPTS: [&str; 2] = [
 
 fn exported(seed: &[u8]) -> Option<Vec<u8>> {
     let mut text = Vec::new();
-    savecheck::json::export(&crate::oracles::tools::contents(seed)?, &mut text).ok().map(|()| text)
+    savecheck::json::export(&crate::oracles::tools::contents(seed)?, &mut text)
+        .ok()
+        .map(|()| text)
 }
 
 fn choices() -> impl Iterator<Item = Vec<u8>> {
@@ -139,14 +147,20 @@ const SEPARATOR: &[u8] = b"\xfe=FILE=";
 
 /// A slot as one input: whether to make its checksums right again, then each name and its bytes.
 pub fn pack(files: &Files, reseal: bool) -> Vec<u8> {
-    let parts =
-        files.iter().map(|(name, bytes)| [SEPARATOR, name.as_bytes(), b"\n", bytes].concat());
-    [u8::from(reseal)].into_iter().chain(parts.flatten()).collect()
+    let parts = files
+        .iter()
+        .map(|(name, bytes)| [SEPARATOR, name.as_bytes(), b"\n", bytes].concat());
+    [u8::from(reseal)]
+        .into_iter()
+        .chain(parts.flatten())
+        .collect()
 }
 
 /// The inverse of [`pack`], for any bytes.
 pub fn unpack(data: &[u8]) -> (Files, bool) {
-    let starts: Vec<_> = memchr::memmem::find_iter(data, SEPARATOR).chain([data.len()]).collect();
+    let starts: Vec<_> = memchr::memmem::find_iter(data, SEPARATOR)
+        .chain([data.len()])
+        .collect();
     let file = |&[start, end]: &[usize; 2]| {
         let part = &data[start + SEPARATOR.len()..end];
         let name_end = memchr::memchr(b'\n', part)?;
@@ -182,7 +196,13 @@ pub fn dictionary() -> String {
             words.insert([&[name.len() as u8], name.as_bytes()].concat());
         }
     }
-    let quote =
-        |word: &Vec<u8>| word.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
-    words.iter().map(|word| format!("\"{}\"\n", quote(word))).collect()
+    let quote = |word: &Vec<u8>| {
+        word.iter()
+            .map(|byte| format!("\\x{byte:02x}"))
+            .collect::<String>()
+    };
+    words
+        .iter()
+        .map(|word| format!("\"{}\"\n", quote(word)))
+        .collect()
 }

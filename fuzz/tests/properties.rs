@@ -16,17 +16,25 @@ fn inputs(target: &Target) -> BoxedStrategy<Vec<u8>> {
     }
     let edits = prop::collection::vec(any::<(Index, u8)>(), 0..3);
     let edit = |(mut bytes, edits): (Vec<u8>, Vec<(Index, u8)>)| {
-        for (place, byte) in edits.into_iter().filter(|_| !bytes.is_empty()).collect::<Vec<_>>() {
+        for (place, byte) in edits
+            .into_iter()
+            .filter(|_| !bytes.is_empty())
+            .collect::<Vec<_>>()
+        {
             *place.get_mut(&mut bytes) = byte;
         }
         bytes
     };
-    (select(target.seeds.collect().unwrap()), edits).prop_map(edit).boxed()
+    (select(target.seeds.collect().unwrap()), edits)
+        .prop_map(edit)
+        .boxed()
 }
 
 fn exercise(name: &str, cases: u32) {
     let target = TARGETS.iter().find(|target| target.name == name).unwrap();
-    let regressions = Path::new(env!("CARGO_MANIFEST_DIR")).join("regressions").join(name);
+    let regressions = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("regressions")
+        .join(name);
     for entry in fs::read_dir(regressions).into_iter().flatten() {
         let path = entry.unwrap().path();
         println!("replaying {}", path.display());

@@ -15,8 +15,10 @@ pub(crate) fn reference(corpus: &Corpus) -> Result<String> {
             .get(&Feature::Rule(rule.id))
             .with_context(|| format!("no sample breaks {}", rule.id))?[0];
         let is_stored = corpus.root.join(path).exists();
-        let link =
-            format!("[`{path}`](../../corpus/{})", if is_stored { path } else { "samples.toml" });
+        let link = format!(
+            "[`{path}`](../../corpus/{})",
+            if is_stored { path } else { "samples.toml" }
+        );
         text += &format!(
             "### {}\n\n**{}**: {}.\n\n{}\n\nWhat to do: {}.\n\nBasis: {}. See [{spec}]({spec}). Sample: {link}{}.\n\n",
             rule.id,

@@ -9,14 +9,24 @@ fn table<const N: usize>(
     heading: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let lines = [heading.map(String::from), ["---"; N].map(String::from)].into_iter().chain(rows);
-    lines.map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
+    let lines = [heading.map(String::from), ["---"; N].map(String::from)]
+        .into_iter()
+        .chain(rows);
+    lines
+        .map(|cells| format!("| {} |\n", cells.join(" | ")))
+        .collect()
 }
 
 pub(crate) fn limits() -> String {
     let rows = [
-        ("Bytes in a save; for a slot, in all its lumps", limits::MAX_SAVE_BYTES),
-        ("Levels in a RELOAD tree, counting the root", limits::MAX_DEPTH),
+        (
+            "Bytes in a save; for a slot, in all its lumps",
+            limits::MAX_SAVE_BYTES,
+        ),
+        (
+            "Levels in a RELOAD tree, counting the root",
+            limits::MAX_DEPTH,
+        ),
         ("Names in a RELOAD name table", limits::MAX_NAMES),
         ("Bytes in one of those names", limits::MAX_NAME_BYTES),
         ("Files in a slot", limits::MAX_SLOT_FILES),
@@ -26,7 +36,10 @@ pub(crate) fn limits() -> String {
             limits::MAX_FINDINGS_PER_RULE,
         ),
     ];
-    table(["What", "At most"], rows.map(|(what, most)| [what.into(), most.to_string()]))
+    table(
+        ["What", "At most"],
+        rows.map(|(what, most)| [what.into(), most.to_string()]),
+    )
 }
 
 fn kind(row: &Row) -> String {
@@ -34,7 +47,11 @@ fn kind(row: &Row) -> String {
         Kind::Container => "-".into(),
         other => format!("{other:?}").to_lowercase(),
     };
-    if row.list { format!("{kind}, list") } else { kind }
+    if row.list {
+        format!("{kind}, list")
+    } else {
+        kind
+    }
 }
 
 fn range(row: &Row) -> String {
@@ -46,8 +63,11 @@ fn range(row: &Row) -> String {
         (_, true) => format!("{lowest} up"),
         _ => format!("{lowest} to {highest}"),
     };
-    let usual =
-        if row.usual == row.range { String::new() } else { format!(" ({})", show(row.usual)) };
+    let usual = if row.usual == row.range {
+        String::new()
+    } else {
+        format!(" ({})", show(row.usual))
+    };
     format!("{}{usual}", show(row.range)).trim().to_owned()
 }
 
@@ -63,12 +83,26 @@ fn presence(row: &Row) -> String {
 pub(crate) fn schema(schema: &'static Schema, with_lumps: bool) -> String {
     let row = |place: Place| {
         let row = place.row();
-        let lump = format!("{}{}", place.lump(), if place.is_shared() { ", shared" } else { "" });
-        [format!("`{}`", row.path), kind(row), range(row), presence(row), row.meaning.into(), lump]
+        let lump = format!(
+            "{}{}",
+            place.lump(),
+            if place.is_shared() { ", shared" } else { "" }
+        );
+        [
+            format!("`{}`", row.path),
+            kind(row),
+            range(row),
+            presence(row),
+            row.meaning.into(),
+            lump,
+        ]
     };
     let rows = schema.places().map(row);
     match with_lumps {
-        true => table(["Path", "Type", "Range", "Presence", "Meaning", "Lump"], rows),
+        true => table(
+            ["Path", "Type", "Range", "Presence", "Meaning", "Lump"],
+            rows,
+        ),
         false => table(
             ["Path", "Type", "Range", "Presence", "Meaning"],
             rows.map(|[cells @ .., _]| cells),
@@ -77,11 +111,17 @@ pub(crate) fn schema(schema: &'static Schema, with_lumps: bool) -> String {
 }
 
 pub(crate) fn lump_schemas() -> impl Iterator<Item = (String, String)> {
-    let documents = LUMPS.iter().filter(|lump| matches!(lump.content, Content::Document(_)));
+    let documents = LUMPS
+        .iter()
+        .filter(|lump| matches!(lump.content, Content::Document(_)));
     documents.filter_map(|lump| lump.schema()).map(|own| {
         (
             format!("schema-{}", own.root_name),
-            format!("The root is named `{}`.\n\n{}", own.root_name, schema(own, false)),
+            format!(
+                "The root is named `{}`.\n\n{}",
+                own.root_name,
+                schema(own, false)
+            ),
         )
     })
 }
@@ -100,7 +140,14 @@ pub(crate) fn lumps() -> String {
             Origin::Ours => "ours",
         };
         let required = if lump.required { "yes" } else { "no" };
-        [&format!("`{}`", lump.name), required, layout, origin, lump.holds].map(String::from)
+        [
+            &format!("`{}`", lump.name),
+            required,
+            layout,
+            origin,
+            lump.holds,
+        ]
+        .map(String::from)
     });
     table(["File", "Required", "Layout", "Idea", "Holds"], rows)
 }
@@ -108,7 +155,10 @@ pub(crate) fn lumps() -> String {
 pub(crate) fn fixes() -> String {
     table(
         ["Bit", "Upgrade"],
-        FIXES.iter().enumerate().map(|(bit, fix)| [bit.to_string(), fix.description.into()]),
+        FIXES
+            .iter()
+            .enumerate()
+            .map(|(bit, fix)| [bit.to_string(), fix.description.into()]),
     )
 }
 

@@ -24,8 +24,12 @@ fn generated_parts_are_fresh() {
 }
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect()
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .collect()
 }
 
 /// A page's links and anchors, with what it includes.
@@ -37,7 +41,12 @@ fn read(page: &Path) -> (Vec<String>, Vec<String>) {
         Some(included) => fs::read_to_string(page.with_file_name(included)).expect(included),
         None => line.to_owned(),
     };
-    let text = fs::read_to_string(page).unwrap().lines().map(expand).collect::<Vec<_>>().join("\n");
+    let text = fs::read_to_string(page)
+        .unwrap()
+        .lines()
+        .map(expand)
+        .collect::<Vec<_>>()
+        .join("\n");
     let (mut links, mut anchors, mut heading) = (Vec::new(), Vec::new(), String::new());
     for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
         match event {
@@ -64,10 +73,17 @@ fn read(page: &Path) -> (Vec<String>, Vec<String>) {
 fn no_link_is_dead() {
     let root = book().join("../..");
     let mut count = 0;
-    for page in [book(), root.join("docs"), root].iter().flat_map(|folder| pages(folder)) {
+    for page in [book(), root.join("docs"), root]
+        .iter()
+        .flat_map(|folder| pages(folder))
+    {
         for link in read(&page).0 {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
-            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
             assert!(
                 target.exists()
                     && (anchor.is_empty() || read(&target).1.iter().any(|known| known == anchor)),

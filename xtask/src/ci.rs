@@ -7,12 +7,21 @@ use crate::fuzz;
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
-    cmd!(sh, "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings")
+    cmd!(
+        sh,
+        "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings"
+    )
+    .run()?;
+    cmd!(sh, "cargo doc --workspace --no-deps --lib")
+        .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
-    cmd!(sh, "cargo doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings").run()?;
     cmd!(sh, "cargo xtask check corpus/valid").run()?;
     // Each benchmark runs once, untimed.
-    cmd!(sh, "cargo test --package savecheck-benches --benches -- --quiet").run()?;
+    cmd!(
+        sh,
+        "cargo test --package savecheck-benches --benches -- --quiet"
+    )
+    .run()?;
     let briefly = fuzz::Options {
         targets: Vec::new(),
         time: Duration::from_secs(5),
@@ -25,7 +34,9 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
 
 /// Rewrites every snapshot that differs. Review the result with `git diff`.
 pub(crate) fn bless(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo test --workspace --tests --quiet").env("INSTA_UPDATE", "always").run()?;
+    cmd!(sh, "cargo test --workspace --tests --quiet")
+        .env("INSTA_UPDATE", "always")
+        .run()?;
     println!("Read what changed with `git diff` before you commit it.");
     Ok(())
 }

@@ -18,8 +18,11 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     let wanted = |part| options.only.as_deref().is_none_or(|only| only == part);
     if wanted("tests") {
         println!("Lines of codec that the tests reach:");
-        cmd!(sh, "cargo llvm-cov --quiet --workspace --tests --ignore-filename-regex {IGNORED}")
-            .run()?;
+        cmd!(
+            sh,
+            "cargo llvm-cov --quiet --workspace --tests --ignore-filename-regex {IGNORED}"
+        )
+        .run()?;
     }
     if wanted("fuzzing") {
         let inputs = fuzz::work_folder();

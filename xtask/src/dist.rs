@@ -8,7 +8,12 @@ use xshell::{Shell, cmd};
 
 use crate::tools;
 
-const CRATES: [&str; 4] = ["savecheck-codec", "savecheck-store", "savecheck-game", "savecheck"];
+const CRATES: [&str; 4] = [
+    "savecheck-codec",
+    "savecheck-store",
+    "savecheck-game",
+    "savecheck",
+];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LICENCES: [&str; 2] = ["LICENSE-MIT", "LICENSE-APACHE"];
 
@@ -33,9 +38,14 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
 
 /// With glibc it is linked statically: it then runs on older systems too, and starts in half the time.
 fn program(sh: &Shell, dist: &Path, host: &str) -> Result<PathBuf> {
-    let flags = host.ends_with("linux-gnu").then_some("-Ctarget-feature=+crt-static");
-    cmd!(sh, "cargo rustc --locked --release --package savecheck --bin savecheck -- {flags...}")
-        .run()?;
+    let flags = host
+        .ends_with("linux-gnu")
+        .then_some("-Ctarget-feature=+crt-static");
+    cmd!(
+        sh,
+        "cargo rustc --locked --release --package savecheck --bin savecheck -- {flags...}"
+    )
+    .run()?;
     let name = format!("savecheck{EXE_SUFFIX}");
     sh.copy_file(tools::target_folder().join("release").join(&name), dist)?;
     Ok(dist.join(name))
@@ -56,10 +66,16 @@ fn crates(sh: &Shell, folder: &Path) -> Result<()> {
             manifest += &format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n");
         }
     }
-    LICENCES.into_iter().try_for_each(|licence| sh.copy_file(licence, folder))?;
+    LICENCES
+        .into_iter()
+        .try_for_each(|licence| sh.copy_file(licence, folder))?;
     let own = sh.read_file("Cargo.toml")?;
-    manifest +=
-        &format!("\n{}", &own[own.find("[profile.release]").context("no release profile")?..]);
+    manifest += &format!(
+        "\n{}",
+        &own[own
+            .find("[profile.release]")
+            .context("no release profile")?..]
+    );
     Ok(sh.write_file(folder.join("Cargo.toml"), manifest)?)
 }
 
@@ -67,7 +83,11 @@ fn archive(sh: &Shell, dist: &Path, program: &Path, host: &str) -> Result<()> {
     let name = format!("savecheck-{VERSION}-{host}");
     let folder = sh.create_dir(dist.join(&name))?;
     sh.copy_file(program, &folder)?;
-    cmd!(sh, "cargo run --quiet --package savecheck --example manual -- {folder}").run()?;
+    cmd!(
+        sh,
+        "cargo run --quiet --package savecheck --example manual -- {folder}"
+    )
+    .run()?;
     for file in LICENCES.into_iter().chain(["README.md", "CHANGELOG.md"]) {
         sh.copy_file(file, &folder)?;
     }

@@ -29,8 +29,10 @@ pub(crate) struct Options {
 }
 
 fn duration(text: &str) -> Result<Duration> {
-    let time =
-        text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))?;
+    let time = text
+        .parse()
+        .map(Duration::from_secs)
+        .or_else(|_| humantime::parse_duration(text))?;
     ensure!(time.as_secs() > 0, "the least is one second");
     Ok(time)
 }
@@ -42,9 +44,15 @@ pub(crate) fn work_folder() -> PathBuf {
 
 pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     let known = sh.read_dir("fuzz/fuzz_targets")?;
-    let known: Vec<_> =
-        known.iter().filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect();
-    let targets = if options.targets.is_empty() { &known } else { &options.targets };
+    let known: Vec<_> = known
+        .iter()
+        .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
+        .collect();
+    let targets = if options.targets.is_empty() {
+        &known
+    } else {
+        &options.targets
+    };
     for target in targets {
         ensure!(
             known.contains(target),
@@ -54,9 +62,16 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     }
     let programs = build(sh, options)?;
     let work = work_folder();
-    cmd!(sh, "cargo run --quiet --package savecheck-fuzz --example inputs -- seed {work}").run()?;
+    cmd!(
+        sh,
+        "cargo run --quiet --package savecheck-fuzz --example inputs -- seed {work}"
+    )
+    .run()?;
 
-    println!("{:<16}{:>12}{:>8}{:>10}", "target", "runs", "edges", "features");
+    println!(
+        "{:<16}{:>12}{:>8}{:>10}",
+        "target", "runs", "edges", "features"
+    );
     let queue = Mutex::new(targets.iter());
     let next = || queue.lock().ok()?.next();
     let worker = || {
@@ -64,7 +79,9 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
             .map(|target| fuzz(&programs, target, options.time))
             .collect::<Vec<_>>()
     };
-    let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?;
+    let jobs = options
+        .jobs
+        .map_or_else(thread::available_parallelism, Ok)?;
     let results: Vec<_> = thread::scope(|scope| {
         let workers: Vec<_> = (0..jobs.get()).map(|_| scope.spawn(worker)).collect();
         workers
@@ -72,23 +89,35 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
             .flat_map(|worker| worker.join().expect("workers do not panic"))
             .collect()
     });
-    println!("{:<16}{:>12}", "total", results.iter().flatten().sum::<u64>());
+    println!(
+        "{:<16}{:>12}",
+        "total",
+        results.iter().flatten().sum::<u64>()
+    );
     results.into_iter().try_for_each(|result| result.map(drop))
 }
 
 /// Returns the folder with the targets' programs.
 fn build(sh: &Shell, options: &Options) -> Result<PathBuf> {
     tools::ensure_installed(sh, "cargo-fuzz", &["cargo", "fuzz"])?;
-    let toolchains = cmd!(sh, "rustup toolchain list").ignore_stderr().read().unwrap_or_default();
+    let toolchains = cmd!(sh, "rustup toolchain list")
+        .ignore_stderr()
+        .read()
+        .unwrap_or_default();
     let nightly = toolchains
         .split_whitespace()
         .find(|name| name.starts_with("nightly"))
         .filter(|_| !options.no_sanitizer);
     let sanitizer = nightly.map_or("none", |_| "address");
     let folder = tools::target_folder().join(format!("fuzz-build-{sanitizer}"));
-    let cargo =
-        nightly.map_or_else(|| cmd!(sh, "cargo"), |nightly| cmd!(sh, "rustup run {nightly} cargo"));
-    let only = options.targets.first().filter(|_| options.targets.len() == 1);
+    let cargo = nightly.map_or_else(
+        || cmd!(sh, "cargo"),
+        |nightly| cmd!(sh, "rustup run {nightly} cargo"),
+    );
+    let only = options
+        .targets
+        .first()
+        .filter(|_| options.targets.len() == 1);
     cargo
         .args([
             "fuzz",
@@ -115,8 +144,11 @@ fn build(sh: &Shell, options: &Options) -> Result<PathBuf> {
 /// Runs one target, prints its row, and returns its number of runs.
 fn fuzz(programs: &Path, target: &str, time: Duration) -> Result<u64> {
     let (sh, work) = (tools::shell()?, work_folder());
-    let (program, inputs, crash) =
-        (programs.join(target), work.join(target), work.join(format!("{target}.crash")));
+    let (program, inputs, crash) = (
+        programs.join(target),
+        work.join(target),
+        work.join(format!("{target}.crash")),
+    );
     let (seconds, dictionary) = (time.as_secs().to_string(), work.join("dictionary"));
     // The store's target syncs every save, which only a file system in memory makes fast.
     if Path::new("/dev/shm").is_dir() {
@@ -128,11 +160,14 @@ fn fuzz(programs: &Path, target: &str, time: Duration) -> Result<u64> {
             -print_final_stats=1 -exact_artifact_path={crash}"
     );
     // Detection looks only at how a file starts.
-    let output =
-        output.args((target == "detect").then_some("-max_len=96")).ignore_status().output()?;
+    let output = output
+        .args((target == "detect").then_some("-max_len=96"))
+        .ignore_status()
+        .output()?;
     let log = String::from_utf8_lossy(&output.stderr);
     let last = |label: &str| {
-        log.rsplit_once(label).and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok())
+        log.rsplit_once(label)
+            .and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok())
     };
     let [runs, edges, features]: [u64; 3] =
         ["number_of_executed_units:", " cov:", " ft:"].map(|label| last(label).unwrap_or(0));
@@ -142,7 +177,10 @@ fn fuzz(programs: &Path, target: &str, time: Duration) -> Result<u64> {
             .find("panicked at")
             .or_else(|| log.find("ERROR"))
             .map_or(&*log, |start| &log[start..]);
-        report.lines().take(12).for_each(|line| eprintln!("    {line:.300}"));
+        report
+            .lines()
+            .take(12)
+            .for_each(|line| eprintln!("    {line:.300}"));
         let filed = file_regression(&sh, &program, &crash, target)?;
         eprintln!(
             "{target} failed. The input is now {}\nReplay it with: cargo test -p savecheck-fuzz {target}",
@@ -155,7 +193,8 @@ fn fuzz(programs: &Path, target: &str, time: Duration) -> Result<u64> {
 
 fn file_regression(sh: &Shell, program: &Path, crash: &Path, target: &str) -> Result<PathBuf> {
     let smallest = crash.with_extension("smallest");
-    sh.copy_file(crash, &smallest).context("the fuzzer left no input")?;
+    sh.copy_file(crash, &smallest)
+        .context("the fuzzer left no input")?;
     let minimise = cmd!(
         sh,
         "{program} -minimize_crash=1 -max_total_time=10 -exact_artifact_path={smallest} {crash}"
@@ -164,7 +203,9 @@ fn file_regression(sh: &Shell, program: &Path, crash: &Path, target: &str) -> Re
     let input = sh.read_binary_file(smallest)?;
     let mut hasher = DefaultHasher::new();
     input.hash(&mut hasher);
-    let path = Path::new("fuzz/regressions").join(target).join(format!("{:016x}", hasher.finish()));
+    let path = Path::new("fuzz/regressions")
+        .join(target)
+        .join(format!("{:016x}", hasher.finish()));
     sh.write_file(&path, input)?;
     Ok(path)
 }

@@ -8,7 +8,9 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 pub(crate) fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is inside the workspace")
 }
 
 /// Where cargo builds.
@@ -25,13 +27,27 @@ pub(crate) fn shell() -> Result<Shell> {
 
 /// Runs cargo in the user's own folder, so that relative paths hold, and passes its exit code on.
 pub(crate) fn forward(cargo: &str, arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
-    let status = Command::new(env!("CARGO")).args(cargo.split(' ')).args(arguments).status()?;
-    Ok(ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(2)))
+    let status = Command::new(env!("CARGO"))
+        .args(cargo.split(' '))
+        .args(arguments)
+        .status()?;
+    Ok(ExitCode::from(
+        status
+            .code()
+            .and_then(|code| u8::try_from(code).ok())
+            .unwrap_or(2),
+    ))
 }
 
 /// Installs a crate's program unless `probe` already runs.
 pub(crate) fn ensure_installed(sh: &Shell, package: &str, probe: &[&str]) -> Result<()> {
-    if sh.cmd(probe[0]).args(&probe[1..]).arg("--version").output().is_err() {
+    if sh
+        .cmd(probe[0])
+        .args(&probe[1..])
+        .arg("--version")
+        .output()
+        .is_err()
+    {
         cmd!(sh, "cargo install --locked --debug {package}").run()?;
     }
     Ok(())

@@ -84,7 +84,9 @@ impl Contents {
             Self::Slot(files) => {
                 let roster = Roster::of(files);
                 let lumps = files.iter().filter(|(name, _)| roster.has(name));
-                lumps.map(|(name, bytes)| (Some(name.as_str()), &bytes[..])).collect()
+                lumps
+                    .map(|(name, bytes)| (Some(name.as_str()), &bytes[..]))
+                    .collect()
             }
         }
     }
@@ -93,7 +95,9 @@ impl Contents {
     pub(crate) fn part(&self, lump: Option<&str>) -> &[u8] {
         match self {
             Self::File(_, bytes) => bytes,
-            Self::Slot(files) => lump.and_then(|lump| files.get(lump)).map_or(&[], Vec::as_slice),
+            Self::Slot(files) => lump
+                .and_then(|lump| files.get(lump))
+                .map_or(&[], Vec::as_slice),
         }
     }
 
@@ -108,7 +112,9 @@ impl Contents {
     /// The names of a slot's files that are no part of the save.
     pub(crate) fn strays(&self) -> Vec<String> {
         let findings = self.check();
-        let strays = findings.iter().filter(|finding| *finding.rule == slot::rules::STRAY_FILE);
+        let strays = findings
+            .iter()
+            .filter(|finding| *finding.rule == slot::rules::STRAY_FILE);
         strays.filter_map(|finding| finding.lump.clone()).collect()
     }
 
@@ -118,7 +124,9 @@ impl Contents {
         let is_about_a_value = |id: &str| {
             matches!(self, Self::File(..))
                 && id != sav::rules::OTHER_GAME.id
-                && ["schema/", "rsav/", "sav/"].iter().any(|prefix| id.starts_with(prefix))
+                && ["schema/", "rsav/", "sav/"]
+                    .iter()
+                    .any(|prefix| id.starts_with(prefix))
         };
         match findings.iter().find(|finding| {
             finding.rule.severity == Severity::Error && !is_about_a_value(finding.rule.id)
@@ -150,15 +158,23 @@ impl Contents {
 /// The slots of a legacy file that hold a game, exported globals, or what may have been either.
 pub(crate) fn occupied_slots(bytes: &[u8]) -> impl Iterator<Item = sav::Slot<'_>> {
     sav::slots(bytes).filter(|slot| {
-        !matches!(slot.contents(), sav::Contents::Nothing | sav::Contents::Leftovers)
+        !matches!(
+            slot.contents(),
+            sav::Contents::Nothing | sav::Contents::Leftovers
+        )
     })
 }
 
 /// The slot with this number, or else the only one that holds something.
 pub(crate) fn pick_legacy_slot(bytes: &[u8], wanted: Option<usize>) -> Result<sav::Slot<'_>> {
     let occupied: Vec<_> = occupied_slots(bytes).collect();
-    let numbers =
-        || occupied.iter().map(|slot| slot.index().to_string()).collect::<Vec<_>>().join(", ");
+    let numbers = || {
+        occupied
+            .iter()
+            .map(|slot| slot.index().to_string())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     match (wanted, &occupied[..]) {
         (Some(number), _) if number < sav::slots(bytes).len() => {
             Ok(sav::slots(bytes).nth(number).expect("in range"))
@@ -166,7 +182,10 @@ pub(crate) fn pick_legacy_slot(bytes: &[u8], wanted: Option<usize>) -> Result<sa
         (_, []) => bail!("no slot of this legacy file holds a save"),
         (None, [only]) => Ok(*only),
         (None, _) => {
-            bail!("this legacy file has saves in slots {}; pick one with --slot", numbers())
+            bail!(
+                "this legacy file has saves in slots {}; pick one with --slot",
+                numbers()
+            )
         }
         (Some(number), _) => bail!(
             "there is no slot {number}; slots count from 0, and those in use are {}",

@@ -125,7 +125,13 @@ impl Pairs {
     }
 
     fn find_or_add(&mut self, side: usize, key: Key<'_>) -> usize {
-        let Self { all, index, hasher, next, .. } = self;
+        let Self {
+            all,
+            index,
+            hasher,
+            next,
+            ..
+        } = self;
         let (parent, name, is_string) = key;
         if all.get(*next).is_some_and(|pair| pair.key() == key) {
             return *next;
@@ -139,14 +145,21 @@ impl Pairs {
                 return found;
             }
         }
-        all.push(Pair { parent, name: name.into(), is_string, ..Pair::default() });
+        all.push(Pair {
+            parent,
+            name: name.into(),
+            is_string,
+            ..Pair::default()
+        });
         all.len() - 1
     }
 
     fn path(&self, pair: &Pair) -> String {
         let line = std::iter::successors(Some(pair), |pair| Some(&self.all[pair.parent?]));
-        let mut names: Vec<_> =
-            line.map(|pair| &*pair.name).filter(|name| !name.is_empty()).collect();
+        let mut names: Vec<_> = line
+            .map(|pair| &*pair.name)
+            .filter(|name| !name.is_empty())
+            .collect();
         names.reverse();
         names.join("/")
     }
@@ -166,14 +179,22 @@ pub fn diff(old: &Contents, new: &Contents, legacy_slot: Option<usize>) -> Resul
         "a TAG save can only be compared with another"
     );
     let word_by_word = both(&sav::FORMAT) == [true; 2] && legacy_slot.is_none();
-    let legacy = if word_by_word { Legacy::Native } else { Legacy::Converted(legacy_slot) };
+    let legacy = if word_by_word {
+        Legacy::Native
+    } else {
+        Legacy::Converted(legacy_slot)
+    };
     let mut pairs = Pairs::default();
     for (side, contents) in [old, new].into_iter().enumerate() {
         view::visit(contents, legacy, &mut |field| pairs.add(side, field))?;
     }
 
     let mut changes = Vec::new();
-    for pair in pairs.all.iter().filter(|pair| pair.sides[0] != pair.sides[1]) {
+    for pair in pairs
+        .all
+        .iter()
+        .filter(|pair| pair.sides[0] != pair.sides[1])
+    {
         let mut sides = pair.sides.clone();
         if word_by_word {
             // A legacy file's zeros are not among its fields.
@@ -186,14 +207,26 @@ pub fn diff(old: &Contents, new: &Contents, legacy_slot: Option<usize>) -> Resul
         match sides {
             [None, _] | [_, None] if pair.only_holds_children || is_empty_string => {}
             [Some(Datum::Blob(old)), Some(Datum::Blob(new))] if view::is_bit_set(&path()) => {
-                let (path, [old, new]) =
-                    (path(), [&old, &new].map(|bits| set_bits(bits).collect::<BTreeSet<_>>()));
+                let (path, [old, new]) = (
+                    path(),
+                    [&old, &new].map(|bits| set_bits(bits).collect::<BTreeSet<_>>()),
+                );
                 changes.extend(old.symmetric_difference(&new).map(|bit| {
                     let [old, new] = [&old, &new].map(|bits| Some(Datum::Bit(bits.contains(bit))));
-                    Change { path: format!("{path}[{bit}]"), string: false, old, new }
+                    Change {
+                        path: format!("{path}[{bit}]"),
+                        string: false,
+                        old,
+                        new,
+                    }
                 }));
             }
-            [old, new] => changes.push(Change { path: path(), string: pair.is_string, old, new }),
+            [old, new] => changes.push(Change {
+                path: path(),
+                string: pair.is_string,
+                old,
+                new,
+            }),
         }
     }
     Ok(changes)
@@ -226,8 +259,14 @@ impl Datum {
 impl Change {
     /// One line, such as `state/gold: 120 -> 95` or `tag 42 set`, with names for the ids.
     pub fn named(&self, names: &Names) -> String {
-        let key_after =
-            |prefix| self.path.strip_prefix(prefix)?.split_once(']')?.0.parse::<i64>().ok();
+        let key_after = |prefix| {
+            self.path
+                .strip_prefix(prefix)?
+                .split_once(']')?
+                .0
+                .parse::<i64>()
+                .ok()
+        };
         if let (Some(Datum::Bit(_)), Some(Datum::Bit(on))) = (&self.old, &self.new) {
             let bit = match (key_after("tags/data["), key_after("onetime/data[")) {
                 (Some(tag), _) => names.label(Thing::Tag, tag).to_string(),
@@ -236,14 +275,20 @@ impl Change {
             };
             return format!("{bit} {}", if *on { "set" } else { "cleared" });
         }
-        let keyed = [("script/globals/global[", Thing::Global), ("shops/shop[", Thing::Shop)];
-        let name =
-            keyed.into_iter().find_map(|(prefix, thing)| names.get(thing, key_after(prefix)?));
+        let keyed = [
+            ("script/globals/global[", Thing::Global),
+            ("shops/shop[", Thing::Shop),
+        ];
+        let name = keyed
+            .into_iter()
+            .find_map(|(prefix, thing)| names.get(thing, key_after(prefix)?));
         let aside = name
             .or(self.string.then_some("string"))
             .map(|name| format!(" ({})", savecheck_codec::text::printable(name)));
-        let [old, new] = [&self.old, &self.new]
-            .map(|side| side.as_ref().map_or("absent".into(), |side| side.named(names)));
+        let [old, new] = [&self.old, &self.new].map(|side| {
+            side.as_ref()
+                .map_or("absent".into(), |side| side.named(names))
+        });
         format!("{}{}: {old} -> {new}", self.path, aside.unwrap_or_default())
     }
 }

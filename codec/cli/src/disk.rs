@@ -35,9 +35,13 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, savecheck_store::Error>
 
 /// The slot that a path stands for: a slot's folder, or one of its lumps.
 pub(crate) fn slot_of(path: &Path) -> Option<&Path> {
-    let parent = path
-        .parent()
-        .map(|parent| if parent.as_os_str().is_empty() { Path::new(".") } else { parent });
+    let parent = path.parent().map(|parent| {
+        if parent.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            parent
+        }
+    });
     match Lump::named(&file_name(path)) {
         Some(_) if path.is_file() => parent.filter(|parent| folder::is_slot(parent)),
         _ => Some(path).filter(|path| path.is_dir()),
@@ -73,7 +77,10 @@ impl Destination<'_> {
     pub(crate) fn permit(self, input: &Path, is_slot: bool) -> Result<()> {
         let (path, name) = (self.path, shown(self.path));
         if is_standard_stream(path) {
-            ensure!(!is_slot, "a slot is a folder, and cannot go to standard output");
+            ensure!(
+                !is_slot,
+                "a slot is a folder, and cannot go to standard output"
+            );
             return Ok(());
         }
         if path.symlink_metadata().is_err() {
@@ -82,7 +89,10 @@ impl Destination<'_> {
         let is_input = |other: &Path| {
             same_file::is_same_file(other, slot_of(input).unwrap_or(input)).unwrap_or(false)
         };
-        ensure!(path.is_file() || path.is_dir(), "{name} is neither a file nor a folder");
+        ensure!(
+            path.is_file() || path.is_dir(),
+            "{name} is neither a file nor a folder"
+        );
         ensure!(
             !is_input(slot_of(path).unwrap_or(path)),
             "{name} is the input, which is never overwritten"
@@ -95,7 +105,10 @@ impl Destination<'_> {
             }
             (true, false) => bail!("{name} is a folder; name the file to write"),
             (false, true) => bail!("{name} is a file, and a slot is a folder"),
-            _ => ensure!(self.force, "{name} already exists; add --force to replace it"),
+            _ => ensure!(
+                self.force,
+                "{name} already exists; add --force to replace it"
+            ),
         }
         Ok(())
     }
@@ -119,7 +132,11 @@ impl Destination<'_> {
         Ok(file::write(
             self.path,
             bytes,
-            if self.force { Existing::Replace } else { Existing::Keep },
+            if self.force {
+                Existing::Replace
+            } else {
+                Existing::Keep
+            },
         )?)
     }
 }
@@ -131,7 +148,10 @@ pub(crate) fn edit(
     format: Option<&'static Format>,
     change: impl FnOnce(&Contents) -> Result<Contents>,
 ) -> Result<Option<PathBuf>> {
-    ensure!(!is_standard_stream(path), "standard input cannot be changed in place");
+    ensure!(
+        !is_standard_stream(path),
+        "standard input cannot be changed in place"
+    );
     let (old, mut backup) = (read(path, format)?, None);
     let change = |path: &Path, old: &Contents| {
         let new = change(old)?;
@@ -143,13 +163,20 @@ pub(crate) fn edit(
     match (&old, slot_of(path)) {
         // Read again under the lock, so that another writer's save is not undone.
         (Contents::Slot(_), Some(path)) => folder::update(path, |files| {
-            match change(path, &Contents::Slot(files.context("the slot has gone")?.clone()))? {
+            match change(
+                path,
+                &Contents::Slot(files.context("the slot has gone")?.clone()),
+            )? {
                 Contents::Slot(files) => Ok(files),
                 Contents::File(..) => bail!("a slot cannot become a file"),
             }
         })?,
         _ => {
-            ensure!(!fs::metadata(path)?.permissions().readonly(), "{} is read-only", shown(path));
+            ensure!(
+                !fs::metadata(path)?.permissions().readonly(),
+                "{} is read-only",
+                shown(path)
+            );
             let new = change(path, &old)?;
             if new != old {
                 file::write(path, new.part(None), Existing::Replace)?;

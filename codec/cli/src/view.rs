@@ -43,7 +43,12 @@ pub(crate) fn visit(contents: &Contents, legacy: Legacy, visit: Visitor<'_>) -> 
                     format!("{lump}/{}", field.path)
                 };
                 let name = if field.depth == 0 { &lump } else { field.name };
-                data(&Field { path: &path, name, depth: field.depth + 1, ..*field });
+                data(&Field {
+                    path: &path,
+                    name,
+                    depth: field.depth + 1,
+                    ..*field
+                });
             });
         }
     }

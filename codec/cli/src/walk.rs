@@ -59,9 +59,9 @@ impl Walk {
         for path in paths {
             match (disk::slot_of(path), forced) {
                 (Some(folder), Some(Forced::Slot)) => walk.add_slot(folder),
-                (None, Some(Forced::Slot)) => {
-                    walk.found.push(Found::Unreadable(path.clone(), "a slot is a folder".into()))
-                }
+                (None, Some(Forced::Slot)) => walk
+                    .found
+                    .push(Found::Unreadable(path.clone(), "a slot is a folder".into())),
                 (Some(folder), _) if folder == path => walk.folder(path, forced.is_some()),
                 (Some(folder), None) => walk.add_slot(folder),
                 _ => walk.found.push(Found::File(path.clone())),
@@ -80,7 +80,10 @@ impl Walk {
         let by_name = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
             a.path().as_os_str().cmp(b.path().as_os_str())
         };
-        let mut entries = WalkDir::new(root).follow_links(true).sort_by(by_name).into_iter();
+        let mut entries = WalkDir::new(root)
+            .follow_links(true)
+            .sort_by(by_name)
+            .into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -91,10 +94,13 @@ impl Walk {
             };
             let path = entry.path();
             if entry.file_type().is_dir() {
-                let is_journal =
-                    [slot::STAGING, slot::PENDING].iter().any(|name| entry.file_name() == *name);
+                let is_journal = [slot::STAGING, slot::PENDING]
+                    .iter()
+                    .any(|name| entry.file_name() == *name);
                 let seen = entry.path_is_symlink()
-                    && !self.followed_links.insert(fs::canonicalize(path).unwrap_or_default());
+                    && !self
+                        .followed_links
+                        .insert(fs::canonicalize(path).unwrap_or_default());
                 if is_journal
                     || seen
                     || entry.depth() > 0 && disk::is_backup(path) && folder::is_slot(path)
@@ -105,7 +111,10 @@ impl Walk {
                 }
             } else if entry.file_type().is_file() && (every_file || looks_like_a_save(path)) {
                 self.found.push(Found::File(entry.into_path()));
-            } else if !path.parent().is_some_and(|parent| self.slots.contains(parent)) {
+            } else if !path
+                .parent()
+                .is_some_and(|parent| self.slots.contains(parent))
+            {
                 self.skipped += 1;
             }
         }
@@ -115,8 +124,10 @@ impl Walk {
     fn note_failure(&mut self, path: &Path, cause: Option<&io::Error>) {
         match cause {
             Some(cause) if !path.is_symlink() || by_name(path).is_some() => {
-                self.found
-                    .push(Found::Unreadable(path.to_owned(), format!("{}: {cause}", shown(path))));
+                self.found.push(Found::Unreadable(
+                    path.to_owned(),
+                    format!("{}: {cause}", shown(path)),
+                ));
             }
             _ => self.skipped += 1,
         }

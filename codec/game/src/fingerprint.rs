@@ -36,11 +36,20 @@ impl Game {
         if let Some(known) = self.fingerprints.get() {
             return Ok(known);
         }
-        let mut all: Fingerprints =
-            self.scripts.code.iter().map(|(&id, &hash)| ((Subject::Script, id), hash)).collect();
+        let mut all: Fingerprints = self
+            .scripts
+            .code
+            .iter()
+            .map(|(&id, &hash)| ((Subject::Script, id), hash))
+            .collect();
         for (id, shop) in (0..).zip(&self.shops) {
             let rows = shop.iter().map(|(&index, entry)| {
-                [index, (entry.sells.0 == Thing::Hero).into(), entry.sells.1, entry.starting_stock]
+                [
+                    index,
+                    (entry.sells.0 == Thing::Hero).into(),
+                    entry.sells.1,
+                    entry.starting_stock,
+                ]
             });
             all.insert((Subject::Shop, id), Hash::of(rows));
         }
@@ -53,7 +62,10 @@ impl Game {
         let records = self.files.read("map")?;
         for id in 0..self.counts.maps {
             let record = Record::nth(&records, self.files.record_size(MAP_RECORD), id as usize);
-            all.insert((Subject::Map, id), self.hash_map(id, record.unwrap_or_default())?);
+            all.insert(
+                (Subject::Map, id),
+                self.hash_map(id, record.unwrap_or_default())?,
+            );
         }
         Ok(self.fingerprints.get_or_init(|| all))
     }
@@ -67,19 +79,27 @@ impl Game {
             hash.add(&[], Record::after_header(&read(kind)?).trimmed());
         }
         let definitions = read('n')?;
-        let definitions =
-            Record::all(Record::after_header(&definitions).0, files.record_size(NPC_DEFINITION));
-        for (index, definition) in
-            (0..).zip(definitions.map(Record::trimmed)).filter(|(_, bytes)| !bytes.is_empty())
+        let definitions = Record::all(
+            Record::after_header(&definitions).0,
+            files.record_size(NPC_DEFINITION),
+        );
+        for (index, definition) in (0..)
+            .zip(definitions.map(Record::trimmed))
+            .filter(|(_, bytes)| !bytes.is_empty())
         {
             hash.add(&[index], definition);
         }
         let zones = files.tree(&files.map_lump(id, 'z'))?;
-        for row in
-            zones.iter().filter_map(|zones| zones.root().child("rows")).flat_map(TreeNode::children)
+        for row in zones
+            .iter()
+            .filter_map(|zones| zones.root().child("rows"))
+            .flat_map(TreeNode::children)
         {
             for zone in row.children() {
-                hash.add(&[row.int(), zone.int()], zone.child_bytes("spans").unwrap_or_default());
+                hash.add(
+                    &[row.int(), zone.int()],
+                    zone.child_bytes("spans").unwrap_or_default(),
+                );
             }
         }
         Ok(hash.0.digest())

@@ -30,7 +30,9 @@ pub struct Game {
 
 impl std::fmt::Debug for Game {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Game").field("counts", &self.counts).finish_non_exhaustive()
+        f.debug_struct("Game")
+            .field("counts", &self.counts)
+            .finish_non_exhaustive()
     }
 }
 
@@ -85,7 +87,10 @@ impl Files {
                 .trim()
                 .to_ascii_lowercase()
         });
-        let stems: Vec<_> = lumps.names().filter_map(|name| name.strip_suffix(".gen")).collect();
+        let stems: Vec<_> = lumps
+            .names()
+            .filter_map(|name| name.strip_suffix(".gen"))
+            .collect();
         let prefix = match (stated, &stems[..]) {
             (Some(prefix), _) if stems.contains(&&*prefix) => prefix,
             (None, [only]) => (*only).to_owned(),
@@ -96,7 +101,11 @@ impl Files {
                 ));
             }
         };
-        Ok(Self { sizes: lumps.read_or_empty("binsize.bin")?, prefix, lumps })
+        Ok(Self {
+            sizes: lumps.read_or_empty("binsize.bin")?,
+            prefix,
+            lumps,
+        })
     }
 
     pub(crate) fn name(&self, extension: &str) -> String {
@@ -116,7 +125,12 @@ impl Files {
 
     /// A part of a record counts, and there is always one.
     fn count(&self, extension: &str, size: usize) -> Option<i64> {
-        Some(self.lumps.len_of(&self.name(extension))?.div_ceil(size as u64).max(1) as i64)
+        Some(
+            self.lumps
+                .len_of(&self.name(extension))?
+                .div_ceil(size as u64)
+                .max(1) as i64,
+        )
     }
 
     pub(crate) fn tree(&self, name: &str) -> Result<Option<Tree>, Error> {
@@ -178,7 +192,11 @@ impl Game {
             .and_then(|tree| tree.root().child("saved_games")?.child_bytes("savename"));
         Ok(Self {
             counts,
-            tags: if general.bit(general::MANY_TAGS) { 16_000 } else { 1000 },
+            tags: if general.bit(general::MANY_TAGS) {
+                16_000
+            } else {
+                1000
+            },
             ignores_saved_scripts: general.bit(general::IGNORE_SAVED_SCRIPTS),
             heroes: heroes::read(&files, hero_tree.as_ref(), counts.heroes, &mut names)?,
             shops: shops::read(&files, counts.shops, &mut names)?,
@@ -206,14 +224,31 @@ impl Game {
 
 fn read_names(files: &Files, counts: Counts) -> Result<Names, Error> {
     type Reader = fn(Record<'_>) -> Vec<u8>;
-    let map_name: Reader =
-        |Record(bytes)| bytes[1..].iter().take(bytes[0].min(39).into()).copied().collect();
+    let map_name: Reader = |Record(bytes)| {
+        bytes[1..]
+            .iter()
+            .take(bytes[0].min(39).into())
+            .copied()
+            .collect()
+    };
     let lumps: [(_, _, _, _, Reader); 4] = [
-        (Thing::Item, "itm", files.record_size(ITEM), counts.items, |record| {
-            record.wide_text(0, 1, 8)
+        (
+            Thing::Item,
+            "itm",
+            files.record_size(ITEM),
+            counts.items,
+            |record| record.wide_text(0, 1, 8),
+        ),
+        (
+            Thing::Attack,
+            "dt6",
+            ATTACK_BYTES,
+            counts.attacks,
+            |record| record.wide_text(24, 26, 10),
+        ),
+        (Thing::Tag, "tmn", 42, 16_000, |record| {
+            record.wide_text(0, 1, 20)
         }),
-        (Thing::Attack, "dt6", ATTACK_BYTES, counts.attacks, |record| record.wide_text(24, 26, 10)),
-        (Thing::Tag, "tmn", 42, 16_000, |record| record.wide_text(0, 1, 20)),
         (Thing::Map, "mn", 80, counts.maps, map_name),
     ];
     let mut names = Names::default();

@@ -23,15 +23,23 @@ pub(crate) fn read(
     let records = (0..).zip(Record::all(&old, files.record_size(HERO)));
     let records =
         records.map(|(id, record)| (id, record.wide_text(0, 1, 16), spells_of_record(record)));
-    let nodes = tree.into_iter().flat_map(|tree| tree.root().children_named("hero"));
+    let nodes = tree
+        .into_iter()
+        .flat_map(|tree| tree.root().children_named("hero"));
     let nodes = nodes.map(|hero| {
-        (hero.int(), hero.child_bytes("name").unwrap_or_default().to_vec(), spells_of_node(hero))
+        (
+            hero.int(),
+            hero.child_bytes("name").unwrap_or_default().to_vec(),
+            spells_of_node(hero),
+        )
     });
 
     let mut heroes = BTreeMap::new();
     // A deleted hero stays in `heroes.reld`.
-    for (id, name, spells) in
-        records.take(count.max(0) as usize).chain(nodes).filter(|(id, ..)| (0..count).contains(id))
+    for (id, name, spells) in records
+        .take(count.max(0) as usize)
+        .chain(nodes)
+        .filter(|(id, ..)| (0..count).contains(id))
     {
         names.insert_8_bit(Thing::Hero, id, &name);
         heroes.insert(id, spells);
@@ -50,10 +58,19 @@ fn spells_of_record(record: Record<'_>) -> Spells {
 
 fn spells_of_node(hero: TreeNode<'_>) -> Spells {
     let mut spells = Spells::new();
-    for list in hero.child("spell_lists").into_iter().flat_map(|lists| lists.children_named("list"))
+    for list in hero
+        .child("spell_lists")
+        .into_iter()
+        .flat_map(|lists| lists.children_named("list"))
     {
-        for spell in list.child("spells").into_iter().flat_map(|all| all.children_named("spell")) {
-            let level = spell.child_int("learnlev").filter(|_| spell.child("itemlearn").is_none());
+        for spell in list
+            .child("spells")
+            .into_iter()
+            .flat_map(|all| all.children_named("spell"))
+        {
+            let level = spell
+                .child_int("learnlev")
+                .filter(|_| spell.child("itemlearn").is_none());
             let attack = spell.child_int("attack").filter(|&attack| attack >= 0);
             spells.extend(
                 attack.map(|attack| ((list.int(), spell.int()), (attack, level.unwrap_or(-1)))),

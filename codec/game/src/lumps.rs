@@ -38,9 +38,14 @@ impl Lumps {
         let mut lumps = Self::from_bytes(Vec::new())?;
         for entry in fs::read_dir(path)? {
             let entry = entry?;
-            if let Some(metadata) = fs::metadata(entry.path()).ok().filter(fs::Metadata::is_file) {
+            if let Some(metadata) = fs::metadata(entry.path())
+                .ok()
+                .filter(fs::Metadata::is_file)
+            {
                 let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
-                lumps.index.insert(name, (Location::File(entry.path()), metadata.len()));
+                lumps
+                    .index
+                    .insert(name, (Location::File(entry.path()), metadata.len()));
             }
         }
         Ok(lumps)
@@ -56,9 +61,16 @@ impl Lumps {
         let (mut index, mut at) = (BTreeMap::new(), 0);
         while at < end {
             source.seek(SeekFrom::Start(at))?;
-            let fault = if at == 0 { Error::NotAGame } else { Error::Damaged };
+            let fault = if at == 0 {
+                Error::NotAGame
+            } else {
+                Error::Damaged
+            };
             let mut name = Vec::new();
-            source.by_ref().take(LONGEST_NAME + 1).read_until(0, &mut name)?;
+            source
+                .by_ref()
+                .take(LONGEST_NAME + 1)
+                .read_until(0, &mut name)?;
             let data = at + name.len() as u64 + 4;
             if name.pop_if(|last| *last == 0).is_none()
                 || name.is_empty()
@@ -85,7 +97,10 @@ impl Lumps {
             );
             at = data + size;
         }
-        Ok(Self { container: Mutex::new(source), index })
+        Ok(Self {
+            container: Mutex::new(source),
+            index,
+        })
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -98,7 +113,9 @@ impl Lumps {
 
     /// `None` if the game has no such lump.
     pub(crate) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        let Some((location, len)) = self.index.get(name) else { return Ok(None) };
+        let Some((location, len)) = self.index.get(name) else {
+            return Ok(None);
+        };
         if *len > MAX_SAVE_BYTES as u64 {
             return Err(Error::Damaged(format!(
                 "the lump {} has an impossible {len} bytes",

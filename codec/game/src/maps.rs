@@ -11,13 +11,19 @@ const NPC_INSTANCES: usize = 300;
 impl Files {
     /// `kind` is the letter for tiles, walls, NPCs and so on.
     pub(crate) fn map_lump(&self, map: i64, kind: char) -> String {
-        if map < 100 { self.name(&format!("{kind}{map:02}")) } else { format!("{map}.{kind}") }
+        if map < 100 {
+            self.name(&format!("{kind}{map:02}"))
+        } else {
+            format!("{map}.{kind}")
+        }
     }
 
     /// A deleted map keeps its record and its name, so only its own lumps tell.
     pub(crate) fn count_maps(&self) -> i64 {
         let exists = |map: &i64| {
-            "tpelnd".chars().any(|kind| self.lumps.len_of(&self.map_lump(*map, kind)).is_some())
+            "tpelnd"
+                .chars()
+                .any(|kind| self.lumps.len_of(&self.map_lump(*map, kind)).is_some())
         };
         (0..).take_while(exists).count() as i64
     }
@@ -32,7 +38,9 @@ impl Game {
     /// # Errors
     /// [`Error::Io`] or [`Error::Damaged`] if the map's lumps cannot be read.
     pub fn vehicle_of(&self, save: &Save) -> Result<Option<i64>, Error> {
-        let instance = save.vehicle().and_then(|vehicle| usize::try_from(vehicle.npc).ok());
+        let instance = save
+            .vehicle()
+            .and_then(|vehicle| usize::try_from(vehicle.npc).ok());
         let Some(instance) = instance.filter(|&instance| instance < NPC_INSTANCES) else {
             return Ok(None);
         };
@@ -41,7 +49,11 @@ impl Game {
         let instances = lumps.read_or_empty(&files.map_lump(save.map(), 'l'))?;
         let [definition, pool] = [2, 5]
             .map(|array| Record::after_header(&instances).word(array * NPC_INSTANCES + instance));
-        let pool = if pool == 1 { "globalnpcs1.n".into() } else { files.map_lump(save.map(), 'n') };
+        let pool = if pool == 1 {
+            "globalnpcs1.n".into()
+        } else {
+            files.map_lump(save.map(), 'n')
+        };
         let definitions = lumps.read_or_empty(&pool)?;
         let npc = usize::try_from(definition - 1).ok().and_then(|index| {
             Record::nth(

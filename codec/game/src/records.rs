@@ -27,17 +27,25 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn bit(self, bit: usize) -> bool {
-        self.0.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
+        self.0
+            .get(bit / 8)
+            .is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
     }
 
     /// Text of one character a word, whose length is in another word.
     pub(crate) fn wide_text(self, length: usize, first: usize, longest: i64) -> Vec<u8> {
         let length = self.word(length).clamp(0, longest) as usize;
-        (first..first + length).filter_map(|index| u8::try_from(self.word(index)).ok()).collect()
+        (first..first + length)
+            .filter_map(|index| u8::try_from(self.word(index)).ok())
+            .collect()
     }
 
     /// The bytes up to the last that is not 0, which widening a record leaves as they are.
     pub(crate) fn trimmed(self) -> &'a [u8] {
-        &self.0[..self.0.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
+        &self.0[..self
+            .0
+            .iter()
+            .rposition(|&byte| byte != 0)
+            .map_or(0, |last| last + 1)]
     }
 }

@@ -32,7 +32,9 @@ impl Scripts {
         let compiled = files.lumps.nested(&files.name("hsp"))?;
         let mut code = BTreeMap::new();
         for name in compiled.names() {
-            let id = name.strip_suffix(".hsz").or_else(|| name.strip_suffix(".hsx"));
+            let id = name
+                .strip_suffix(".hsz")
+                .or_else(|| name.strip_suffix(".hsx"));
             if let Some(id) = id.and_then(|id| id.parse().ok()) {
                 code.insert(id, xxh3_64(&compiled.read_or_empty(name)?));
             }
@@ -40,7 +42,9 @@ impl Scripts {
         let sources = compiled.nested("source.lumped")?;
         let texts = sources.names().map(|name| sources.read_or_empty(name));
         names.add_embedded(
-            &texts.chain([compiled.read_or_empty("source.txt")]).collect::<Result<Vec<_>, _>>()?,
+            &texts
+                .chain([compiled.read_or_empty("source.txt")])
+                .collect::<Result<Vec<_>, _>>()?,
         );
         Ok(Self {
             code,
@@ -51,9 +55,14 @@ impl Scripts {
 
     /// The script that a saved game-over or load-game number stands for.
     pub(crate) fn resolve(&self, saved: i64) -> Resolved<'_> {
-        match usize::try_from(saved - FIRST_TRIGGER).ok().and_then(|index| self.triggers.get(index))
+        match usize::try_from(saved - FIRST_TRIGGER)
+            .ok()
+            .and_then(|index| self.triggers.get(index))
         {
-            Some((id, name)) => Resolved { exists: self.code.contains_key(id), name: Some(name) },
+            Some((id, name)) => Resolved {
+                exists: self.code.contains_key(id),
+                name: Some(name),
+            },
             None => Resolved {
                 exists: self.code.contains_key(&saved),
                 name: self.names.get(&saved).map(String::as_str),

@@ -29,14 +29,21 @@ pub(crate) fn on_sale(kind: i64, id: i64) -> (Thing, i64) {
 }
 
 pub(crate) fn read(files: &Files, count: i64, names: &mut Names) -> Result<Vec<Shop>, Error> {
-    let (shops, entries, size) =
-        (files.read("sho")?, files.read("stf")?, files.record_size(SHOP_ENTRY));
+    let (shops, entries, size) = (
+        files.read("sho")?,
+        files.read("stf")?,
+        files.record_size(SHOP_ENTRY),
+    );
     let read_shop = |(id, shop): (i64, Record<'_>)| {
         names.insert_8_bit(Thing::Shop, id, &shop.wide_text(0, 1, 15));
         let read_entry = |place: i64| {
             let entry = Record::nth(&entries, size, (MOST_ENTRIES * id + place) as usize)
                 .unwrap_or_default();
-            let index = if entry.word(37) > 0 { entry.word(37) - 1 } else { place };
+            let index = if entry.word(37) > 0 {
+                entry.word(37) - 1
+            } else {
+                place
+            };
             (
                 index,
                 Entry {
@@ -45,8 +52,13 @@ pub(crate) fn read(files: &Files, count: i64, names: &mut Names) -> Result<Vec<S
                 },
             )
         };
-        (0..=shop.word(16).min(MOST_ENTRIES - 1)).map(read_entry).collect()
+        (0..=shop.word(16).min(MOST_ENTRIES - 1))
+            .map(read_entry)
+            .collect()
     };
     // `.sho` may run on with junk.
-    Ok((0..count).zip(Record::all(&shops, SHOP_BYTES)).map(read_shop).collect())
+    Ok((0..count)
+        .zip(Record::all(&shops, SHOP_BYTES))
+        .map(read_shop)
+        .collect())
 }

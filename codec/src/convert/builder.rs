@@ -49,12 +49,22 @@ impl Builder<'_> {
 
     /// From a word that holds an id + 1, or 0 or less for none, which becomes -1.
     pub(super) fn unbiased(&mut self, parent: NodeId, name: &str, word: usize) {
-        self.derived(parent, name, word, i64::from(self.slot.word(word).max(0)) - 1);
+        self.derived(
+            parent,
+            name,
+            word,
+            i64::from(self.slot.word(word).max(0)) - 1,
+        );
     }
 
     /// As in the engine, text that is no number counts as 0.
     pub(super) fn number(&mut self, parent: NodeId, name: &str, words: Range<usize>) {
-        self.derived(parent, name, words.start, self.slot.number(words).unwrap_or(0));
+        self.derived(
+            parent,
+            name,
+            words.start,
+            self.slot.number(words).unwrap_or(0),
+        );
     }
 
     /// A flag for each set bit of `word`, named as the schema lists the flags under `path`.
@@ -69,6 +79,11 @@ impl Builder<'_> {
 
 /// The names of a schema node's children of one kind, in order.
 pub(super) fn names_under(path: &str, kind: Kind) -> impl Iterator<Item = &'static str> {
-    let rows = SCHEMA.place(path).into_iter().flat_map(Place::children).map(Place::row);
-    rows.filter(move |row| row.kind == kind).map(|row| row.name())
+    let rows = SCHEMA
+        .place(path)
+        .into_iter()
+        .flat_map(Place::children)
+        .map(Place::row);
+    rows.filter(move |row| row.kind == kind)
+        .map(|row| row.name())
 }

@@ -26,7 +26,10 @@ pub struct Converted {
 impl Converted {
     /// The word of the legacy slot that a node's value came from.
     pub fn origin(&self, node: NodeId) -> Option<usize> {
-        let index = self.origins.binary_search_by_key(&node, |&(node, _)| node).ok()?;
+        let index = self
+            .origins
+            .binary_search_by_key(&node, |&(node, _)| node)
+            .ok()?;
         Some(self.origins[index].1)
     }
 }
@@ -40,8 +43,11 @@ impl Converted {
 /// [`Error::Damaged`] if the slot has an error; [`Error::Invalid`] if it is empty, leftovers or not.
 pub fn from_legacy(slot: sav::Slot<'_>) -> Result<Converted, Error> {
     sav::check_slot(slot).require_sound()?;
-    let mut builder =
-        Builder { slot: slot.trusted(), tree: Tree::new(SCHEMA.root_name), origins: Vec::new() };
+    let mut builder = Builder {
+        slot: slot.trusted(),
+        tree: Tree::new(SCHEMA.root_name),
+        origins: Vec::new(),
+    };
     let root = builder.tree.root().id();
     match slot.contents() {
         Contents::Game => builder.game(root),
@@ -68,11 +74,24 @@ pub fn from_legacy(slot: sav::Slot<'_>) -> Result<Converted, Error> {
 
 fn left_behind(slot: sav::Slot<'_>) -> Vec<String> {
     let things = [
-        (slot.is_used(), "captions, scratch space and the gen() words that no engine restores"),
-        (slot.word(SUSPEND.word) >> 10 != 0, "suspend bits 10 and up, which RSAV has no nodes for"),
-        (slot.word(VERSION.word) == 2, "the old memory at the end of this version 2 slot"),
+        (
+            slot.is_used(),
+            "captions, scratch space and the gen() words that no engine restores",
+        ),
+        (
+            slot.word(SUSPEND.word) >> 10 != 0,
+            "suspend bits 10 and up, which RSAV has no nodes for",
+        ),
+        (
+            slot.word(VERSION.word) == 2,
+            "the old memory at the end of this version 2 slot",
+        ),
     ];
-    things.into_iter().filter(|(present, _)| *present).map(|(_, what)| what.into()).collect()
+    things
+        .into_iter()
+        .filter(|(present, _)| *present)
+        .map(|(_, what)| what.into())
+        .collect()
 }
 
 impl Builder<'_> {
@@ -84,7 +103,12 @@ impl Builder<'_> {
         self.npcs(root);
         // One word more than the engine writes, so that tags 992 to 999 are kept.
         self.bits(root, "tags", 0..TAG_COUNT, TAG_COUNT);
-        self.bits(root, "onetime", TAG_COUNT..16 * TAGS.stride(), ONETIME_COUNT);
+        self.bits(
+            root,
+            "onetime",
+            TAG_COUNT..16 * TAGS.stride(),
+            ONETIME_COUNT,
+        );
         self.party(root);
         self.inventory(root);
         self.shops(root);
@@ -95,8 +119,14 @@ impl Builder<'_> {
         let state = self.node(root, "state");
         self.copy(state, "current_map", MAP.word);
         let caterpillar = self.node(state, "caterpillar");
-        for (rank, word) in
-            [LEADER.word, FOLLOWERS.at(0), FOLLOWERS.at(1), FOLLOWERS.at(2)].into_iter().enumerate()
+        for (rank, word) in [
+            LEADER.word,
+            FOLLOWERS.at(0),
+            FOLLOWERS.at(1),
+            FOLLOWERS.at(2),
+        ]
+        .into_iter()
+        .enumerate()
         {
             let hero = self.keyed(caterpillar, "hero", rank);
             self.copy_each(hero, &["x", "y", "d"], word);
@@ -104,10 +134,18 @@ impl Builder<'_> {
         self.copy(state, "random_battle_countdown", BATTLE_COUNTDOWN.word);
         let camera = self.node(state, "camera");
         self.copy_each(camera, &["x", "y"], CAMERA_X.word);
-        self.copy_each(camera, &["mode", "arg1", "arg2", "arg3", "arg4"], CAMERA_MODE.word);
+        self.copy_each(
+            camera,
+            &["mode", "arg1", "arg2", "arg3", "arg4"],
+            CAMERA_MODE.word,
+        );
         self.number(state, "gold", GOLD.word..GOLD.end());
         let playtime = self.node(state, "playtime");
-        self.copy_each(playtime, &["days", "hours", "minutes", "seconds"], PLAYTIME.word);
+        self.copy_each(
+            playtime,
+            &["days", "hours", "minutes", "seconds"],
+            PLAYTIME.word,
+        );
         let textbox = self.node(state, "textbox");
         self.copy(textbox, "backdrop", TEXTBOX_BACKDROP.word);
         let icons = self.node(state, "status_char");
@@ -155,7 +193,12 @@ impl Builder<'_> {
             if id < 0 {
                 self.node(npc, "hidden");
             }
-            for (name, block) in [("x", NPC_X), ("y", NPC_Y), ("d", NPC_DIR), ("fr", NPC_FRAME)] {
+            for (name, block) in [
+                ("x", NPC_X),
+                ("y", NPC_Y),
+                ("d", NPC_DIR),
+                ("fr", NPC_FRAME),
+            ] {
                 self.copy(npc, name, block.at(instance));
             }
             for (name, block) in [("xgo", NPC_XGO), ("ygo", NPC_YGO)] {
@@ -192,8 +235,9 @@ impl Builder<'_> {
         let shops = self.node(root, "shops");
         for id in 0..STOCK.count {
             let slot = self.slot;
-            let mut stocked =
-                (STOCK.at(id)..STOCK.at(id + 1)).filter(|&word| slot.word(word) != 0).peekable();
+            let mut stocked = (STOCK.at(id)..STOCK.at(id + 1))
+                .filter(|&word| slot.word(word) != 0)
+                .peekable();
             if stocked.peek().is_some() {
                 let shop = self.keyed(shops, "shop", id);
                 let entries = self.node(shop, "slots");

@@ -36,21 +36,38 @@ use crate::text::{plural, printable};
 /// [`Error::VehicleUnknown`] if the party rides a vehicle with no id: the engine would leave it on
 /// foot. Set `vehicle/id` with [`Save::set`] first.
 pub fn to_rsav(slot: Slot) -> Result<(Save, Vec<String>), Error> {
-    if slot.save.vehicle().is_some_and(|vehicle| vehicle.id.is_none()) {
+    if slot
+        .save
+        .vehicle()
+        .is_some_and(|vehicle| vehicle.id.is_none())
+    {
         return Err(Error::VehicleUnknown);
     }
     let lumps = [
-        (slot.game_version.is_some(), "the game's version number".to_owned()),
-        (!slot.manifest.fingerprints().is_empty(), "the game's fingerprints".into()),
-        (!slot.maps.is_empty(), format!("{} of saved map state", plural(slot.maps.len(), "lump"))),
+        (
+            slot.game_version.is_some(),
+            "the game's version number".to_owned(),
+        ),
+        (
+            !slot.manifest.fingerprints().is_empty(),
+            "the game's fingerprints".into(),
+        ),
+        (
+            !slot.maps.is_empty(),
+            format!("{} of saved map state", plural(slot.maps.len(), "lump")),
+        ),
         (slot.objects.is_some(), "the script objects".into()),
         (slot.interpreter.is_some(), "the running scripts".into()),
         (slot.global_names.is_some(), "the names of globals".into()),
         (slot.fix_bits.has_unknown(), "unknown fix bits".into()),
     ];
-    let known = lumps.into_iter().filter_map(|(present, what)| present.then_some(what));
-    let unknown =
-        slot.unknown_lumps.keys().map(|name| format!("the unknown lump {}", printable(name)));
+    let known = lumps
+        .into_iter()
+        .filter_map(|(present, what)| present.then_some(what));
+    let unknown = slot
+        .unknown_lumps
+        .keys()
+        .map(|name| format!("the unknown lump {}", printable(name)));
     let left_behind = known.chain(unknown).collect();
     Ok((slot.save, left_behind))
 }

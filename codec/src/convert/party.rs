@@ -24,12 +24,18 @@ impl Builder<'_> {
         let party = self.node(root, "party");
         for index in 0..PARTY_SLOTS {
             let node = self.keyed(party, "slot", index);
-            let hero = Hero { node, index, occupied: self.slot.word(HERO_ID.at(index)) > 0 };
+            let hero = Hero {
+                node,
+                index,
+                occupied: self.slot.word(HERO_ID.at(index)) > 0,
+            };
             if hero.occupied {
                 self.unbiased(node, "id", HERO_ID.at(index));
             }
-            let name: Vec<_> =
-                self.slot.text(HERO_NAME.at(index)..HERO_NAME.at(index + 1)).collect();
+            let name: Vec<_> = self
+                .slot
+                .text(HERO_NAME.at(index)..HERO_NAME.at(index + 1))
+                .collect();
             self.derived(node, "name", HERO_NAME.at(index), &name[..]);
             if self.slot.bit(HERO_LOCKS.word, index) {
                 self.node(node, "locked");
@@ -75,7 +81,10 @@ impl Builder<'_> {
             self.copy(weapon, "pic", picture);
             self.copy(weapon, "pal", palette);
         }
-        for part in [BATTLE_SPRITE, WALKABOUT_SPRITE].into_iter().filter(|_| has_pictures) {
+        for part in [BATTLE_SPRITE, WALKABOUT_SPRITE]
+            .into_iter()
+            .filter(|_| has_pictures)
+        {
             let sprite = self.node(hero.node, part.name);
             self.copy_each(sprite, &["pic", "pal"], pictures + part.word);
         }

@@ -9,18 +9,27 @@ use crate::{Decoded, Findings};
 
 /// Applies every rule of the container.
 pub fn check(bytes: &[u8]) -> Findings {
-    let Decoded { value, mut findings } = decode_checked(bytes);
+    let Decoded {
+        value,
+        mut findings,
+    } = decode_checked(bytes);
     name_fields(&value, None, &mut findings);
     findings
 }
 
 /// Decodes and applies every rule of the container, leaving the findings' fields unnamed.
 pub(crate) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
-    let Decoded { value: mut document, mut findings } = read::decode_unnamed(bytes);
+    let Decoded {
+        value: mut document,
+        mut findings,
+    } = read::decode_unnamed(bytes);
     if document.names_whole {
         check_names(&mut document, &mut findings);
     }
-    Decoded { value: document, findings }
+    Decoded {
+        value: document,
+        findings,
+    }
 }
 
 fn check_names(document: &mut Document<'_>, findings: &mut Findings) {

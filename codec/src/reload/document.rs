@@ -20,7 +20,13 @@ pub(crate) struct Cell {
 impl Cell {
     #[inline(always)]
     pub(super) fn new(start: usize, name: u16, kind: u8, value: usize, after: u32) -> Self {
-        Self { start: start as u32, after, name, kind, value: (value - start) as u8 }
+        Self {
+            start: start as u32,
+            after,
+            name,
+            kind,
+            value: (value - start) as u8,
+        }
     }
 
     #[inline(always)]
@@ -57,7 +63,15 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     pub(super) fn empty(bytes: &'a [u8]) -> Self {
         let (cells, names, table) = (Vec::new(), vec![&b""[..]], bytes.len()..bytes.len());
-        Self { bytes, cells, names, nodes_end: 0, table, nodes_whole: false, names_whole: false }
+        Self {
+            bytes,
+            cells,
+            names,
+            nodes_end: 0,
+            table,
+            nodes_whole: false,
+            names_whole: false,
+        }
     }
 
     /// The root, unless damage comes before it.
@@ -67,11 +81,17 @@ impl<'a> Document<'a> {
 
     /// Every node, parents first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (0..self.cells.len() as u32).map(|index| Node { document: self, index })
+        (0..self.cells.len() as u32).map(|index| Node {
+            document: self,
+            index,
+        })
     }
 
     pub(crate) fn at(&self, index: u32) -> Node<'_> {
-        Node { document: self, index }
+        Node {
+            document: self,
+            index,
+        }
     }
 
     /// The name table, after the empty name that has index 0.
@@ -95,7 +115,9 @@ impl<'a> Document<'a> {
     /// [`Error::Invalid`] unless the document [is whole](Self::is_whole).
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
         if !self.is_whole() {
-            return Err(Error::Invalid("part of the document could not be read".into()));
+            return Err(Error::Invalid(
+                "part of the document could not be read".into(),
+            ));
         }
         self.encode_with_names(&self.names)
     }
@@ -115,7 +137,13 @@ impl<'a> Document<'a> {
                 // These two have no shorter form to look for.
                 kind @ (kind::NULL | kind::I8) => {
                     let number = self.bytes[cell.value_at()].into();
-                    Flat { name: cell.name.into(), kind, number, bytes: &[], children }
+                    Flat {
+                        name: cell.name.into(),
+                        kind,
+                        number,
+                        bytes: &[],
+                        children,
+                    }
                 }
                 kind => Flat::new(
                     cell.name.into(),
@@ -166,7 +194,12 @@ impl<'d> Node<'d> {
 
     /// The value.
     pub fn value(self) -> Value<'d> {
-        head::value(self.document.bytes, self.cell().kind, self.cell().value_at()).0
+        head::value(
+            self.document.bytes,
+            self.cell().kind,
+            self.cell().value_at(),
+        )
+        .0
     }
 
     /// The children in order.
@@ -203,7 +236,10 @@ impl<'d> Node<'d> {
         let end = cells
             .get(cell.after as usize)
             .map_or(self.document.nodes_end, |next| next.start as usize);
-        self.document.bytes.get(self.span().range().end..end).unwrap_or_default()
+        self.document
+            .bytes
+            .get(self.span().range().end..end)
+            .unwrap_or_default()
     }
 
     /// The bytes of the value; for a string, with its length.

@@ -13,13 +13,19 @@ use crate::{Error, Findings, Value};
 
 /// The node's key, if its place in the schema is a keyed one.
 fn key(node: Node<'_>, place: Option<Place>) -> Option<i64> {
-    place.filter(|place| place.row().kind == Kind::Key).and(node.value().int())
+    place
+        .filter(|place| place.row().kind == Kind::Key)
+        .and(node.value().int())
 }
 
 /// Appends a node's step to a path. `nth` counts it among the siblings with its name and key.
 fn push_step(path: &mut String, node: Node<'_>, key: Option<i64>, nth: usize, longest: usize) {
     let _ = match node.name() {
-        Some(name) => write!(path, "{}", Step::show(&name[..name.len().min(longest)], key, nth)),
+        Some(name) => write!(
+            path,
+            "{}",
+            Step::show(&name[..name.len().min(longest)], key, nth)
+        ),
         None => write!(path, "?{}", node.name_index()),
     };
 }
@@ -52,7 +58,11 @@ fn path_at(document: &Document<'_>, schema: Option<&'static Schema>, offset: usi
     let mut steps = Vec::new();
     let (mut parent, mut place) = (document.root(), schema.map(Schema::root));
     while let Some(above) = parent {
-        let earlier = || above.children().take_while(|child| child.cell().start as usize <= offset);
+        let earlier = || {
+            above
+                .children()
+                .take_while(|child| child.cell().start as usize <= offset)
+        };
         parent = earlier().last();
         if let Some(node) = parent {
             place = place.and_then(|place| place.child(node.name()?));
@@ -71,7 +81,10 @@ fn path_at(document: &Document<'_>, schema: Option<&'static Schema>, offset: usi
         }
     }
     if steps.len() > 2 * STEPS_AT_EACH_END + 1 {
-        steps.splice(STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END, ["…".to_owned()]);
+        steps.splice(
+            STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END,
+            ["…".to_owned()],
+        );
     }
     steps.join("/")
 }
@@ -101,11 +114,16 @@ pub(crate) fn fields_by_schema(bytes: &[u8], schema: Option<&'static Schema>, vi
     // Copies of a name in the table count as one name.
     let mut first_copies = HashMap::new();
     let copies = document.names().iter().enumerate();
-    let copies: Vec<_> = copies.map(|(at, name)| *first_copies.entry(name).or_insert(at)).collect();
+    let copies: Vec<_> = copies
+        .map(|(at, name)| *first_copies.entry(name).or_insert(at))
+        .collect();
 
     let mut path = String::new();
     let mut levels: Vec<Level> = Vec::new();
-    for node in document.nodes().filter(|node| node.cell().kind != kind::DAMAGED) {
+    for node in document
+        .nodes()
+        .filter(|node| node.cell().kind != kind::DAMAGED)
+    {
         while levels.pop_if(|level| level.after <= node.index).is_some() {}
         let (mut place, mut name_start) = (schema.map(Schema::root), 0);
         if let Some(parent) = levels.last_mut() {
@@ -113,7 +131,10 @@ pub(crate) fn fields_by_schema(bytes: &[u8], schema: Option<&'static Schema>, vi
             path.truncate(parent.path_len);
             path.extend((parent.path_len > 0).then_some('/'));
             name_start = path.len();
-            let name = copies.get(node.name_index()).copied().unwrap_or(node.name_index());
+            let name = copies
+                .get(node.name_index())
+                .copied()
+                .unwrap_or(node.name_index());
             let nth = parent.seen.entry((name, key(node, place))).or_insert(0);
             *nth += 1;
             push_step(&mut path, node, key(node, place), *nth, usize::MAX);
@@ -130,13 +151,23 @@ pub(crate) fn fields_by_schema(bytes: &[u8], schema: Option<&'static Schema>, vi
         });
         at = span.range().end;
         let (after, path_len) = (node.cell().after, path.len());
-        levels.push(Level { after, path_len, place, seen: HashMap::new() });
+        levels.push(Level {
+            after,
+            path_len,
+            place,
+            seen: HashMap::new(),
+        });
     }
     if let Some((count, end)) = vli::read(&bytes[..document.table.end], document.table.start)
         && at <= document.table.start
     {
         visit_unparsed(at..document.table.start, visit);
-        visit(&Field::new(Role::Derived, "name count", count.into(), document.table.start..end));
+        visit(&Field::new(
+            Role::Derived,
+            "name count",
+            count.into(),
+            document.table.start..end,
+        ));
         at = end;
         while let Some((name, end)) = names::name_at(&bytes[..document.table.end], at) {
             visit(&Field::new(Role::Encoding, "name", name.into(), at..end));
@@ -166,9 +197,14 @@ impl TreeAssembler {
         let name = steps.pop().unwrap_or_default();
         let above = field.depth.checked_sub(1).unwrap_or(steps.len());
         let follows_parent = self.open.len() >= above
-            && steps.iter().zip(&self.open).all(|(step, (_, open))| step == open);
+            && steps
+                .iter()
+                .zip(&self.open)
+                .all(|(step, (_, open))| step == open);
         if !follows_parent {
-            return Err(invalid!("a field must follow its parent, or a sibling and its children"));
+            return Err(invalid!(
+                "a field must follow its parent, or a sibling and its children"
+            ));
         }
         self.open.truncate(above);
         let step = Step::parse(name)?;
@@ -178,7 +214,8 @@ impl TreeAssembler {
             (Some(key), value) => return Err(invalid!("expected the key {key}, found {value}")),
         };
         let parent = self.open.last().map_or(tree.root().id(), |(id, _)| *id);
-        self.open.push((tree.append(parent, step.name, value), name.to_owned()));
+        self.open
+            .push((tree.append(parent, step.name, value), name.to_owned()));
         Ok(())
     }
 }
@@ -195,12 +232,19 @@ impl Assembler for TreeAssembler {
                 self.tree = Some(Tree::new(name))
             }
             (_, "name", Value::Bytes(name)) => self.names.push(name.to_vec()),
-            _ => return Err(invalid!("expected the encoding `name`, or one `root`, with text")),
+            _ => {
+                return Err(invalid!(
+                    "expected the encoding `name`, or one `root`, with text"
+                ));
+            }
         }
         Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<Vec<u8>, Error> {
-        self.tree.ok_or_else(no_root)?.renamed(self.names.iter().map(Vec::as_slice)).encode()
+        self.tree
+            .ok_or_else(no_root)?
+            .renamed(self.names.iter().map(Vec::as_slice))
+            .encode()
     }
 }

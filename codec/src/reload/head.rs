@@ -78,7 +78,15 @@ pub(super) fn read(
         padded(kind_at..count);
     }
     let children = children.clamp(-1, MAX_SAVE_BYTES as i64) as i32;
-    Ok(Head { size, name: name_index(name), kind, value, children, count, body })
+    Ok(Head {
+        size,
+        name: name_index(name),
+        kind,
+        value,
+        children,
+        count,
+        body,
+    })
 }
 
 /// Takes the nodes that [`read_common`] reads.
@@ -93,8 +101,14 @@ pub(super) trait Sink {
 /// The sink is inlined once for each shape of node, with that shape's offsets as constants.
 #[inline(always)]
 pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> bool {
-    let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) else { return false };
-    let common = Common { bytes, window, start };
+    let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) else {
+        return false;
+    };
+    let common = Common {
+        bytes,
+        window,
+        start,
+    };
     match (window[4], window[5]) {
         (name @ ..0x40, _) => common.with_name(name.into(), 6, sink),
         (low @ 0x80..0xc0, high @ 1..0x80) => {
@@ -164,8 +178,10 @@ impl Common<'_> {
         sink: &mut impl Sink,
     ) -> bool {
         let (window, value) = (self.window, self.start + value);
-        let (size, count) =
-            (u32::from_le_bytes([window[0], window[1], window[2], window[3]]), value + width);
+        let (size, count) = (
+            u32::from_le_bytes([window[0], window[1], window[2], window[3]]),
+            value + width,
+        );
         children < 0x40
             && sink.take(Head {
                 size,

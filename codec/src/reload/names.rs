@@ -20,7 +20,11 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn absent(at: usize) -> Self {
-        Self { names: vec![b""], range: at..at, ..Self::default() }
+        Self {
+            names: vec![b""],
+            range: at..at,
+            ..Self::default()
+        }
     }
 
     pub(super) fn read(bytes: &'a [u8], start: usize) -> Self {
@@ -33,7 +37,9 @@ impl<'a> Table<'a> {
         };
         if !(0..=MAX_NAMES as i64).contains(&count) {
             let message = format_args!("expected from 0 to {MAX_NAMES} names, found {count}");
-            table.findings.add(&rules::BAD_TABLE, start..at, "", message);
+            table
+                .findings
+                .add(&rules::BAD_TABLE, start..at, "", message);
             return table;
         }
         table.note_padding(bytes, start, at);
@@ -78,7 +84,8 @@ impl<'a> Table<'a> {
     fn note_padding(&mut self, bytes: &[u8], start: usize, end: usize) {
         if vli::is_padded(bytes, start, end) {
             let message = "expected the shortest form of the number, found a longer one";
-            self.findings.add(&rules::PADDED_NUMBER, start..end, "", message);
+            self.findings
+                .add(&rules::PADDED_NUMBER, start..end, "", message);
         }
     }
 
@@ -94,7 +101,8 @@ impl<'a> Table<'a> {
                 let names = plural(self.declared, "name");
                 let message =
                     format_args!("expected {names}, found the end of the file after {read}");
-                self.findings.add(&rules::TRUNCATED, at..bytes.len(), "", message);
+                self.findings
+                    .add(&rules::TRUNCATED, at..bytes.len(), "", message);
             }
         }
     }
@@ -104,8 +112,11 @@ impl<'a> Table<'a> {
 #[inline(always)]
 pub(super) fn name_at(bytes: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let (length, start) = vli::read(bytes, at)?;
-    let name = bytes[start..]
-        .get(..usize::try_from(length).ok().filter(|&length| length <= MAX_NAME_BYTES)?)?;
+    let name = bytes[start..].get(
+        ..usize::try_from(length)
+            .ok()
+            .filter(|&length| length <= MAX_NAME_BYTES)?,
+    )?;
     Some((name, start + name.len()))
 }
 
@@ -115,5 +126,7 @@ pub(super) fn peek(bytes: &[u8], start: usize, index: i64) -> Option<&[u8]> {
     if !(0..=count.min(MAX_NAMES as i64)).contains(&index) {
         return None;
     }
-    (0..index).try_fold((&[][..], at), |(_, at), _| name_at(bytes, at)).map(|(name, _)| name)
+    (0..index)
+        .try_fold((&[][..], at), |(_, at), _| name_at(bytes, at))
+        .map(|(name, _)| name)
 }

@@ -84,8 +84,15 @@ impl Cursor {
         } else if ancestors.len() + 1 == MAX_DEPTH {
             return Err(Refusal::TooDeep);
         } else {
-            ancestors.push(Open { awaited: self.parent.awaited - 1, ..self.parent });
-            self.parent = Open { cell: index, end: end as u32, awaited: head.children };
+            ancestors.push(Open {
+                awaited: self.parent.awaited - 1,
+                ..self.parent
+            });
+            self.parent = Open {
+                cell: index,
+                end: end as u32,
+                awaited: head.children,
+            };
         }
         cells.push(cell);
         self.highest_name = self.highest_name.max(head.name);
@@ -104,7 +111,11 @@ impl Cursor {
     /// Reads common nodes for as long as there is nothing to report. This is the hot loop.
     #[inline(never)]
     fn skim(&mut self, bytes: &[u8], cells: &mut Vec<Cell>, ancestors: &mut Vec<Open>) {
-        let mut skim = Skim { cursor: *self, cells, ancestors };
+        let mut skim = Skim {
+            cursor: *self,
+            cells,
+            ancestors,
+        };
         loop {
             let Cursor { at, parent, .. } = skim.cursor;
             let advanced = match at == parent.end as usize {
@@ -136,12 +147,23 @@ impl head::Sink for Skim<'_> {
 fn read_by_size(bytes: &[u8], table: usize) -> Nodes {
     let mut nodes = Nodes::new(bytes);
     // With no table in sight the file may be cut, and sizes then rightly run past its end.
-    let limit = if table < bytes.len() { bytes.len() } else { u32::MAX as usize };
+    let limit = if table < bytes.len() {
+        bytes.len()
+    } else {
+        u32::MAX as usize
+    };
     let root_end =
         head::array(bytes, HEADER_LEN).map(|size| end_of(HEADER_LEN, u32::from_le_bytes(size)));
     let end = root_end.map_or(limit, |end| end.min(limit)) as u32;
-    let mut cursor =
-        Cursor { at: HEADER_LEN, parent: Open { cell: 0, end, awaited: 1 }, highest_name: 0 };
+    let mut cursor = Cursor {
+        at: HEADER_LEN,
+        parent: Open {
+            cell: 0,
+            end,
+            awaited: 1,
+        },
+        highest_name: 0,
+    };
     let mut ancestors = Vec::with_capacity(16);
     loop {
         cursor.skim(bytes, &mut nodes.cells, &mut ancestors);
@@ -161,10 +183,14 @@ fn read_by_size(bytes: &[u8], table: usize) -> Nodes {
             Ok(()) => {}
             Err(Refusal::TooDeep) => {
                 let message = format_args!("expected at most {MAX_DEPTH} levels, found more");
-                break nodes.findings.add(&rules::TOO_DEEP, at..at + SMALLEST_NODE, "", message);
+                break nodes
+                    .findings
+                    .add(&rules::TOO_DEEP, at..at + SMALLEST_NODE, "", message);
             }
             Err(Refusal::Misfit) => {
-                let Some(resume) = nodes.skip_damaged(bytes, at, cursor.parent) else { break };
+                let Some(resume) = nodes.skip_damaged(bytes, at, cursor.parent) else {
+                    break;
+                };
                 (cursor.at, cursor.parent.awaited) = (resume, UNCOUNTED);
             }
         }
@@ -172,7 +198,11 @@ fn read_by_size(bytes: &[u8], table: usize) -> Nodes {
     for open in ancestors.iter().chain([&cursor.parent]).skip(1) {
         nodes.cells[open.cell as usize].after = nodes.cells.len() as u32;
     }
-    Nodes { highest_name: cursor.highest_name, whole: nodes.whole && nodes.end.is_some(), ..nodes }
+    Nodes {
+        highest_name: cursor.highest_name,
+        whole: nodes.whole && nodes.end.is_some(),
+        ..nodes
+    }
 }
 
 /// Reads with the sizes only compared. `None` if that does not get through the root.
@@ -188,7 +218,11 @@ fn read_by_count(bytes: &[u8]) -> Option<Nodes> {
         }
         let cell = Cell::new(at, head.name, head.kind, head.value, 0);
         let end = u32::try_from(end_of(at, head.size)).unwrap_or(0);
-        open.push(Open { cell: nodes.cells.len() as u32, end, awaited: head.children });
+        open.push(Open {
+            cell: nodes.cells.len() as u32,
+            end,
+            awaited: head.children,
+        });
         nodes.highest_name = nodes.highest_name.max(cell.name);
         nodes.cells.push(cell);
         at = head.body;
@@ -200,7 +234,10 @@ fn read_by_count(bytes: &[u8]) -> Option<Nodes> {
             }
         }
         let Some(parent) = open.last_mut() else {
-            return Some(Nodes { end: Some(at), ..nodes });
+            return Some(Nodes {
+                end: Some(at),
+                ..nodes
+            });
         };
         parent.awaited -= 1;
     }
@@ -209,18 +246,30 @@ fn read_by_count(bytes: &[u8]) -> Option<Nodes> {
 impl Nodes {
     fn new(bytes: &[u8]) -> Self {
         let cells = Vec::with_capacity(bytes.len() / SMALLEST_NODE);
-        Self { cells, end: None, whole: true, highest_name: 0, findings: Findings::default() }
+        Self {
+            cells,
+            end: None,
+            whole: true,
+            highest_name: 0,
+            findings: Findings::default(),
+        }
     }
 
     fn read_uncommon(&mut self, bytes: &[u8], at: usize) -> Option<Head> {
-        head::read(bytes, at, |number| report_padded(&mut self.findings, number)).ok()
+        head::read(bytes, at, |number| {
+            report_padded(&mut self.findings, number)
+        })
+        .ok()
     }
 
     /// Reports why the node at `at` does not fit in `parent`, and says where to go on.
     #[cold]
     fn skip_damaged(&mut self, bytes: &[u8], at: usize, parent: Open) -> Option<usize> {
         self.whole = false;
-        let parent_start = self.cells.get(parent.cell as usize).map(|cell| cell.start as usize);
+        let parent_start = self
+            .cells
+            .get(parent.cell as usize)
+            .map(|cell| cell.start as usize);
         let parent_end = parent.end as usize;
         let rest_of_parent = parent_start.map(|_| parent_end);
         if let Some(start) = parent_start.filter(|_| parent_end - at < SMALLEST_NODE) {
@@ -231,36 +280,51 @@ impl Nodes {
         let credible_end = end.filter(|end| (at + SMALLEST_NODE..=parent_end).contains(end));
         let is_cut = parent_end > bytes.len() && end.is_none_or(|end| end > bytes.len());
         let fault = match head::read(bytes, at, |_| ()) {
-            Ok(Head { kind: kind::BYTES, value, .. }) if credible_end.is_some() => {
-                vli::read(bytes, value)
-                    .map(|(length, text)| Fault::StringLength(length, value..text))
-            }
+            Ok(Head {
+                kind: kind::BYTES,
+                value,
+                ..
+            }) if credible_end.is_some() => vli::read(bytes, value)
+                .map(|(length, text)| Fault::StringLength(length, value..text)),
             other => other.err(),
         };
         match fault {
             Some(Fault::EndOfInput | Fault::StringLength(..)) if is_cut => {
-                let missing =
-                    if parent_start.is_some() { "the rest of the nodes" } else { "the root node" };
+                let missing = if parent_start.is_some() {
+                    "the rest of the nodes"
+                } else {
+                    "the root node"
+                };
                 let message = format_args!("expected {missing}, found the end of the file");
-                self.findings.add(&rules::TRUNCATED, bytes.len()..bytes.len(), "", message);
+                self.findings
+                    .add(&rules::TRUNCATED, bytes.len()..bytes.len(), "", message);
                 return None;
             }
             Some(Fault::Type(code)) if credible_end.is_some() => {
                 let message = format_args!("expected a type from 0 to 6, found {}", bytes[code]);
-                self.findings.add(&rules::BAD_TYPE, code..code + 1, "", message);
+                self.findings
+                    .add(&rules::BAD_TYPE, code..code + 1, "", message);
             }
             Some(Fault::StringLength(length, field)) if credible_end.is_some() => {
                 let room = credible_end.unwrap_or(0).saturating_sub(field.end + 1);
                 let message = format_args!("expected a length from 0 to {room}, found {length}");
                 self.findings.add(&rules::STRING_LENGTH, field, "", message);
             }
-            _ => {
-                self.report_size(bytes, at, format_args!("a size that fits the node and its place"))
-            }
+            _ => self.report_size(
+                bytes,
+                at,
+                format_args!("a size that fits the node and its place"),
+            ),
         }
         if let Some((name, _)) = credible_end.and(vli::read(bytes, at + 4)) {
             let after = self.cells.len() as u32 + 1;
-            self.cells.push(Cell::new(at, head::name_index(name), kind::DAMAGED, at, after));
+            self.cells.push(Cell::new(
+                at,
+                head::name_index(name),
+                kind::DAMAGED,
+                at,
+                after,
+            ));
         }
         credible_end.or(rest_of_parent)
     }

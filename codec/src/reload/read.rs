@@ -31,7 +31,10 @@ pub(super) fn decode_unnamed(bytes: &[u8]) -> Decoded<Document<'_>> {
 /// The result for a file that is sound up to `written` and all zeros from there.
 #[cold]
 fn blame_zeros(bytes: &[u8], written: usize) -> Option<Decoded<Document<'_>>> {
-    let Decoded { value, findings: as_cut } = parse(&bytes[..written]);
+    let Decoded {
+        value,
+        findings: as_cut,
+    } = parse(&bytes[..written]);
     let declared_end = table_offset(bytes).filter(|&table| table < bytes.len());
     (as_cut.counts().eq([(&rules::TRUNCATED, 1)]) && declared_end.is_some()).then(|| {
         let mut findings = Findings::default();
@@ -48,15 +51,23 @@ pub(super) fn table_offset(bytes: &[u8]) -> Option<usize> {
 
 fn parse(bytes: &[u8]) -> Decoded<Document<'_>> {
     let refusal = file::refusal(bytes);
-    let (None, true, Some(offset)) =
-        (&refusal, bytes.starts_with(FIXED_HEADER), table_offset(bytes))
-    else {
+    let (None, true, Some(offset)) = (
+        &refusal,
+        bytes.starts_with(FIXED_HEADER),
+        table_offset(bytes),
+    ) else {
         let findings = refusal.unwrap_or_else(|| diagnose_header(bytes));
-        return Decoded { value: Document::empty(bytes), findings };
+        return Decoded {
+            value: Document::empty(bytes),
+            findings,
+        };
     };
     let nodes = nodes::read(bytes, offset);
     let mut findings = nodes.findings;
-    let last_node = nodes.cells.last().map_or(HEADER_LEN, |cell| cell.start as usize + 4);
+    let last_node = nodes
+        .cells
+        .last()
+        .map_or(HEADER_LEN, |cell| cell.start as usize + 4);
     let mut table = match nodes.end {
         Some(root_end) => find_table(bytes, offset, root_end, &mut findings),
         None if (last_node..bytes.len()).contains(&offset) => Table::read(bytes, offset),
@@ -79,7 +90,10 @@ fn parse(bytes: &[u8]) -> Decoded<Document<'_>> {
         check_table_end(&mut document, &table, nodes.highest_name, &mut findings);
     }
     document.names = table.names;
-    Decoded { value: document, findings }
+    Decoded {
+        value: document,
+        findings,
+    }
 }
 
 /// The table where the header says it is, unless the one after the root is the more credible.
@@ -100,7 +114,12 @@ fn find_table<'a>(
         return Table::read(bytes, offset);
     }
     let message = format_args!("expected the offset {root_end}, found {}", offset as i32);
-    findings.add(&rules::TABLE_OFFSET, FIXED_HEADER.len()..HEADER_LEN, "", message);
+    findings.add(
+        &rules::TABLE_OFFSET,
+        FIXED_HEADER.len()..HEADER_LEN,
+        "",
+        message,
+    );
     after_root
 }
 
@@ -125,7 +144,11 @@ fn check_table_end(
                 message,
             );
         }
-        for cell in document.cells.iter().filter(|cell| usize::from(cell.name) > declared) {
+        for cell in document
+            .cells
+            .iter()
+            .filter(|cell| usize::from(cell.name) > declared)
+        {
             let at = cell.start as usize + 4;
             let (index, end) = vli::read(bytes, at).unwrap_or((0, at));
             let message = format_args!("expected a name from 0 to {declared}, found {index}");
@@ -135,19 +158,30 @@ fn check_table_end(
     if table.range.end < bytes.len() {
         let more = plural(bytes.len() - table.range.end, "more byte");
         let message = format_args!("expected the end of the file, found {more}");
-        findings.add(&rules::UNUSED_BYTES, table.range.end..bytes.len(), "", message);
+        findings.add(
+            &rules::UNUSED_BYTES,
+            table.range.end..bytes.len(),
+            "",
+            message,
+        );
     }
 }
 
 #[cold]
 fn diagnose_header(bytes: &[u8]) -> Findings {
     let mut findings = Findings::default();
-    let differs = bytes.iter().zip(FIXED_HEADER).position(|(found, expected)| found != expected);
+    let differs = bytes
+        .iter()
+        .zip(FIXED_HEADER)
+        .position(|(found, expected)| found != expected);
     let field = |start: usize, end: usize| start..end.min(bytes.len());
     match differs {
         None => {
-            let found =
-                if bytes.is_empty() { "an empty file".into() } else { bytes.len().to_string() };
+            let found = if bytes.is_empty() {
+                "an empty file".into()
+            } else {
+                bytes.len().to_string()
+            };
             let message = format_args!("expected a header of {HEADER_LEN} bytes, found {found}");
             findings.add(&rules::TRUNCATED, bytes.len()..bytes.len(), "", message);
         }
@@ -168,8 +202,15 @@ fn diagnose_header(bytes: &[u8]) -> Findings {
         // The header's length, 13, is a carriage return and three NULs, which editors both rewrite.
         Some(_) => {
             let length = field(5, FIXED_HEADER.len());
-            let as_text = matches!(bytes[5..], [b'\n', 0 | b' ', ..] | [b'\r', b'\n' | b' ', ..]);
-            let rule = if as_text { &file::rules::TEXT_EDITOR } else { &rules::BAD_HEADER };
+            let as_text = matches!(
+                bytes[5..],
+                [b'\n', 0 | b' ', ..] | [b'\r', b'\n' | b' ', ..]
+            );
+            let rule = if as_text {
+                &file::rules::TEXT_EDITOR
+            } else {
+                &rules::BAD_HEADER
+            };
             let found = excerpt(&bytes[length.clone()]);
             let message =
                 format_args!(r#"expected the header length "\x0d\x00\x00\x00", found "{found}""#);

@@ -83,7 +83,9 @@ impl Tree {
     /// # Errors
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        decode(bytes).into_result().map(|document| Self::from(&document))
+        decode(bytes)
+            .into_result()
+            .map(|document| Self::from(&document))
     }
 
     /// Builds the file.
@@ -92,7 +94,11 @@ impl Tree {
     /// [`Error::Invalid`] if a name holds a NUL or one of the [limits](crate::limits) is passed.
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
         let nodes = self.root().descendants().map(|node| {
-            Flat::new(node.links().name as usize, node.value(), node.links().children as usize)
+            Flat::new(
+                node.links().name as usize,
+                node.value(),
+                node.links().children as usize,
+            )
         });
         write::encode(nodes, &self.names, self.nodes.len() * 10 + self.text.len())
     }
@@ -148,7 +154,10 @@ impl Tree {
         let top = self.append(parent, source.name(), source.value());
         let mut copies = vec![(source.id, top)];
         for node in source.descendants().skip(1) {
-            while copies.pop_if(|(original, _)| *original != node.links().parent).is_some() {}
+            while copies
+                .pop_if(|(original, _)| *original != node.links().parent)
+                .is_some()
+            {}
             let parent = copies.last().map_or(top, |&(_, copy)| copy);
             copies.push((node.id, self.append(parent, node.name(), node.value())));
         }
@@ -218,7 +227,15 @@ impl Tree {
 
     fn push(&mut self, parent: NodeId, name: u32, value: Value<'_>) -> NodeId {
         let (value, none) = (self.store(value), NodeId::ROOT);
-        let links = Links { name, value, parent, first: none, last: none, next: none, children: 0 };
+        let links = Links {
+            name,
+            value,
+            parent,
+            first: none,
+            last: none,
+            next: none,
+            children: 0,
+        };
         self.nodes.push(links);
         NodeId(self.nodes.len() as u32 - 1)
     }
@@ -236,11 +253,19 @@ impl Tree {
     }
 
     fn intern(&mut self, name: &[u8]) -> u32 {
-        let Self { names, name_indices, hasher, .. } = self;
+        let Self {
+            names,
+            name_indices,
+            hasher,
+            ..
+        } = self;
         let same = |&index: &u32| *names[index as usize] == *name;
         let rehash = |&index: &u32| hasher.hash_one(&*names[index as usize]);
         let new = names.len() as u32;
-        let index = *name_indices.entry(hasher.hash_one(name), same, rehash).or_insert(new).get();
+        let index = *name_indices
+            .entry(hasher.hash_one(name), same, rehash)
+            .or_insert(new)
+            .get();
         if index == new {
             names.push(name.into());
         }
@@ -254,8 +279,15 @@ impl From<&Document<'_>> for Tree {
         let root = document.root();
         let root_name = root.and_then(|root| root.name()).unwrap_or_default();
         let mut tree = Self::with_names(document.names().iter().copied(), root_name);
-        let indices: Vec<_> = document.names().iter().map(|name| tree.intern(name)).collect();
-        tree.set_value(NodeId::ROOT, root.map(|root| root.value()).unwrap_or_default());
+        let indices: Vec<_> = document
+            .names()
+            .iter()
+            .map(|name| tree.intern(name))
+            .collect();
+        tree.set_value(
+            NodeId::ROOT,
+            root.map(|root| root.value()).unwrap_or_default(),
+        );
         tree.nodes.reserve(document.cells.len());
         let mut parent = NodeId::ROOT;
         for node in document.nodes().skip(1) {
@@ -272,7 +304,9 @@ impl From<&Document<'_>> for Tree {
 impl PartialEq for Tree {
     fn eq(&self, other: &Self) -> bool {
         fn flat(tree: &Tree) -> impl Iterator<Item = (&[u8], Value<'_>, u32)> {
-            tree.root().descendants().map(|node| (node.name(), node.value(), node.links().children))
+            tree.root()
+                .descendants()
+                .map(|node| (node.name(), node.value(), node.links().children))
         }
         flat(self).eq(flat(other))
     }
@@ -331,7 +365,9 @@ impl<'t> TreeNode<'t> {
 
     /// The parent; the root has none.
     pub fn parent(self) -> Option<Self> {
-        self.id.linked().map(|_| self.tree.node(self.links().parent))
+        self.id
+            .linked()
+            .map(|_| self.tree.node(self.links().parent))
     }
 
     /// The children in order.

@@ -35,7 +35,11 @@ fn read_long(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
         magnitude |= i128::from(*bytes.get(at + len)? & !MORE) << (7 * len - 1);
         len += 1;
     }
-    let value = if first & NEGATIVE == 0 { magnitude } else { !magnitude };
+    let value = if first & NEGATIVE == 0 {
+        magnitude
+    } else {
+        !magnitude
+    };
     Some((i64::try_from(value).unwrap_or(i64::MAX), at + len))
 }
 
@@ -90,6 +94,9 @@ mod tests {
     #[test]
     fn an_endless_or_overflowing_integer_is_out_of_every_range() {
         assert_eq!(read(&[0x80; 30], 0), Some((i64::MAX, 10)));
-        assert_eq!(read(b"\x81\x80\x80\x80\x80\x80\x80\x80\x80\x04", 0), Some((i64::MAX, 10)));
+        assert_eq!(
+            read(b"\x81\x80\x80\x80\x80\x80\x80\x80\x80\x04", 0),
+            Some((i64::MAX, 10))
+        );
     }
 }

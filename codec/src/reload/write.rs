@@ -26,7 +26,13 @@ impl<'a> Flat<'a> {
             Value::Float(float) => (kind::FLOAT, float.to_bits() as i64, &[][..]),
             Value::Bytes(bytes) => (kind::BYTES, 0, bytes),
         };
-        Self { name, kind, number, bytes, children }
+        Self {
+            name,
+            kind,
+            number,
+            bytes,
+            children,
+        }
     }
 }
 
@@ -73,7 +79,10 @@ fn write_head(out: &mut Output, node: &Flat<'_>) {
     let window = out.window();
     // Most nodes fit in one word: a size, and a byte each for name, type, value and count.
     if node.kind <= kind::I8 && (node.name | node.children) < 0x40 {
-        let (width, value) = (u64::from(node.kind), u64::from(node.number as u8 * node.kind));
+        let (width, value) = (
+            u64::from(node.kind),
+            u64::from(node.number as u8 * node.kind),
+        );
         let word = (3 + width)
             | (node.name as u64) << 32
             | width << 40
@@ -102,7 +111,9 @@ fn write_head(out: &mut Output, node: &Flat<'_>) {
 #[inline(never)]
 fn finish_with_names(mut out: Output, names: &[impl AsRef<[u8]>]) -> Result<Vec<u8>, Error> {
     if names.len() > MAX_NAMES {
-        return Err(invalid!("the tree has more than {MAX_NAMES} different names"));
+        return Err(invalid!(
+            "the tree has more than {MAX_NAMES} different names"
+        ));
     }
     put_vli(&mut out, names.len());
     let start = out.len();
@@ -118,9 +129,9 @@ fn finish_with_names(mut out: Output, names: &[impl AsRef<[u8]>]) -> Result<Vec<
         .map(AsRef::as_ref)
         .any(|name| name.len() > MAX_NAME_BYTES || any_nul && name.contains(&0))
     {
-        true => {
-            Err(invalid!("a node's name cannot hold a NUL, or more than {MAX_NAME_BYTES} bytes"))
-        }
+        true => Err(invalid!(
+            "a node's name cannot hold a NUL, or more than {MAX_NAME_BYTES} bytes"
+        )),
         false => Ok(bytes),
     }
 }

@@ -12,9 +12,20 @@ pub fn check(bytes: &[u8]) -> Findings {
 }
 
 pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
-    let Decoded { value: document, mut findings } = reload::decode_checked(bytes);
-    check_tree(&document, Context::of(Some(&document), Some(&document)), None, &mut findings);
-    Decoded { value: document, findings }
+    let Decoded {
+        value: document,
+        mut findings,
+    } = reload::decode_checked(bytes);
+    check_tree(
+        &document,
+        Context::of(Some(&document), Some(&document)),
+        None,
+        &mut findings,
+    );
+    Decoded {
+        value: document,
+        findings,
+    }
 }
 
 /// What one part of a save must know of the others.
@@ -31,7 +42,11 @@ impl Context {
         let version = ver.and_then(|document| document.root()?.child("ver"));
         let size = size.and_then(|document| document.root()?.child("inventory")?.child_int("size"));
         let version = version.map(|ver| ver.value().int().unwrap_or(0));
-        Self { version, inventory_size: size.unwrap_or(0), version_lost: false }
+        Self {
+            version,
+            inventory_size: size.unwrap_or(0),
+            version_lost: false,
+        }
     }
 
     /// Damage hides whether the save has a version, so its lack is no finding.
@@ -47,7 +62,10 @@ pub(crate) fn check_tree(
     lump: Option<&'static str>,
     findings: &mut Findings,
 ) {
-    let scope = Scope { version: context.version, lump };
+    let scope = Scope {
+        version: context.version,
+        lump,
+    };
     if schema::check(document, &SCHEMA, scope, findings)
         && let Some(root) = document.root().filter(|_| document.is_whole())
     {
@@ -87,26 +105,40 @@ fn check_version(ver: Node<'_>, findings: &mut Findings) {
 }
 
 fn check_script_ids(script: Node<'_>, findings: &mut Findings) {
-    let triggers = script.children().filter(|n| n.is("gameover_script") || n.is("loadgame_script"));
+    let triggers = script
+        .children()
+        .filter(|n| n.is("gameover_script") || n.is("loadgame_script"));
     for trigger in triggers {
         if trigger.child("id").is_none() && trigger.value() != Value::Int(0) {
-            let message =
-                format_args!("expected a child `id`, found {} in the node", trigger.value());
+            let message = format_args!(
+                "expected a child `id`, found {} in the node",
+                trigger.value()
+            );
             findings.add(&rules::SCRIPT_ID, trigger.span(), "", message);
         }
     }
 }
 
 fn check_bits(set: Node<'_>, findings: &mut Findings) {
-    let count = set.child_int("count").and_then(|count| u16::try_from(count).ok());
-    let (Some(count), Some(data)) = (count.map(usize::from), set.child("data")) else { return };
-    let Value::Bytes(bits) = data.value() else { return };
+    let count = set
+        .child_int("count")
+        .and_then(|count| u16::try_from(count).ok());
+    let (Some(count), Some(data)) = (count.map(usize::from), set.child("data")) else {
+        return;
+    };
+    let Value::Bytes(bits) = data.value() else {
+        return;
+    };
     // The engine writes whole 16-bit words, rounding down.
     let written = count / 16 * 2;
-    let beyond = bits.iter().enumerate().skip(count / 8).find_map(|(at, byte)| {
-        let unloaded = byte >> count.saturating_sub(at * 8);
-        (unloaded != 0).then(|| count.max(at * 8) + unloaded.trailing_zeros() as usize)
-    });
+    let beyond = bits
+        .iter()
+        .enumerate()
+        .skip(count / 8)
+        .find_map(|(at, byte)| {
+            let unloaded = byte >> count.saturating_sub(at * 8);
+            (unloaded != 0).then(|| count.max(at * 8) + unloaded.trailing_zeros() as usize)
+        });
     if bits.len() < written && count <= 16_000 {
         let message = format_args!("expected {}, found {}", plural(written, "byte"), bits.len());
         findings.add(&rules::BITS_LOST, data.value_span(), "", message);
@@ -126,7 +158,10 @@ fn check_party(party: Node<'_>, context: Context, findings: &mut Findings) {
             "expected `ver` in a save with a party, found none",
         );
     }
-    let occupied = |slot: Node<'_>| slot.child("id").is_some_and(|id| id.value() != Value::Int(-1));
+    let occupied = |slot: Node<'_>| {
+        slot.child("id")
+            .is_some_and(|id| id.value() != Value::Int(-1))
+    };
     if !party.children_named("slot").any(occupied) {
         findings.add(
             &rules::EMPTY_PARTY,
@@ -139,7 +174,11 @@ fn check_party(party: Node<'_>, context: Context, findings: &mut Findings) {
 
 fn check_inventory(inventory: Node<'_>, context: Context, findings: &mut Findings) {
     let last = last_inventory_slot(context.inventory_size);
-    for slot in inventory.child("slots").into_iter().flat_map(Node::children) {
+    for slot in inventory
+        .child("slots")
+        .into_iter()
+        .flat_map(Node::children)
+    {
         if let Value::Int(index @ ..=super::LAST_INVENTORY_SLOT) = slot.value()
             && index > last
             && slot.is("slot")
@@ -151,7 +190,12 @@ fn check_inventory(inventory: Node<'_>, context: Context, findings: &mut Finding
 }
 
 fn check_vehicle(vehicle: Node<'_>, needs_id: bool, findings: &mut Findings) {
-    if vehicle.child("state").and_then(|state| state.child_int("active")).unwrap_or(0) == 0 {
+    if vehicle
+        .child("state")
+        .and_then(|state| state.child_int("active"))
+        .unwrap_or(0)
+        == 0
+    {
         return;
     }
     match vehicle.child("id") {
@@ -226,9 +270,15 @@ fn check_slice_type(property: Node<'_>, findings: &mut Findings) {
 
 /// Checks an array of extra data, of a slice, an NPC or a zone.
 pub(crate) fn check_extra(extra: Node<'_>, findings: &mut Findings) {
-    let Value::Int(length @ 0..) = extra.value() else { return };
+    let Value::Int(length @ 0..) = extra.value() else {
+        return;
+    };
     let values = extra.children().map(|run| match run.is("repeat") {
-        true => run.value().int().unwrap_or(0).clamp(0, super::MAX_EXTRA_LENGTH),
+        true => run
+            .value()
+            .int()
+            .unwrap_or(0)
+            .clamp(0, super::MAX_EXTRA_LENGTH),
         false => run.is("int").into(),
     });
     let values: i64 = values.sum();

@@ -47,8 +47,9 @@ impl Save {
             Some(globals) => globals.id(),
             None => SCHEMA.reach(&mut self.tree, &Step::parse_path("script/globals")?)?,
         };
-        self.tree
-            .retain_children(globals, |node| !(node.is("global") && range.contains(&node.int())));
+        self.tree.retain_children(globals, |node| {
+            !(node.is("global") && range.contains(&node.int()))
+        });
         for (id, value) in values.into_iter().collect::<BTreeMap<_, _>>() {
             if value != 0 && range.contains(&id) {
                 let global = self.tree.append(globals, "global", id);
@@ -64,7 +65,11 @@ impl Save {
     /// [`Error::Invalid`] if the range is empty or passes the last global.
     pub fn import_globals(&self, range: RangeInclusive<i64>) -> Result<BTreeMap<i64, i32>, Error> {
         check_range(&range)?;
-        Ok(self.globals().range(range).map(|(&id, &value)| (id, value as i32)).collect())
+        Ok(self
+            .globals()
+            .range(range)
+            .map(|(&id, &value)| (id, value as i32))
+            .collect())
     }
 }
 
@@ -72,8 +77,8 @@ fn check_range(range: &RangeInclusive<i64>) -> Result<(), Error> {
     let (first, last) = (*range.start(), *range.end());
     match 0 <= first && first <= last && last <= LAST_GLOBAL {
         true => Ok(()),
-        false => {
-            Err(invalid!("expected globals within 0 to {LAST_GLOBAL}, found {first} to {last}"))
-        }
+        false => Err(invalid!(
+            "expected globals within 0 to {LAST_GLOBAL}, found {first} to {last}"
+        )),
     }
 }

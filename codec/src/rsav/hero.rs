@@ -20,7 +20,9 @@ pub struct Stat {
 
 impl<'a> Hero<'a> {
     pub(super) fn in_slot(node: TreeNode<'a>) -> Option<Self> {
-        node.child("id").filter(|id| id.int() >= 0).map(|_| Self { node })
+        node.child("id")
+            .filter(|id| id.int() >= 0)
+            .map(|_| Self { node })
     }
 
     /// The party slot's node.
@@ -40,7 +42,9 @@ impl<'a> Hero<'a> {
 
     /// The name.
     pub fn name(self) -> &'a [u8] {
-        last(self.node, "name").and_then(|name| name.value().bytes()).unwrap_or_default()
+        last(self.node, "name")
+            .and_then(|name| name.value().bytes())
+            .unwrap_or_default()
     }
 
     /// The level.

@@ -102,7 +102,9 @@ pub struct Vehicle {
 
 /// The node at a path of names. Of repeated nodes the engine mostly uses the last.
 pub(super) fn last<'t>(from: TreeNode<'t>, path: &str) -> Option<TreeNode<'t>> {
-    path.split('/').try_fold(from, |node, name| node.children().filter(|c| c.is(name)).last())
+    path.split('/').try_fold(from, |node, name| {
+        node.children().filter(|c| c.is(name)).last()
+    })
 }
 
 /// The keyed nodes at a path, in the order of their keys.
@@ -111,8 +113,13 @@ pub(super) fn keyed<'t>(
     path: &str,
 ) -> impl Iterator<Item = TreeNode<'t>> + use<'t> {
     let (above, name) = path.rsplit_once('/').unwrap_or_default();
-    let all = last(from, above).into_iter().flat_map(TreeNode::children).filter(|c| c.is(name));
-    all.map(|node| (node.int(), node)).collect::<BTreeMap<_, _>>().into_values()
+    let all = last(from, above)
+        .into_iter()
+        .flat_map(TreeNode::children)
+        .filter(|c| c.is(name));
+    all.map(|node| (node.int(), node))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
 }
 
 pub(super) fn int(from: TreeNode<'_>, path: &str) -> i64 {
@@ -125,7 +132,11 @@ pub(super) fn leaf(entry: TreeNode<'_>, name: &str) -> i64 {
 }
 
 fn position(node: TreeNode<'_>) -> Position {
-    Position { x: int(node, "x"), y: int(node, "y"), direction: int(node, "d") }
+    Position {
+        x: int(node, "x"),
+        y: int(node, "y"),
+        direction: int(node, "d"),
+    }
 }
 
 impl Save {
@@ -134,7 +145,11 @@ impl Save {
     /// # Errors
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        check::decode_checked(bytes).into_result().map(|document| Self { tree: (&document).into() })
+        check::decode_checked(bytes)
+            .into_result()
+            .map(|document| Self {
+                tree: (&document).into(),
+            })
     }
 
     /// Builds the RSAV file.
@@ -171,7 +186,12 @@ impl Save {
         let time = last(self.tree.root(), "state/playtime");
         let part = |name| time.map_or(0, |time| int(time, name));
         let [days, hours, minutes, seconds] = ["days", "hours", "minutes", "seconds"].map(part);
-        PlayTime { days, hours, minutes, seconds }
+        PlayTime {
+            days,
+            hours,
+            minutes,
+            seconds,
+        }
     }
 
     /// The heroes, in the order of their party slots. The first leads.
@@ -215,15 +235,21 @@ impl Save {
     /// The engine saves bits 0 and 1, but never loads them.
     fn bits(&self, name: &str) -> impl Iterator<Item = usize> + use<'_> {
         let set = last(self.tree.root(), name);
-        let count = set.and_then(|set| usize::try_from(leaf(set, "count")).ok()).unwrap_or(0);
-        let data = set.and_then(|set| set.child_bytes("data")).unwrap_or_default();
+        let count = set
+            .and_then(|set| usize::try_from(leaf(set, "count")).ok())
+            .unwrap_or(0);
+        let data = set
+            .and_then(|set| set.child_bytes("data"))
+            .unwrap_or_default();
         crate::field::set_bits(data).filter(move |bit| (2..count).contains(bit))
     }
 
     /// The globals that are not 0, by id.
     pub fn globals(&self) -> BTreeMap<i64, i64> {
         let all = last(self.tree.root(), "script").and_then(|script| script.child("globals"));
-        let all = all.into_iter().flat_map(|globals| globals.children_named("global"));
+        let all = all
+            .into_iter()
+            .flat_map(|globals| globals.children_named("global"));
         let mut globals: BTreeMap<_, _> = all.map(|node| (node.int(), leaf(node, "int"))).collect();
         globals.retain(|_, value| *value != 0);
         globals
@@ -233,9 +259,14 @@ impl Save {
     pub fn strings(&self) -> impl Iterator<Item = PlotString<'_>> {
         keyed(self.tree.root(), "script/strings/string").map(|node| PlotString {
             id: node.int(),
-            text: last(node, "str").and_then(|text| text.value().bytes()).unwrap_or_default(),
+            text: last(node, "str")
+                .and_then(|text| text.value().bytes())
+                .unwrap_or_default(),
             position: (int(node, "x"), int(node, "y")),
-            colours: (last(node, "col").map_or(-1, TreeNode::int), int(node, "bgcol")),
+            colours: (
+                last(node, "col").map_or(-1, TreeNode::int),
+                int(node, "bgcol"),
+            ),
             visible: int(node, "visible") != 0,
         })
     }
@@ -244,11 +275,13 @@ impl Save {
     pub fn npcs(&self) -> impl Iterator<Item = Npc> {
         let current = self.map();
         let map = keyed(self.tree.root(), "maps/map").find(|map| map.int() == current);
-        map.into_iter().flat_map(|map| keyed(map, "npcs/npc")).map(|npc| Npc {
-            instance: npc.int(),
-            id: leaf(npc, "id"),
-            position: position(npc),
-        })
+        map.into_iter()
+            .flat_map(|map| keyed(map, "npcs/npc"))
+            .map(|npc| Npc {
+                instance: npc.int(),
+                id: leaf(npc, "id"),
+                position: position(npc),
+            })
     }
 
     /// The vehicle, if the party is riding one.
@@ -256,7 +289,11 @@ impl Save {
         let vehicle = last(self.tree.root(), "vehicle")?;
         let state = last(vehicle, "state").filter(|&state| int(state, "active") != 0)?;
         let id = vehicle.child_int("id");
-        Some(Vehicle { id, npc: int(state, "npc"), old_speed: int(state, "old_speed") })
+        Some(Vehicle {
+            id,
+            npc: int(state, "npc"),
+            old_speed: int(state, "old_speed"),
+        })
     }
 
     /// The saved slice tree's top slice.
@@ -267,7 +304,12 @@ impl Save {
 
 impl std::fmt::Display for PlayTime {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { days, hours, minutes, seconds } = self;
+        let Self {
+            days,
+            hours,
+            minutes,
+            seconds,
+        } = self;
         if *days != 0 {
             write!(f, "{days}d ")?;
         }

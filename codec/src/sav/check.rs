@@ -23,7 +23,11 @@ pub fn check(bytes: &[u8]) -> Findings {
         return findings;
     }
     for slot in slots(bytes) {
-        SlotCheck { slot, findings: &mut findings }.run();
+        SlotCheck {
+            slot,
+            findings: &mut findings,
+        }
+        .run();
     }
     findings.sort();
     findings
@@ -32,7 +36,11 @@ pub fn check(bytes: &[u8]) -> Findings {
 /// Applies the rules that concern one slot.
 pub fn check_slot(slot: Slot<'_>) -> Findings {
     let mut findings = Findings::default();
-    SlotCheck { slot, findings: &mut findings }.run();
+    SlotCheck {
+        slot,
+        findings: &mut findings,
+    }
+    .run();
     findings
 }
 
@@ -60,7 +68,11 @@ impl SlotCheck<'_> {
         match slot.contents() {
             Contents::Nothing | Contents::Globals => {}
             Contents::Leftovers => {
-                let what = if slot.has_gold() { "a deleted save" } else { "other data" };
+                let what = if slot.has_gold() {
+                    "a deleted save"
+                } else {
+                    "other data"
+                };
                 self.report(
                     &rules::LEFTOVERS,
                     version,
@@ -97,7 +109,12 @@ impl SlotCheck<'_> {
 
     fn check_state(&mut self) {
         self.range(MAP.word, 0..=i16::MAX);
-        for position in [LEADER.word, FOLLOWERS.at(0), FOLLOWERS.at(1), FOLLOWERS.at(2)] {
+        for position in [
+            LEADER.word,
+            FOLLOWERS.at(0),
+            FOLLOWERS.at(1),
+            FOLLOWERS.at(2),
+        ] {
             self.range(position + DIRECTION.word, 0..=3);
         }
         self.range(CAMERA_MODE.word, -1..=4);
@@ -166,8 +183,11 @@ impl SlotCheck<'_> {
     fn range(&mut self, word: usize, range: RangeInclusive<i16>) {
         let value = self.slot.word(word);
         if !range.contains(&value) {
-            let message =
-                format_args!("expected {} to {}, found {value}", range.start(), range.end());
+            let message = format_args!(
+                "expected {} to {}, found {value}",
+                range.start(),
+                range.end()
+            );
             self.report(&rules::OUT_OF_RANGE, word..word + 1, message);
         }
     }
@@ -177,7 +197,10 @@ impl SlotCheck<'_> {
             return self.characters(words);
         }
         let text: Vec<_> = self.slot.text(words.clone()).collect();
-        let message = format_args!("expected a 32-bit decimal number, found \"{}\"", escape(&text));
+        let message = format_args!(
+            "expected a 32-bit decimal number, found \"{}\"",
+            escape(&text)
+        );
         self.report(&rules::BAD_NUMBER, words, message);
     }
 
@@ -194,6 +217,7 @@ impl SlotCheck<'_> {
             let (path, ..) = locate(words.start).ok_or(fmt::Error)?;
             write!(f, "slot[{}]/{path}", self.slot.index())
         });
-        self.findings.add(rule, self.slot.span(words.clone()), field, message);
+        self.findings
+            .add(rule, self.slot.span(words.clone()), field, message);
     }
 }

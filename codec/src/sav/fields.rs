@@ -9,13 +9,28 @@ use crate::field::{Assembler, Field, Role, Step, Visitor};
 use crate::{Error, Value, text};
 
 /// One word of an element that cannot be shown whole.
-static RAW_WORD: Block = Block { name: "word", word: 0, count: 1, shape: Shape::Word, meaning: "" };
+static RAW_WORD: Block = Block {
+    name: "word",
+    word: 0,
+    count: 1,
+    shape: Shape::Word,
+    meaning: "",
+};
 
 pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
-    visit(&Field::new(Role::Encoding, "length", Value::Int(bytes.len() as i64), 0..0));
+    visit(&Field::new(
+        Role::Encoding,
+        "length",
+        Value::Int(bytes.len() as i64),
+        0..0,
+    ));
     for slot in slots(bytes) {
-        let mut walk =
-            Walk { slot, path: format!("slot[{}]/", slot.index()), zeros_from: 0, visit };
+        let mut walk = Walk {
+            slot,
+            path: format!("slot[{}]/", slot.index()),
+            zeros_from: 0,
+            visit,
+        };
         walk.blocks(layout::SLOT, 0);
         walk.flush_zeros(layout::SLOT_WORDS);
     }
@@ -73,7 +88,11 @@ impl Walk<'_, '_> {
     }
 
     fn emit_word(&mut self, block: &'static Block, word: usize) {
-        self.emit(block, word..word + 1, Value::Int(self.slot.word(word).into()));
+        self.emit(
+            block,
+            word..word + 1,
+            Value::Int(self.slot.word(word).into()),
+        );
     }
 
     fn emit(&mut self, block: &'static Block, words: std::ops::Range<usize>, value: Value<'_>) {
@@ -81,13 +100,22 @@ impl Walk<'_, '_> {
         self.zeros_from = words.end;
         let field = Field::new(Role::Data, &self.path, value, self.slot.span(words).range());
         let binary = matches!(block.shape, Shape::Bits(_));
-        (self.visit)(&Field { meaning: block.meaning, binary, ..field });
+        (self.visit)(&Field {
+            meaning: block.meaning,
+            binary,
+            ..field
+        });
     }
 
     fn flush_zeros(&mut self, end: usize) {
         let span = self.slot.span(self.zeros_from..end);
         if span.len > 0 {
-            (self.visit)(&Field::new(Role::Derived, "zeros", Value::Null, span.range()));
+            (self.visit)(&Field::new(
+                Role::Derived,
+                "zeros",
+                Value::Null,
+                span.range(),
+            ));
         }
     }
 }
@@ -103,8 +131,10 @@ pub fn resolve(path: &str) -> Result<(usize, usize, &'static Block), Error> {
         key => usize::try_from(key?).ok().filter(|&index| index < count),
     };
     let steps = Step::parse_path(path)?;
-    let (first, steps) =
-        steps.split_first().filter(|(first, _)| first.name == b"slot").ok_or_else(unknown)?;
+    let (first, steps) = steps
+        .split_first()
+        .filter(|(first, _)| first.name == b"slot")
+        .ok_or_else(unknown)?;
     let slot = index(first, usize::MAX).ok_or_else(unknown)?;
     let (mut word, mut found): (usize, Option<&'static Block>) = (0, None);
     for step in steps {
@@ -114,18 +144,23 @@ pub fn resolve(path: &str) -> Result<(usize, usize, &'static Block), Error> {
             Some(Shape::Word) => return Err(unknown()),
             Some(_) => {
                 let words = found.map_or(0, Block::stride);
-                word += index(step, words).filter(|_| step.name == b"word").ok_or_else(unknown)?;
+                word += index(step, words)
+                    .filter(|_| step.name == b"word")
+                    .ok_or_else(unknown)?;
                 found = Some(&RAW_WORD);
                 continue;
             }
         };
-        let block =
-            parts.iter().find(|block| block.name.as_bytes() == step.name).ok_or_else(unknown)?;
+        let block = parts
+            .iter()
+            .find(|block| block.name.as_bytes() == step.name)
+            .ok_or_else(unknown)?;
         word += block.at(index(step, block.count).ok_or_else(unknown)?);
         found = Some(block);
     }
-    let block =
-        found.filter(|block| !matches!(block.shape, Shape::Record(_))).ok_or_else(unknown)?;
+    let block = found
+        .filter(|block| !matches!(block.shape, Shape::Record(_)))
+        .ok_or_else(unknown)?;
     Ok((slot, word, block))
 }
 
@@ -147,7 +182,9 @@ impl Assembler for FileAssembler {
                 self.length = usize::try_from(length).unwrap_or(usize::MAX);
                 self.file.grow(self.length)
             }
-            _ => Err(invalid!("a legacy save's only encoding is its `length` in bytes")),
+            _ => Err(invalid!(
+                "a legacy save's only encoding is its `length` in bytes"
+            )),
         }
     }
 

@@ -224,7 +224,9 @@ pub fn locate(word: usize) -> Option<(String, &'static Block, usize)> {
         let index = (word - start - block.word) / block.stride();
         block.push_step(&mut path, index);
         start += block.at(index);
-        let Record(parts) = block.shape else { return Some((path, block, start)) };
+        let Record(parts) = block.shape else {
+            return Some((path, block, start));
+        };
         path.push('/');
         blocks = parts;
     }

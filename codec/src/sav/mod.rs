@@ -30,7 +30,13 @@ use crate::{Format, Likeness};
 pub static FORMAT: Format = Format {
     name: "sav",
     rules: rules::ALL,
-    by_name: |name| if name.ends_with(".sav") { Likeness::Strong } else { Likeness::No },
+    by_name: |name| {
+        if name.ends_with(".sav") {
+            Likeness::Strong
+        } else {
+            Likeness::No
+        }
+    },
     by_content,
     check,
     fields: fields::fields,

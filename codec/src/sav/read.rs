@@ -10,7 +10,10 @@ pub const LAST_GLOBAL: usize = GLOBALS_LOW.count + GLOBALS_EXT.count - 1;
 
 /// The slots of a file. The last may be short.
 pub fn slots(bytes: &[u8]) -> impl ExactSizeIterator<Item = Slot<'_>> {
-    bytes.chunks(SLOT_BYTES).enumerate().map(|(index, bytes)| Slot { index, bytes })
+    bytes
+        .chunks(SLOT_BYTES)
+        .enumerate()
+        .map(|(index, bytes)| Slot { index, bytes })
 }
 
 /// One slot of a legacy file. Words past the end of the file read as 0, as they do in the engine.
@@ -96,7 +99,10 @@ impl<'a> Slot<'a> {
     /// Where some words are in the file.
     pub fn span(self, words: Range<usize>) -> Span {
         let offset = self.index * SLOT_BYTES + (2 * words.start).min(self.bytes.len());
-        Span { offset, len: self.bytes(words).len() }
+        Span {
+            offset,
+            len: self.bytes(words).len(),
+        }
     }
 
     /// Bit `bit` of the bit field that starts at word `at`.
@@ -107,17 +113,28 @@ impl<'a> Slot<'a> {
     /// The text in some words. As in the engine, a word outside 1 to 255 is skipped.
     pub fn text(self, words: Range<usize>) -> impl Iterator<Item = u8> {
         let (words, _) = self.bytes(words).as_chunks();
-        words.iter().filter_map(|&[low, high]| (low != 0 && high == 0).then_some(low))
+        words
+            .iter()
+            .filter_map(|&[low, high]| (low != 0 && high == 0).then_some(low))
     }
 
     /// The number that some words spell: white space, an optional minus sign, and digits.
     /// `None` if they spell something else or pass 32 bits.
     pub fn number(self, words: Range<usize>) -> Option<i32> {
-        let mut text = self.text(words).skip_while(u8::is_ascii_whitespace).peekable();
-        let sign = if text.next_if_eq(&b'-').is_some() { -1 } else { 1 };
+        let mut text = self
+            .text(words)
+            .skip_while(u8::is_ascii_whitespace)
+            .peekable();
+        let sign = if text.next_if_eq(&b'-').is_some() {
+            -1
+        } else {
+            1
+        };
         text.peek()?;
         text.try_fold(0_i32, |number, digit| {
-            number.checked_mul(10)?.checked_add(sign * char::from(digit).to_digit(10)? as i32)
+            number
+                .checked_mul(10)?
+                .checked_add(sign * char::from(digit).to_digit(10)? as i32)
         })
     }
 
@@ -158,7 +175,10 @@ impl<'a> Slot<'a> {
     /// The slot without what its writer did not mean: version 2 left old memory after the globals.
     pub fn trusted(self) -> Self {
         match self.word(VERSION.word) {
-            2 => Self { bytes: self.bytes(0..VEHICLE.word), ..self },
+            2 => Self {
+                bytes: self.bytes(0..VEHICLE.word),
+                ..self
+            },
             _ => self,
         }
     }
@@ -188,14 +208,26 @@ impl<'a> Slot<'a> {
             _ => 0,
         };
         let sixteen_bit = (0..wide).filter_map(move |slot| {
-            let word = slot.checked_sub(INV16_A.count).map_or(INV16_A.at(slot), |b| INV16_B.at(b));
+            let word = slot
+                .checked_sub(INV16_A.count)
+                .map_or(INV16_A.at(slot), |b| INV16_B.at(b));
             let count = this.word(word + ITEM_COUNT.word);
-            (count > 0).then(|| InventorySlot { slot, id: this.word(word), count, word })
+            (count > 0).then(|| InventorySlot {
+                slot,
+                id: this.word(word),
+                count,
+                word,
+            })
         });
         let eight_bit = (wide..INV8.count).filter_map(move |slot| {
             let word = INV8.at(slot);
             let [id, count] = this.word(word).to_le_bytes().map(i16::from);
-            (id > 0).then_some(InventorySlot { slot, id: id - 1, count, word })
+            (id > 0).then_some(InventorySlot {
+                slot,
+                id: id - 1,
+                count,
+                word,
+            })
         });
         sixteen_bit.chain(eight_bit)
     }
@@ -217,7 +249,9 @@ impl<'a> Slot<'a> {
                 false => i32::from(this.word(low) as u16) | i32::from(this.word(high)) << 16,
             }
         };
-        (0..=LAST_GLOBAL).map(move |id| (id, value(id))).filter(|&(_, value)| value != 0)
+        (0..=LAST_GLOBAL)
+            .map(move |id| (id, value(id)))
+            .filter(|&(_, value)| value != 0)
     }
 }
 
@@ -225,6 +259,9 @@ impl<'a> Slot<'a> {
 pub(super) fn global_words(id: usize) -> (usize, usize) {
     match id.checked_sub(GLOBALS_LOW.count) {
         None => (GLOBALS_LOW.at(id), GLOBALS_HIGH.at(id)),
-        Some(index) => (GLOBALS_EXT.at(index) + LOW.word, GLOBALS_EXT.at(index) + HIGH.word),
+        Some(index) => (
+            GLOBALS_EXT.at(index) + LOW.word,
+            GLOBALS_EXT.at(index) + HIGH.word,
+        ),
     }
 }

@@ -16,7 +16,10 @@ impl File {
     pub fn decode(bytes: &[u8]) -> Self {
         let (pairs, odd) = bytes.as_chunks();
         let whole = pairs.iter().map(|&pair| i16::from_le_bytes(pair));
-        Self { words: whole.chain(odd.iter().map(|&low| low.into())).collect(), len: bytes.len() }
+        Self {
+            words: whole.chain(odd.iter().map(|&low| low.into())).collect(),
+            len: bytes.len(),
+        }
     }
 
     /// Builds the file.
@@ -33,7 +36,9 @@ impl File {
     /// [`Error::Invalid`] past the size limit.
     pub fn grow(&mut self, len: usize) -> Result<(), Error> {
         if len > MAX_SAVE_BYTES {
-            return Err(invalid!("the save would pass the limit of {MAX_SAVE_BYTES} bytes"));
+            return Err(invalid!(
+                "the save would pass the limit of {MAX_SAVE_BYTES} bytes"
+            ));
         }
         self.len = self.len.max(len);
         self.words.resize(self.len.div_ceil(2), 0);
@@ -84,7 +89,10 @@ impl File {
             ));
         }
         words.resize(block.stride(), 0);
-        words.into_iter().zip(word..).try_for_each(|(value, at)| self.set_word(slot, at, value))
+        words
+            .into_iter()
+            .zip(word..)
+            .try_for_each(|(value, at)| self.set_word(slot, at, value))
     }
 
     /// Sets both halves of a global.

@@ -16,7 +16,10 @@ pub(crate) struct Scope {
 
 impl Scope {
     /// For a schema that has neither versions nor lumps.
-    pub(crate) const WHOLE: Self = Self { version: Some(0), lump: None };
+    pub(crate) const WHOLE: Self = Self {
+        version: Some(0),
+        lump: None,
+    };
 }
 
 /// A node whose children are being checked.
@@ -62,7 +65,11 @@ impl<'t> Tables<'t> {
 
     #[inline(always)]
     fn row_of(&self, cell: Cell, parent: Parent) -> u8 {
-        let column = self.columns.get(usize::from(cell.name)).copied().unwrap_or(0);
+        let column = self
+            .columns
+            .get(usize::from(cell.name))
+            .copied()
+            .unwrap_or(0);
         self.schema.children[parent.line as usize + usize::from(column)]
     }
 
@@ -107,7 +114,11 @@ impl Cursor {
 
     #[inline(always)]
     fn note_key(&mut self, key: i64) {
-        self.parent.last_key = if key > self.parent.last_key { key } else { UNORDERED };
+        self.parent.last_key = if key > self.parent.last_key {
+            key
+        } else {
+            UNORDERED
+        };
     }
 
     /// Goes on for as long as there is nothing to report. This is the hot loop.
@@ -122,7 +133,9 @@ impl Cursor {
             if cursor.index >= parent.after {
                 let is_settled = tables.compiled(parent.row).expected & !parent.seen == 0
                     && parent.last_key != UNORDERED;
-                let Some(grandparent) = ancestors.pop_if(|_| is_settled) else { break };
+                let Some(grandparent) = ancestors.pop_if(|_| is_settled) else {
+                    break;
+                };
                 cursor.parent = grandparent;
                 continue;
             }
@@ -179,15 +192,27 @@ pub(crate) fn check(
     scope: Scope,
     findings: &mut Findings,
 ) -> bool {
-    let Some(root) = document.root().filter(|_| document.names_whole) else { return false };
+    let Some(root) = document.root().filter(|_| document.names_whole) else {
+        return false;
+    };
     if !root.is(schema.root_name) {
         let found = excerpt(root.name().unwrap_or_default());
         let message = format_args!("expected the root `{}`, found `{found}`", schema.root_name);
         findings.add(&rules::WRONG_ROOT, root.span(), "", message);
         return false;
     }
-    let lumps = scope.lump.and_then(|lump| schema.lump_id(lump)).map_or(u32::MAX, |id| 1 << id);
-    let mut checker = Checker { document, schema, scope, lumps, findings, notes: Vec::new() };
+    let lumps = scope
+        .lump
+        .and_then(|lump| schema.lump_id(lump))
+        .map_or(u32::MAX, |id| 1 << id);
+    let mut checker = Checker {
+        document,
+        schema,
+        scope,
+        lumps,
+        findings,
+        notes: Vec::new(),
+    };
     checker.walk();
     checker.report_notes();
     true
@@ -196,8 +221,16 @@ pub(crate) fn check(
 impl Checker<'_> {
     fn walk(&mut self) {
         let (document, schema) = (self.document, self.schema);
-        let columns = document.names().iter().map(|name| schema.column(name)).collect();
-        let tables = Tables { document, schema, columns };
+        let columns = document
+            .names()
+            .iter()
+            .map(|name| schema.column(name))
+            .collect();
+        let tables = Tables {
+            document,
+            schema,
+            columns,
+        };
         let after = document.cells[0].after;
         let root = Parent {
             seen: 0,
@@ -208,14 +241,21 @@ impl Checker<'_> {
             line: 0,
             row: 0,
         };
-        let (mut cursor, mut ancestors) =
-            (Cursor { index: 1, parent: root }, Vec::with_capacity(16));
+        let (mut cursor, mut ancestors) = (
+            Cursor {
+                index: 1,
+                parent: root,
+            },
+            Vec::with_capacity(16),
+        );
         loop {
             cursor.skim(&tables, &mut ancestors);
             let Cursor { index, parent } = cursor;
             if index >= parent.after {
                 self.close(parent);
-                let Some(grandparent) = ancestors.pop() else { return };
+                let Some(grandparent) = ancestors.pop() else {
+                    return;
+                };
                 cursor.parent = grandparent;
                 continue;
             }
@@ -242,7 +282,10 @@ impl Checker<'_> {
     }
 
     fn place(&self, index: u8) -> Place {
-        Place { schema: self.schema, index }
+        Place {
+            schema: self.schema,
+            index,
+        }
     }
 
     /// Reports what is not plain about a node, and says whether its children are worth checking.
@@ -257,7 +300,10 @@ impl Checker<'_> {
             self.findings.add(rule, node.span(), "", message);
         };
         if row == 0 {
-            report(&rules::UNKNOWN_NODE, format_args!("expected a known node, found `{name}`"));
+            report(
+                &rules::UNKNOWN_NODE,
+                format_args!("expected a known node, found `{name}`"),
+            );
             return false;
         }
         if place.compiled().lumps & parent.lumps == 0 {
@@ -268,7 +314,10 @@ impl Checker<'_> {
             return false;
         }
         if repeated {
-            report(&rules::REPEATED_NODE, format_args!("expected one `{name}`, found another"));
+            report(
+                &rules::REPEATED_NODE,
+                format_args!("expected one `{name}`, found another"),
+            );
         }
         if place.row().presence == Presence::Obsolete {
             self.note(row, &rules::OBSOLETE_NODE, index);
@@ -278,7 +327,8 @@ impl Checker<'_> {
                 if place.row().repeats_key && key != found && i32::try_from(found).is_ok() =>
             {
                 let message = format_args!("expected its parent's key {key}, found {found}");
-                self.findings.add(&rules::UNUSUAL_VALUE, node.value_span(), "", message);
+                self.findings
+                    .add(&rules::UNUSUAL_VALUE, node.value_span(), "", message);
             }
             _ => self.examine_value(node, place),
         }
@@ -322,7 +372,12 @@ impl Checker<'_> {
 
     /// Reports the children that a node lacks, and the keys that it has twice.
     fn close(&mut self, parent: Parent) {
-        let Parent { row, node: index, seen, .. } = parent;
+        let Parent {
+            row,
+            node: index,
+            seen,
+            ..
+        } = parent;
         let (node, place) = (self.document.at(index), self.place(row));
         if parent.last_key == UNORDERED {
             self.report_repeated_keys(node, place);
@@ -355,10 +410,15 @@ impl Checker<'_> {
     }
 
     fn report_repeated_keys(&mut self, parent: Node<'_>, place: Place) {
-        for keyed in place.children().filter(|child| child.row().kind == Kind::Key) {
+        for keyed in place
+            .children()
+            .filter(|child| child.row().kind == Kind::Key)
+        {
             let key = |node: Node<'_>| Some((i32::try_from(node.value().int()?).ok()?, node.index));
-            let mut keys: Vec<_> =
-                parent.children_named(keyed.row().name()).filter_map(key).collect();
+            let mut keys: Vec<_> = parent
+                .children_named(keyed.row().name())
+                .filter_map(key)
+                .collect();
             keys.sort_unstable();
             for [(key, _), (next, index)] in keys.array_windows() {
                 if key == next {
@@ -386,10 +446,18 @@ impl Checker<'_> {
             let (name, span) = (self.place(row).row().name(), self.document.at(node).span());
             let (field, message) = match *rule == rules::HERO_DEFAULT {
                 true => (name, format!("expected `{name}`, found none")),
-                false => ("", format!("found `{name}`, which today's engine does not write")),
+                false => (
+                    "",
+                    format!("found `{name}`, which today's engine does not write"),
+                ),
             };
-            let others = if count > 1 { format!(" (in {count} places)") } else { String::new() };
-            self.findings.add(rule, span, field, format_args!("{message}{others}"));
+            let others = if count > 1 {
+                format!(" (in {count} places)")
+            } else {
+                String::new()
+            };
+            self.findings
+                .add(rule, span, field, format_args!("{message}{others}"));
         }
     }
 }

@@ -70,7 +70,10 @@ struct Compiled {
 impl Schema {
     /// The first row is the root. Every other follows its parent, in the order of writing.
     pub(crate) fn new(root_name: &'static str, rows: &'static [Row]) -> Self {
-        assert!(rows.len() <= u8::MAX.into(), "rows and columns are numbered in a byte");
+        assert!(
+            rows.len() <= u8::MAX.into(),
+            "rows and columns are numbered in a byte"
+        );
         let mut columns = HashMap::with_capacity(rows.len());
         for row in &rows[1..] {
             let next = columns.len() as u8 + 1;
@@ -88,8 +91,14 @@ impl Schema {
         let mut child_counts = vec![0; rows.len()];
         for (index, row) in rows.iter().enumerate() {
             let parent = schema.parent_of(index);
-            let shape = row.like.and_then(|like| rows.iter().position(|other| other.path == like));
-            let bit = if index == 0 { 0 } else { 1_u64 << child_counts[parent] };
+            let shape = row
+                .like
+                .and_then(|like| rows.iter().position(|other| other.path == like));
+            let bit = if index == 0 {
+                0
+            } else {
+                1_u64 << child_counts[parent]
+            };
             child_counts[parent] += 1;
             let lump = match row.lump {
                 Some(name) => schema.add_lump(name),
@@ -123,7 +132,10 @@ impl Schema {
 
     /// The nearest earlier row whose path starts this one's.
     fn parent_of(&self, index: usize) -> usize {
-        let above = self.rows[index].path.rsplit_once('/').map_or("", |(above, _)| above);
+        let above = self.rows[index]
+            .path
+            .rsplit_once('/')
+            .map_or("", |(above, _)| above);
         let mut candidate = index.saturating_sub(1);
         while candidate > 0 && self.rows[candidate].path != above {
             candidate = self.compiled[candidate].parent.into();
@@ -139,7 +151,10 @@ impl Schema {
     }
 
     fn lump_id(&self, name: &str) -> Option<u8> {
-        self.lumps.iter().position(|lump| *lump == name).map(|id| id as u8)
+        self.lumps
+            .iter()
+            .position(|lump| *lump == name)
+            .map(|id| id as u8)
     }
 
     /// Links siblings, and tells each row what its descendants need.
@@ -148,7 +163,13 @@ impl Schema {
         for index in (1..self.rows.len()).rev() {
             let siblings = &mut later_children[usize::from(self.compiled[index].parent)];
             self.compiled[index].next = std::mem::replace(siblings, index as u8);
-            let Compiled { parent, bit, lumps, needed_in, .. } = self.compiled[index];
+            let Compiled {
+                parent,
+                bit,
+                lumps,
+                needed_in,
+                ..
+            } = self.compiled[index];
             let parent = &mut self.compiled[usize::from(parent)];
             parent.lumps |= lumps;
             if self.rows[index].presence.is_expected() {
@@ -157,7 +178,10 @@ impl Schema {
             }
         }
         // An unknown child of a shared container goes to the root's lump, which has id 0.
-        for compiled in self.compiled.iter_mut().filter(|compiled| compiled.lumps.count_ones() > 1)
+        for compiled in self
+            .compiled
+            .iter_mut()
+            .filter(|compiled| compiled.lumps.count_ones() > 1)
         {
             compiled.lumps |= 1;
         }
@@ -169,17 +193,24 @@ impl Schema {
 
     /// The root's place.
     pub fn root(&'static self) -> Place {
-        Place { schema: self, index: 0 }
+        Place {
+            schema: self,
+            index: 0,
+        }
     }
 
     /// Every place below the root, in the table's order.
     pub fn places(&'static self) -> impl Iterator<Item = Place> {
-        (1..self.rows.len() as u8).map(move |index| Place { schema: self, index })
+        (1..self.rows.len() as u8).map(move |index| Place {
+            schema: self,
+            index,
+        })
     }
 
     /// The place with this path, which has no keys.
     pub fn place(&'static self, path: &str) -> Option<Place> {
-        path.split('/').try_fold(self.root(), |place, name| place.child(name.as_bytes()))
+        path.split('/')
+            .try_fold(self.root(), |place, name| place.child(name.as_bytes()))
     }
 }
 
@@ -203,7 +234,11 @@ impl Place {
     /// The place of a child with this name.
     pub fn child(self, name: &[u8]) -> Option<Place> {
         let cell = self.compiled().line as usize + usize::from(self.schema.column(name));
-        Some(Place { index: self.schema.children[cell], ..self }).filter(|child| child.index != 0)
+        Some(Place {
+            index: self.schema.children[cell],
+            ..self
+        })
+        .filter(|child| child.index != 0)
     }
 
     /// The places of its children, in the order of writing.
@@ -211,9 +246,16 @@ impl Place {
         let shape = self.compiled().line as usize / (self.schema.columns.len() + 1);
         let first = self.schema.compiled[shape + 1].parent == shape as u8
             && shape + 1 < self.schema.rows.len();
-        let first = first.then_some(Place { index: shape as u8 + 1, ..self });
+        let first = first.then_some(Place {
+            index: shape as u8 + 1,
+            ..self
+        });
         std::iter::successors(first, |place| {
-            Some(Place { index: place.compiled().next, ..*place }).filter(|next| next.index != 0)
+            Some(Place {
+                index: place.compiled().next,
+                ..*place
+            })
+            .filter(|next| next.index != 0)
         })
     }
 
@@ -224,7 +266,11 @@ impl Place {
 
     /// The lump of a slot that holds it.
     pub fn lump(self) -> &'static str {
-        self.schema.lumps.get(usize::from(self.compiled().lump)).copied().unwrap_or_default()
+        self.schema
+            .lumps
+            .get(usize::from(self.compiled().lump))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// Whether its descendants are spread over more than one lump.

@@ -10,7 +10,8 @@ use crate::{Error, Value};
 impl Schema {
     /// The place of a path; `None` if the schema does not know it.
     pub fn place_of(&'static self, path: &[Step]) -> Option<Place> {
-        path.iter().try_fold(self.root(), |place, step| place.child(&step.name))
+        path.iter()
+            .try_fold(self.root(), |place, step| place.child(&step.name))
     }
 
     /// The path of a node, as [`Field::path`](crate::field::Field::path) has it.
@@ -23,11 +24,21 @@ impl Schema {
                 .value()
                 .int()
                 .filter(|_| place.is_some_and(|place| place.row().kind == Kind::Key));
-            let step = Step { name: node.name().to_vec(), key, nth: None };
-            let nth = 1 + twins(parent, &step).take_while(|twin| twin.id() != node.id()).count();
+            let step = Step {
+                name: node.name().to_vec(),
+                key,
+                nth: None,
+            };
+            let nth = 1 + twins(parent, &step)
+                .take_while(|twin| twin.id() != node.id())
+                .count();
             Step::show(node.name(), key, nth).to_string()
         };
-        line.array_windows().rev().map(step).collect::<Vec<_>>().join("/")
+        line.array_windows()
+            .rev()
+            .map(step)
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     /// The node at a path.
@@ -38,7 +49,9 @@ impl Schema {
         let (mut node, mut place) = (tree.root(), Some(self.root()));
         for step in path {
             place = place.and_then(|place| place.child(&step.name));
-            let Some(child) = child(node, step, place)? else { return Ok(None) };
+            let Some(child) = child(node, step, place)? else {
+                return Ok(None);
+            };
             node = child;
         }
         Ok(Some(node.id()))
@@ -58,7 +71,10 @@ impl Schema {
                     add(tree, node, step, above)?
                 }
                 (None, _) => {
-                    return Err(invalid!("the format has no node `{}` there", excerpt(&step.name)));
+                    return Err(invalid!(
+                        "the format has no node `{}` there",
+                        excerpt(&step.name)
+                    ));
                 }
             };
             above = place;
@@ -89,7 +105,9 @@ fn child<'t>(
     }
     let count = twins(parent, step).count();
     if count > 1 && step.nth.is_none() && row.is_some_and(|row| !row.list) {
-        return Err(invalid!("`{name}` occurs {count} times; add `#1` to `#{count}` to say which"));
+        return Err(invalid!(
+            "`{name}` occurs {count} times; add `#1` to `#{count}` to say which"
+        ));
     }
     Ok(twins(parent, step).nth(step.nth.unwrap_or(1) - 1))
 }
@@ -98,13 +116,23 @@ fn add(tree: &mut Tree, parent: NodeId, step: &Step, above: Place) -> Result<Nod
     let place = above.child(&step.name);
     let next = twins(tree.node(parent), step).count() + 1;
     let may_repeat = place.is_some_and(|place| place.row().list);
-    if step.nth.is_some_and(|nth| nth != next || (nth > 1 && !may_repeat)) {
-        return Err(invalid!("there is no such `{}` to change", excerpt(&step.name)));
+    if step
+        .nth
+        .is_some_and(|nth| nth != next || (nth > 1 && !may_repeat))
+    {
+        return Err(invalid!(
+            "there is no such `{}` to change",
+            excerpt(&step.name)
+        ));
     }
-    let repeated_key =
-        place.filter(|place| place.row().repeats_key).map(|_| tree.node(parent).int());
-    let node =
-        tree.append(parent, &step.name, step.key.or(repeated_key).map_or(Value::Null, Value::Int));
+    let repeated_key = place
+        .filter(|place| place.row().repeats_key)
+        .map(|_| tree.node(parent).int());
+    let node = tree.append(
+        parent,
+        &step.name,
+        step.key.or(repeated_key).map_or(Value::Null, Value::Int),
+    );
     // The order of a list's entries is their meaning, so a new one stays last.
     if let Some(place) = place.filter(|_| !may_repeat) {
         tree.move_before(node, |sibling| {

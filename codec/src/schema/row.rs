@@ -80,7 +80,9 @@ const I32: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
 impl Row {
     /// The last part of the path.
     pub fn name(&self) -> &'static str {
-        self.path.rsplit_once('/').map_or(self.path, |(_, name)| name)
+        self.path
+            .rsplit_once('/')
+            .map_or(self.path, |(_, name)| name)
     }
 
     /// Whether a parent may have several.
@@ -171,35 +173,61 @@ pub(crate) mod build {
 
     impl Row {
         pub(crate) const fn essential(self) -> Self {
-            Self { presence: Presence::Essential, ..self }
+            Self {
+                presence: Presence::Essential,
+                ..self
+            }
         }
 
         pub(crate) const fn defaulted(self) -> Self {
-            Self { presence: Presence::Defaulted, ..self }
+            Self {
+                presence: Presence::Defaulted,
+                ..self
+            }
         }
 
         pub(crate) const fn optional(self) -> Self {
-            Self { presence: Presence::Optional, ..self }
+            Self {
+                presence: Presence::Optional,
+                ..self
+            }
         }
 
         pub(crate) const fn until(self, version: i64) -> Self {
-            Self { presence: Presence::Obsolete, until: version, ..self }
+            Self {
+                presence: Presence::Obsolete,
+                until: version,
+                ..self
+            }
         }
 
         pub(crate) const fn since(self, version: i64) -> Self {
-            Self { since: version, ..self }
+            Self {
+                since: version,
+                ..self
+            }
         }
 
         pub(crate) const fn range(self, lowest: i64, highest: i64) -> Self {
-            Self { range: (lowest, highest), usual: (lowest, highest), ..self }
+            Self {
+                range: (lowest, highest),
+                usual: (lowest, highest),
+                ..self
+            }
         }
 
         pub(crate) const fn usual(self, lowest: i64, highest: i64) -> Self {
-            Self { usual: (lowest, highest), ..self }
+            Self {
+                usual: (lowest, highest),
+                ..self
+            }
         }
 
         pub(crate) const fn list(self) -> Self {
-            Self { list: true, ..self.optional() }
+            Self {
+                list: true,
+                ..self.optional()
+            }
         }
 
         pub(crate) const fn open(self) -> Self {
@@ -207,27 +235,42 @@ pub(crate) mod build {
         }
 
         pub(crate) const fn like(self, path: &'static str) -> Self {
-            Self { like: Some(path), ..self }
+            Self {
+                like: Some(path),
+                ..self
+            }
         }
 
         /// Its value must equal its parent's key.
         pub(crate) const fn repeats_key(self) -> Self {
-            Self { repeats_key: true, ..self }
+            Self {
+                repeats_key: true,
+                ..self
+            }
         }
 
         /// Its descendants are often byte for byte those of the sibling before, and depend on no key.
         pub(crate) const fn often_alike(self) -> Self {
-            Self { often_alike: true, ..self }
+            Self {
+                often_alike: true,
+                ..self
+            }
         }
 
         /// Its descendants are in the same lump unless they name another.
         pub(crate) const fn lump(self, name: &'static str) -> Self {
-            Self { lump: Some(name), ..self }
+            Self {
+                lump: Some(name),
+                ..self
+            }
         }
 
         /// Its value is the thing's id plus `bias`.
         pub(crate) const fn names(self, thing: Thing, bias: i64) -> Self {
-            Self { thing: Some((thing, bias)), ..self }
+            Self {
+                thing: Some((thing, bias)),
+                ..self
+            }
         }
     }
 }

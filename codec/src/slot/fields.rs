@@ -36,9 +36,9 @@ impl Assembler for WholeFile {
     fn push(&mut self, field: &Field<'_>) -> Result<(), Error> {
         let bytes = match field.value {
             Value::Bytes(bytes) => Some(bytes.to_vec()),
-            Value::Int(version) => {
-                u32::try_from(version).ok().map(|version| version.to_le_bytes().into())
-            }
+            Value::Int(version) => u32::try_from(version)
+                .ok()
+                .map(|version| version.to_le_bytes().into()),
             _ => None,
         };
         if bytes.is_none() || !field.path.is_empty() || self.0.is_some() {

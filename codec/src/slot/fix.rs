@@ -41,7 +41,10 @@ pub static FIXES: [Fix; 3] = [
             let mut old = Vec::new();
             while let Some(slice) = slices.pop() {
                 slices.extend(
-                    slice.child("children").into_iter().flat_map(|all| all.children_named("")),
+                    slice
+                        .child("children")
+                        .into_iter()
+                        .flat_map(|all| all.children_named("")),
                 );
                 old.extend(slice.children().any(is_old_extra).then(|| slice.id()));
             }
@@ -54,7 +57,10 @@ pub static FIXES: [Fix; 3] = [
         find: |tree| {
             let sizes =
                 sections(tree, "inventory").flat_map(|inventory| inventory.children_named("size"));
-            sizes.filter(|size| size.value() == Value::Int(0)).map(TreeNode::id).collect()
+            sizes
+                .filter(|size| size.value() == Value::Int(0))
+                .map(TreeNode::id)
+                .collect()
         },
         apply: |tree, size| tree.set_value(size, LAST_INVENTORY_SLOT),
     },
@@ -97,7 +103,9 @@ impl FixBits {
 
     /// Whether a bit is set.
     pub fn get(&self, bit: usize) -> bool {
-        self.0.get(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
+        self.0
+            .get(bit / 8)
+            .is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
     }
 
     /// Whether a bit is set that stands for no upgrade in [`FIXES`].

@@ -69,7 +69,9 @@ pub struct Interpreter {
 
 impl Default for Interpreter {
     fn default() -> Self {
-        Self { tree: Tree::new(SCHEMA.root_name) }
+        Self {
+            tree: Tree::new(SCHEMA.root_name),
+        }
     }
 }
 
@@ -85,12 +87,15 @@ impl Interpreter {
             command: node.value().bytes().unwrap_or_default().to_vec(),
             arguments: node.children_named("arg").map(TreeNode::int).collect(),
         };
-        self.tree.root().children_named("thread").map(move |node| Thread {
-            id: node.int(),
-            frames: node.children_named("frame").map(frame).collect(),
-            stack: ScriptValue::read_all(node.child("stack")),
-            wait: node.child("wait").map(wait),
-        })
+        self.tree
+            .root()
+            .children_named("thread")
+            .map(move |node| Thread {
+                id: node.int(),
+                frames: node.children_named("frame").map(frame).collect(),
+                stack: ScriptValue::read_all(node.child("stack")),
+                wait: node.child("wait").map(wait),
+            })
     }
 
     /// Adds a thread, or replaces the one with its id.
@@ -115,7 +120,8 @@ impl Interpreter {
     pub fn stop_scripts(&mut self, stop: impl Fn(i64) -> bool) {
         let stopped = |frame: TreeNode<'_>| frame.child_int("script").is_some_and(&stop);
         let root = self.tree.root().id();
-        self.tree.retain_children(root, |thread| !thread.children_named("frame").any(stopped));
+        self.tree
+            .retain_children(root, |thread| !thread.children_named("frame").any(stopped));
     }
 }
 
@@ -124,12 +130,21 @@ pub(super) fn check(root: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
     for thread in root.children_named("thread") {
         for frame in thread.children_named("frame") {
             if frame.child("script").is_none() {
-                let message =
-                    format_args!("expected a script for position {}, found none", frame.value());
-                findings.add(&rules::FRAME_WITHOUT_SCRIPT, frame.span(), "script", message);
+                let message = format_args!(
+                    "expected a script for position {}, found none",
+                    frame.value()
+                );
+                findings.add(
+                    &rules::FRAME_WITHOUT_SCRIPT,
+                    frame.span(),
+                    "script",
+                    message,
+                );
             }
         }
-        let locals = thread.children_named("frame").filter_map(|frame| frame.child("locals"));
+        let locals = thread
+            .children_named("frame")
+            .filter_map(|frame| frame.child("locals"));
         for holder in locals.chain(thread.child("stack")) {
             check_values(holder, ids, findings);
         }

@@ -82,7 +82,13 @@ const fn lump(
     origin: Origin,
     holds: &'static str,
 ) -> Lump {
-    Lump { name, required, content, origin, holds }
+    Lump {
+        name,
+        required,
+        content,
+        origin,
+        holds,
+    }
 }
 
 use Content::{Binary, Document, Share, Text};
@@ -122,7 +128,9 @@ pub static LUMPS: &[Lump] = &[
 impl Lump {
     /// The kind of lump that a file with this name is.
     pub fn named(name: &str) -> Option<&'static Lump> {
-        let fixed = LUMPS.iter().find(|lump| lump.name.eq_ignore_ascii_case(name));
+        let fixed = LUMPS
+            .iter()
+            .find(|lump| lump.name.eq_ignore_ascii_case(name));
         fixed
             .filter(|lump| !lump.name.contains('#'))
             .or_else(|| MapKey::from_lump_name(name).and_then(|key| Self::of_map_part(key.part)))
@@ -130,7 +138,9 @@ impl Lump {
 
     fn of_map_part(part: MapPart) -> Option<&'static Lump> {
         LUMPS.iter().find(|lump| {
-            lump.name.strip_prefix("map#_").is_some_and(|rest| rest.starts_with(part.letter()))
+            lump.name
+                .strip_prefix("map#_")
+                .is_some_and(|rest| rest.starts_with(part.letter()))
         })
     }
 
@@ -150,7 +160,11 @@ pub(super) fn shares() -> impl Iterator<Item = &'static Lump> {
 
 /// Whether a manifest may list this name. No such name leaves the folder, on any system.
 pub(super) fn is_listable(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let device = stem.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_device = ["con", "prn", "aux", "nul"].contains(&&*stem)
         || ["com", "lpt"].contains(&device) && stem.len() == 4;
@@ -158,15 +172,21 @@ pub(super) fn is_listable(name: &str) -> bool {
         && !stem.is_empty()
         && !is_device
         && !name.ends_with('.')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
-        && ![MANIFEST, README].iter().any(|own| own.eq_ignore_ascii_case(name))
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+        && ![MANIFEST, README]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// The file with this name, in any letter case.
 pub(super) fn find<'f>(files: &'f Files, name: &str) -> Option<(&'f String, &'f Vec<u8>)> {
-    files
-        .get_key_value(name)
-        .or_else(|| files.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)))
+    files.get_key_value(name).or_else(|| {
+        files
+            .iter()
+            .find(|(other, _)| other.eq_ignore_ascii_case(name))
+    })
 }
 
 /// Tells the files that belong to a save from the strays beside them.
@@ -181,7 +201,9 @@ impl Roster {
         let bytes = find(files, MANIFEST).map_or(&[][..], |(_, bytes)| bytes);
         let document = crate::reload::decode(bytes).value;
         let names = manifest::entries(&document).filter_map(|entry| entry.name);
-        Self { listed: names.map(str::to_ascii_lowercase).collect() }
+        Self {
+            listed: names.map(str::to_ascii_lowercase).collect(),
+        }
     }
 
     /// Whether a file with this name is a lump, known or listed.

@@ -79,9 +79,16 @@ impl Manifest {
 
     /// The fingerprints of the game that the save was made with.
     pub fn fingerprints(&self) -> Fingerprints {
-        let all = self.tree.root().child("fingerprints").into_iter().flat_map(TreeNode::children);
+        let all = self
+            .tree
+            .root()
+            .child("fingerprints")
+            .into_iter()
+            .flat_map(TreeNode::children);
         let read = |node: TreeNode<'_>| {
-            let subject = Subject::ALL.into_iter().find(|subject| node.is(subject.name()))?;
+            let subject = Subject::ALL
+                .into_iter()
+                .find(|subject| node.is(subject.name()))?;
             let hash = node.child_bytes("hash")?.try_into().ok()?;
             Some(((subject, node.int()), u64::from_le_bytes(hash)))
         };
@@ -100,10 +107,17 @@ impl Manifest {
     }
 
     pub(super) fn layout(&self) -> Layout {
-        let Some(layout) = self.tree.root().child("layout") else { return Layout::default() };
+        let Some(layout) = self.tree.root().child("layout") else {
+            return Layout::default();
+        };
         let order = |node: TreeNode<'_>| {
-            let places = node.children_named("from").map(|place| place.int() as usize);
-            (node.value().bytes().unwrap_or_default().to_vec(), places.collect())
+            let places = node
+                .children_named("from")
+                .map(|place| place.int() as usize);
+            (
+                node.value().bytes().unwrap_or_default().to_vec(),
+                places.collect(),
+            )
         };
         Layout {
             names: layout.child_bytes("names").map(<[u8]>::to_vec),
@@ -133,7 +147,8 @@ impl Manifest {
         fill: impl FnOnce(&mut Tree, NodeId),
     ) {
         let section = self.section(name);
-        self.tree.retain_children(section, |child| !known.iter().any(|name| child.is(name)));
+        self.tree
+            .retain_children(section, |child| !known.iter().any(|name| child.is(name)));
         fill(&mut self.tree, section);
         if self.tree.node(section).children().next().is_none() {
             self.tree.remove(section);
@@ -143,11 +158,16 @@ impl Manifest {
     /// The root's first child with this name, added in its proper place if there is none.
     fn section(&mut self, name: &str) -> NodeId {
         let rank = |name: &[u8]| SCHEMA.root().child(name).map(|place| place.rank());
-        self.tree.root().child(name).map(TreeNode::id).unwrap_or_else(|| {
-            let section = self.tree.append(self.tree.root().id(), name, Value::Null);
-            self.tree.move_before(section, |other| rank(other.name()) > rank(name.as_bytes()));
-            section
-        })
+        self.tree
+            .root()
+            .child(name)
+            .map(TreeNode::id)
+            .unwrap_or_else(|| {
+                let section = self.tree.append(self.tree.root().id(), name, Value::Null);
+                self.tree
+                    .move_before(section, |other| rank(other.name()) > rank(name.as_bytes()));
+                section
+            })
     }
 
     /// Lists `lumps` and builds the file.
@@ -156,14 +176,18 @@ impl Manifest {
         lumps: impl Iterator<Item = (&'f String, &'f Vec<u8>)>,
     ) -> Result<Vec<u8>, Error> {
         let (old, list) = (self.tree.clone(), self.section("lumps"));
-        let old_entries =
-            old.root().child("lumps").into_iter().flat_map(|list| list.children_named("lump"));
+        let old_entries = old
+            .root()
+            .child("lumps")
+            .into_iter()
+            .flat_map(|list| list.children_named("lump"));
         let old_entries: BTreeMap<_, _> = old_entries
             .filter_map(|entry| Some((entry.value().bytes()?.to_ascii_lowercase(), entry)))
             .collect();
         self.tree.retain_children(list, |child| !child.is("lump"));
-        let lumps: BTreeMap<_, _> =
-            lumps.map(|(name, bytes)| (name.to_ascii_lowercase(), bytes)).collect();
+        let lumps: BTreeMap<_, _> = lumps
+            .map(|(name, bytes)| (name.to_ascii_lowercase(), bytes))
+            .collect();
         for (name, bytes) in lumps {
             if !lumps::is_listable(&name) {
                 return Err(invalid!(
@@ -173,9 +197,12 @@ impl Manifest {
             }
             let entry = self.tree.append(list, "lump", name.as_bytes());
             self.tree.append(entry, "size", bytes.len() as i64);
-            self.tree.append(entry, "crc32", &crc32fast::hash(bytes).to_le_bytes()[..]);
-            let old_children =
-                old_entries.get(name.as_bytes()).into_iter().flat_map(|old| old.children());
+            self.tree
+                .append(entry, "crc32", &crc32fast::hash(bytes).to_le_bytes()[..]);
+            let old_children = old_entries
+                .get(name.as_bytes())
+                .into_iter()
+                .flat_map(|old| old.children());
             for unknown in old_children.filter(|child| !child.is("size") && !child.is("crc32")) {
                 self.tree.append_copy(entry, unknown);
             }
@@ -197,12 +224,21 @@ impl Manifest {
 /// [`Error::Invalid`] if the manifest lists a name that no lump may have.
 pub fn reseal(files: &mut Files) -> Result<(), Error> {
     let roster = Roster::of(files);
-    let name = lumps::find(files, MANIFEST).map_or(MANIFEST, |(name, _)| name).to_owned();
-    let old = files.remove(&name).and_then(|bytes| Tree::decode(&bytes).ok());
+    let name = lumps::find(files, MANIFEST)
+        .map_or(MANIFEST, |(name, _)| name)
+        .to_owned();
+    let old = files
+        .remove(&name)
+        .and_then(|bytes| Tree::decode(&bytes).ok());
     let old = old
         .filter(|tree| tree.root().is(SCHEMA.root_name) && tree.root().child("version").is_some());
-    let lumps = files.iter().filter(|(name, _)| roster.has(name) && lumps::is_listable(name));
-    let bytes = old.map(Manifest::from_tree).unwrap_or_default().seal(lumps)?;
+    let lumps = files
+        .iter()
+        .filter(|(name, _)| roster.has(name) && lumps::is_listable(name));
+    let bytes = old
+        .map(Manifest::from_tree)
+        .unwrap_or_default()
+        .seal(lumps)?;
     files.insert(name, bytes);
     Ok(())
 }
@@ -211,7 +247,10 @@ pub fn reseal(files: &mut Files) -> Result<(), Error> {
 pub(super) fn checksum_range(manifest: &Document<'_>) -> Option<Range<usize>> {
     let node = manifest.root()?.child("checksum")?;
     let end = node.value_span().range().end;
-    node.value().bytes().filter(|bytes| bytes.len() == 4).map(|_| end - 4..end)
+    node.value()
+        .bytes()
+        .filter(|bytes| bytes.len() == 4)
+        .map(|_| end - 4..end)
 }
 
 pub(super) fn checksum_of(manifest: &[u8], own: Range<usize>) -> u32 {
@@ -232,12 +271,19 @@ pub(super) struct Entry<'d> {
 
 pub(super) fn entries<'d>(manifest: &'d Document<'_>) -> impl Iterator<Item = Entry<'d>> {
     let list = manifest.root().and_then(|root| root.child("lumps"));
-    list.into_iter().flat_map(|list| list.children_named("lump")).map(|node| Entry {
-        node,
-        name: (node.value().bytes().and_then(|name| str::from_utf8(name).ok()))
+    list.into_iter()
+        .flat_map(|list| list.children_named("lump"))
+        .map(|node| Entry {
+            node,
+            name: (node
+                .value()
+                .bytes()
+                .and_then(|name| str::from_utf8(name).ok()))
             .filter(|name| lumps::is_listable(name)),
-        size: node.child_int("size"),
-        crc32: (node.child("crc32").and_then(|crc| crc.value().bytes()?.try_into().ok()))
+            size: node.child_int("size"),
+            crc32: (node
+                .child("crc32")
+                .and_then(|crc| crc.value().bytes()?.try_into().ok()))
             .map(u32::from_le_bytes),
-    })
+        })
 }

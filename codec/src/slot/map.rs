@@ -77,8 +77,14 @@ pub enum MapPart {
 
 impl MapPart {
     /// Every part.
-    pub const ALL: [Self; 6] =
-        [Self::Settings, Self::Npcs, Self::NpcDefinitions, Self::Tiles, Self::Walls, Self::Zones];
+    pub const ALL: [Self; 6] = [
+        Self::Settings,
+        Self::Npcs,
+        Self::NpcDefinitions,
+        Self::Tiles,
+        Self::Walls,
+        Self::Zones,
+    ];
 
     pub(super) fn letter(self) -> &'static str {
         ["m", "l", "n", "t", "p", "z"][self as usize]
@@ -139,7 +145,9 @@ impl MapKey {
         let id = stem.trim_start_matches(char::is_alphabetic).parse().ok()?;
         let keys = [MapOwner::Map(id), MapOwner::Custom(id)]
             .map(|owner| MapPart::ALL.map(|part| Self { owner, part }));
-        keys.into_iter().flatten().find(|key| key.name(suffix).eq_ignore_ascii_case(name))
+        keys.into_iter()
+            .flatten()
+            .find(|key| key.name(suffix).eq_ignore_ascii_case(name))
     }
 }
 
@@ -162,9 +170,14 @@ pub struct Grid {
 impl Grid {
     /// The byte of one tile.
     pub fn get(&self, layer: usize, x: u16, y: u16) -> Option<u8> {
-        let row = layer.checked_mul(self.height.into())?.checked_add(y.into())?;
+        let row = layer
+            .checked_mul(self.height.into())?
+            .checked_add(y.into())?;
         let index = row.checked_mul(self.width.into())?.checked_add(x.into())?;
-        self.cells.get(index).copied().filter(|_| x < self.width && y < self.height)
+        self.cells
+            .get(index)
+            .copied()
+            .filter(|_| x < self.width && y < self.height)
     }
 }
 
@@ -183,7 +196,8 @@ pub enum MapState {
 
 fn words(bytes: &[u8]) -> Option<Vec<i16>> {
     let (words, odd) = bytes.as_chunks();
-    odd.is_empty().then(|| words.iter().map(|&word| i16::from_le_bytes(word)).collect())
+    odd.is_empty()
+        .then(|| words.iter().map(|&word| i16::from_le_bytes(word)).collect())
 }
 
 impl MapState {
@@ -196,10 +210,10 @@ impl MapState {
             |expected: &str| invalid!("expected {expected}, found {}", plural(bytes.len(), "byte"));
         match part {
             MapPart::Npcs | MapPart::Zones => Tree::decode(bytes).map(Self::Tree),
-            MapPart::Settings => {
-                (words(bytes).filter(|words| !words.is_empty()).map(Self::Settings))
-                    .ok_or_else(|| wrong_length("16-bit words"))
-            }
+            MapPart::Settings => (words(bytes)
+                .filter(|words| !words.is_empty())
+                .map(Self::Settings))
+            .ok_or_else(|| wrong_length("16-bit words")),
             MapPart::NpcDefinitions => (bytes.split_first_chunk())
                 .and_then(|(header, rest)| Some(Self::NpcDefinitions(*header, words(rest)?)))
                 .ok_or_else(|| wrong_length("7 bytes and then 16-bit words")),
@@ -222,7 +236,12 @@ impl MapState {
                         "11 bytes and {layers} of {width} by {height} tiles"
                     )));
                 }
-                Ok(Self::Grid(Grid { header: *header, width, height, cells: cells.to_vec() }))
+                Ok(Self::Grid(Grid {
+                    header: *header,
+                    width,
+                    height,
+                    cells: cells.to_vec(),
+                }))
             }
         }
     }
@@ -232,14 +251,27 @@ impl MapState {
     /// # Errors
     /// As [`Tree::encode`].
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
-        let bytes =
-            |words: &[i16]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+        let bytes = |words: &[i16]| {
+            words
+                .iter()
+                .flat_map(|word| word.to_le_bytes())
+                .collect::<Vec<_>>()
+        };
         Ok(match self {
             Self::Settings(words) => bytes(words),
             Self::NpcDefinitions(header, words) => [&header[..], &bytes(words)].concat(),
-            Self::Grid(Grid { header, width, height, cells }) => {
-                [&header[..], &width.to_le_bytes(), &height.to_le_bytes(), cells].concat()
-            }
+            Self::Grid(Grid {
+                header,
+                width,
+                height,
+                cells,
+            }) => [
+                &header[..],
+                &width.to_le_bytes(),
+                &height.to_le_bytes(),
+                cells,
+            ]
+            .concat(),
             Self::Tree(tree) => tree.encode()?,
         })
     }
@@ -253,15 +285,26 @@ impl MapState {
             return Self::decode(part, bytes);
         }
         let (values @ [_, ..], []) = bytes.as_chunks() else {
-            return Err(invalid!("expected 32-bit values, found {}", plural(bytes.len(), "byte")));
+            return Err(invalid!(
+                "expected 32-bit values, found {}",
+                plural(bytes.len(), "byte")
+            ));
         };
         let narrow = |(index, &value)| {
             let value = i32::from_le_bytes(value);
             i16::try_from(value).map_err(|_| {
-                invalid!("at byte {}: expected a setting of 16 bits, found {value}", 4 * index)
+                invalid!(
+                    "at byte {}: expected a setting of 16 bits, found {value}",
+                    4 * index
+                )
             })
         };
-        values.iter().enumerate().map(narrow).collect::<Result<_, _>>().map(Self::Settings)
+        values
+            .iter()
+            .enumerate()
+            .map(narrow)
+            .collect::<Result<_, _>>()
+            .map(Self::Settings)
     }
 
     /// Builds the engine's temporary file.
@@ -270,9 +313,10 @@ impl MapState {
     /// As [`Tree::encode`].
     pub fn to_temporary(&self) -> Result<Vec<u8>, Error> {
         match self {
-            Self::Settings(words) => {
-                Ok(words.iter().flat_map(|&word| i32::from(word).to_le_bytes()).collect())
-            }
+            Self::Settings(words) => Ok(words
+                .iter()
+                .flat_map(|&word| i32::from(word).to_le_bytes())
+                .collect()),
             _ => self.encode(),
         }
     }
@@ -281,17 +325,29 @@ impl MapState {
 /// The rules for NPC instances and zones that their schemas cannot state.
 pub(super) fn check(root: Node<'_>, findings: &mut Findings) {
     let zones = root.child("zones").into_iter().flat_map(Node::children);
-    for extra in root.children().chain(zones).filter_map(|owner| owner.child("extravec")) {
+    for extra in root
+        .children()
+        .chain(zones)
+        .filter_map(|owner| owner.child("extravec"))
+    {
         check_extra(extra, findings);
     }
-    let (Some(width), Some(height)) = (root.child_int("w"), root.child_int("h")) else { return };
-    for row in root.child("rows").into_iter().flat_map(|rows| rows.children_named("y")) {
+    let (Some(width), Some(height)) = (root.child_int("w"), root.child_int("h")) else {
+        return;
+    };
+    for row in root
+        .child("rows")
+        .into_iter()
+        .flat_map(|rows| rows.children_named("y"))
+    {
         if row.value().int().is_some_and(|y| y >= height) {
             let message = format_args!("expected a row below {height}, found {}", row.value());
             findings.add(&rules::BAD_LUMP, row.value_span(), "", message);
         }
         for spans in row.children().filter_map(|zone| zone.child("spans")) {
-            let Value::Bytes(runs) = spans.value() else { continue };
+            let Value::Bytes(runs) = spans.value() else {
+                continue;
+            };
             let covered: i64 = runs.iter().map(|&run| i64::from(run)).sum();
             if covered > width {
                 let message =

@@ -42,31 +42,47 @@ impl GlobalNames {
     pub fn iter(&self) -> impl Iterator<Item = (i64, Cow<'_, str>)> {
         let globals = self.tree.root().children_named("global");
         globals.filter_map(|node| {
-            Some((node.int(), String::from_utf8_lossy(node.child_bytes("name")?)))
+            Some((
+                node.int(),
+                String::from_utf8_lossy(node.child_bytes("name")?),
+            ))
         })
     }
 
     /// The id of the global with this name.
     pub fn id_of(&self, name: &str) -> Option<i64> {
         let wanted = Self::fold(name);
-        self.iter().find(|(_, name)| Self::fold(name) == wanted).map(|(id, _)| id)
+        self.iter()
+            .find(|(_, name)| Self::fold(name) == wanted)
+            .map(|(id, _)| id)
     }
 
     /// A name as scripts compare it: without letter case and white space.
     pub fn fold(name: &str) -> String {
-        name.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect()
+        name.chars()
+            .filter(|c| !c.is_whitespace())
+            .flat_map(char::to_lowercase)
+            .collect()
     }
 }
 
 /// The rule that the schema cannot state.
 pub(super) fn check(root: Node<'_>, findings: &mut Findings) {
     let mut seen = HashSet::new();
-    for name in root.children_named("global").filter_map(|global| global.child("name")) {
+    for name in root
+        .children_named("global")
+        .filter_map(|global| global.child("name"))
+    {
         if let Value::Bytes(text) = name.value()
             && !seen.insert(GlobalNames::fold(&String::from_utf8_lossy(text)))
         {
             let message = format_args!("expected a new name, found {} again", name.value());
-            findings.add(&rules::DUPLICATE_GLOBAL_NAME, name.value_span(), "", message);
+            findings.add(
+                &rules::DUPLICATE_GLOBAL_NAME,
+                name.value_span(),
+                "",
+                message,
+            );
         }
     }
 }

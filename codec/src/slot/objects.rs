@@ -97,7 +97,9 @@ pub struct ScriptObjects {
 
 impl Default for ScriptObjects {
     fn default() -> Self {
-        Self { tree: Tree::new(SCHEMA.root_name) }
+        Self {
+            tree: Tree::new(SCHEMA.root_name),
+        }
     }
 }
 
@@ -115,7 +117,11 @@ impl ScriptObjects {
             }
             _ => Object::String(node.child_bytes("string").unwrap_or_default().to_vec()),
         };
-        self.tree.root().children_named("object").map(|node| (node.int(), read(node))).collect()
+        self.tree
+            .root()
+            .children_named("object")
+            .map(|node| (node.int(), read(node)))
+            .collect()
     }
 
     /// The id of the object that each bound global holds.
@@ -157,7 +163,8 @@ impl ScriptObjects {
     /// Frees the globals that `unbind` picks from their objects, which stay.
     pub fn unbind_globals(&mut self, unbind: impl Fn(i64) -> bool) {
         let root = self.tree.root().id();
-        self.tree.retain_children(root, |node| !(node.is("global") && unbind(node.int())));
+        self.tree
+            .retain_children(root, |node| !(node.is("global") && unbind(node.int())));
     }
 
     fn bind(&mut self, name: &str, key: i64, object: i64) {
@@ -167,7 +174,8 @@ impl ScriptObjects {
 
     fn bindings(&self, name: &str) -> BTreeMap<i64, i64> {
         let all = self.tree.root().children_named(name);
-        all.filter_map(|node| Some((node.int(), node.child_int("ref")?))).collect()
+        all.filter_map(|node| Some((node.int(), node.child_int("ref")?)))
+            .collect()
     }
 }
 
@@ -175,27 +183,36 @@ impl ScriptObjects {
 pub(super) type ObjectIds = Option<HashSet<i64>>;
 
 pub(super) fn ids(root: Node<'_>) -> HashSet<i64> {
-    root.children_named("object").filter_map(|object| object.value().int()).collect()
+    root.children_named("object")
+        .filter_map(|object| object.value().int())
+        .collect()
 }
 
 /// The rules that the schema cannot state.
 pub(super) fn check(root: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
     for object in root.children_named("object") {
-        let bodies = object
-            .children()
-            .filter(|body| ["string", "array", "record"].iter().any(|name| body.is(name)));
+        let bodies = object.children().filter(|body| {
+            ["string", "array", "record"]
+                .iter()
+                .any(|name| body.is(name))
+        });
         let count = bodies.count();
         if count != 1 {
             let message = format_args!("expected one string, array or record, found {count}");
             findings.add(&rules::BAD_SCRIPT_VALUE, object.span(), "", message);
         }
-        let fields =
-            object.child("record").into_iter().flat_map(|record| record.children_named("field"));
+        let fields = object
+            .child("record")
+            .into_iter()
+            .flat_map(|record| record.children_named("field"));
         for holder in object.child("array").into_iter().chain(fields) {
             check_values(holder, ids, findings);
         }
     }
-    for binding in root.children().filter(|node| node.is("global") || node.is("npc")) {
+    for binding in root
+        .children()
+        .filter(|node| node.is("global") || node.is("npc"))
+    {
         check_reference(binding, ids, findings);
     }
 }
@@ -219,6 +236,11 @@ fn check_reference(holder: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
         && !ids.contains(&id)
     {
         let message = format_args!("expected the id of an object, found {id}");
-        findings.add(&rules::DANGLING_REFERENCE, reference.value_span(), "", message);
+        findings.add(
+            &rules::DANGLING_REFERENCE,
+            reference.value_span(),
+            "",
+            message,
+        );
     }
 }

@@ -20,7 +20,11 @@ impl Slot {
         for (name, bytes) in files.iter().filter(|(name, _)| roster.has(name)) {
             let tree = || Tree::decode(bytes);
             match Lump::named(name).map(|lump| (lump.name, lump.content)) {
-                None => _ = slot.unknown_lumps.insert(name.to_ascii_lowercase(), bytes.clone()),
+                None => {
+                    _ = slot
+                        .unknown_lumps
+                        .insert(name.to_ascii_lowercase(), bytes.clone())
+                }
                 Some((name, Content::Share)) => shares.push((name, tree()?)),
                 Some((lumps::MANIFEST, _)) => slot.manifest = Manifest::from_tree(tree()?),
                 Some((lumps::VERSION, _)) => {

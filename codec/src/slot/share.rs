@@ -26,14 +26,15 @@ fn destinations(
     place: Place,
 ) -> impl Iterator<Item = (TreeNode<'_>, usize, Destination)> {
     let mut shared_ranks = Vec::new();
-    node.children().map(move |child| match place.child(child.name()) {
-        Some(place) if place.is_shared() && !shared_ranks.contains(&place.rank()) => {
-            shared_ranks.push(place.rank());
-            (child, place.rank(), Destination::Shared(place))
-        }
-        Some(place) => (child, place.rank(), Destination::Whole(place.lump())),
-        None => (child, usize::MAX, Destination::Whole(EXTRA)),
-    })
+    node.children()
+        .map(move |child| match place.child(child.name()) {
+            Some(place) if place.is_shared() && !shared_ranks.contains(&place.rank()) => {
+                shared_ranks.push(place.rank());
+                (child, place.rank(), Destination::Shared(place))
+            }
+            Some(place) => (child, place.rank(), Destination::Whole(place.lump())),
+            None => (child, usize::MAX, Destination::Whole(EXTRA)),
+        })
 }
 
 /// One lump's share of a tree.
@@ -70,8 +71,16 @@ fn has_share(node: TreeNode<'_>, place: Place, lump: &str) -> bool {
 
 /// What [`merge`] needs to be told to give this very tree back.
 pub(super) fn layout(whole: &Tree) -> Layout {
-    let table = || whole.names().flat_map(|name| name.iter().copied().chain([0])).collect();
-    let mut layout = Layout { names: (!whole.has_plain_names()).then(table), ..Layout::default() };
+    let table = || {
+        whole
+            .names()
+            .flat_map(|name| name.iter().copied().chain([0]))
+            .collect()
+    };
+    let mut layout = Layout {
+        names: (!whole.has_plain_names()).then(table),
+        ..Layout::default()
+    };
     let mut containers = vec![(whole.root(), SCHEMA.root())];
     while let Some((node, place)) = containers.pop() {
         let mut ranks = Vec::new();
@@ -92,9 +101,15 @@ pub(super) fn layout(whole: &Tree) -> Layout {
 
 /// The tree that the lumps' shares make up.
 pub(super) fn merge(shares: &[(&'static str, Tree)], layout: &Layout) -> Tree {
-    let names = layout.names.iter().flat_map(|table| table.split(|&byte| byte == 0));
+    let names = layout
+        .names
+        .iter()
+        .flat_map(|table| table.split(|&byte| byte == 0));
     let mut tree = Tree::with_names(names, SCHEMA.root_name.as_bytes());
-    let roots: Vec<_> = shares.iter().map(|(lump, share)| (*lump, share.root())).collect();
+    let roots: Vec<_> = shares
+        .iter()
+        .map(|(lump, share)| (*lump, share.root()))
+        .collect();
     let root = tree.root().id();
     merge_container(&roots, SCHEMA.root(), layout, &mut tree, root);
     tree
@@ -133,7 +148,10 @@ fn merge_container(
     if let Some(places) = layout.orders.get(place.row().path.as_bytes())
         && places.len() == children.len()
     {
-        children.iter_mut().zip(places).for_each(|(child, &place)| child.0 = place);
+        children
+            .iter_mut()
+            .zip(places)
+            .for_each(|(child, &place)| child.0 = place);
         children.sort_by_key(|(place, _)| *place);
     }
     for (_, child) in children {

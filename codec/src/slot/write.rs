@@ -26,9 +26,20 @@ impl Slot {
             }
         }
         let documents = [
-            (lumps::OBJECTS, self.objects.as_ref().map(|objects| &objects.tree)),
-            (lumps::INTERPRETER, self.interpreter.as_ref().map(|interpreter| &interpreter.tree)),
-            (lumps::NAMES, self.global_names.as_ref().map(|names| &names.tree)),
+            (
+                lumps::OBJECTS,
+                self.objects.as_ref().map(|objects| &objects.tree),
+            ),
+            (
+                lumps::INTERPRETER,
+                self.interpreter
+                    .as_ref()
+                    .map(|interpreter| &interpreter.tree),
+            ),
+            (
+                lumps::NAMES,
+                self.global_names.as_ref().map(|names| &names.tree),
+            ),
         ];
         for (name, tree) in documents {
             if let Some(tree) = tree {

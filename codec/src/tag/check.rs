@@ -33,14 +33,22 @@ pub fn check(bytes: &[u8]) -> Findings {
                 &rules::DUPLICATE_KEY,
                 cell.key_range(),
                 excerpt(key),
-                format_args!("expected a new key, found the one at byte {} again", first.get()),
+                format_args!(
+                    "expected a new key, found the one at byte {} again",
+                    first.get()
+                ),
             ),
         }
         if cell.value == integer::LONG {
             let spelling = &bytes[cell.integer_range()];
             if str::from_utf8(spelling).is_ok_and(|digits| digits.parse::<i32>().is_err()) {
                 let message = format_args!("expected 32 bits at most, found {}", excerpt(spelling));
-                findings.add(&rules::WIDE_INTEGER, cell.integer_range(), excerpt(key), message);
+                findings.add(
+                    &rules::WIDE_INTEGER,
+                    cell.integer_range(),
+                    excerpt(key),
+                    message,
+                );
             }
         }
     });

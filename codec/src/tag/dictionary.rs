@@ -25,7 +25,9 @@ impl Dictionary {
     /// # Errors
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        decode(bytes).into_result().map(|document| Self::from(&document))
+        decode(bytes)
+            .into_result()
+            .map(|document| Self::from(&document))
     }
 
     /// Builds the file.
@@ -33,17 +35,27 @@ impl Dictionary {
     /// # Errors
     /// [`Error::Invalid`] past the size limit.
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
-        let size = self.entries.iter().map(|entry| entry.key.len() + entry.string.len() + 8).sum();
+        let size = self
+            .entries
+            .iter()
+            .map(|entry| entry.key.len() + entry.string.len() + 8)
+            .sum();
         write::encode(self.prefix, self.entries(), size)
     }
 
     /// The entries in order.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = Entry<'_>> + ExactSizeIterator {
-        self.entries.iter().map(|Owned { key, string, integer }| Entry {
-            key,
-            string,
-            integer: integer.clone(),
-        })
+        self.entries.iter().map(
+            |Owned {
+                 key,
+                 string,
+                 integer,
+             }| Entry {
+                key,
+                string,
+                integer: integer.clone(),
+            },
+        )
     }
 
     /// The entry with this key.
@@ -57,7 +69,11 @@ impl Dictionary {
     /// [`Error::Invalid`] if the key or the string holds a NUL.
     pub fn push(&mut self, entry: Entry<'_>) -> Result<(), Error> {
         let (key, string) = (without_nul(entry.key)?, without_nul(entry.string)?);
-        self.entries.push(Owned { key, string, integer: entry.integer });
+        self.entries.push(Owned {
+            key,
+            string,
+            integer: entry.integer,
+        });
         Ok(())
     }
 
@@ -90,7 +106,11 @@ impl Dictionary {
         let found = self.entries.iter().rposition(|entry| *entry.key == *key);
         let index = found.unwrap_or(self.entries.len());
         if found.is_none() {
-            self.push(Entry { key, string: b"", integer: 0.into() })?;
+            self.push(Entry {
+                key,
+                string: b"",
+                integer: 0.into(),
+            })?;
         }
         Ok(&mut self.entries[index])
     }
@@ -98,12 +118,19 @@ impl Dictionary {
 
 impl From<&Document<'_>> for Dictionary {
     fn from(document: &Document<'_>) -> Self {
-        let own = |Entry { key, string, integer }| Owned {
+        let own = |Entry {
+                       key,
+                       string,
+                       integer,
+                   }| Owned {
             key: key.into(),
             string: string.into(),
             integer,
         };
-        Self { prefix: document.has_prefix(), entries: document.entries().map(own).collect() }
+        Self {
+            prefix: document.has_prefix(),
+            entries: document.entries().map(own).collect(),
+        }
     }
 }
 

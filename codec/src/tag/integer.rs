@@ -27,7 +27,11 @@ impl Integer {
     #[cold]
     pub(super) fn from_spelling(spelling: &[u8]) -> Self {
         let spelling = String::from_utf8_lossy(spelling);
-        Self(spelling.parse().map_or_else(|_| Size::Large(spelling.into()), Size::Small))
+        Self(
+            spelling
+                .parse()
+                .map_or_else(|_| Size::Large(spelling.into()), Size::Small),
+        )
     }
 
     #[inline]
@@ -80,7 +84,9 @@ impl FromStr for Integer {
     fn from_str(text: &str) -> Result<Self, Error> {
         match read(text.as_bytes()) {
             Some(_) => Ok(Self::from_spelling(text.as_bytes())),
-            None => Err(invalid!("expected an integer such as 7 or -12, found {text:?}")),
+            None => Err(invalid!(
+                "expected an integer such as 7 or -12, found {text:?}"
+            )),
         }
     }
 }

@@ -49,7 +49,10 @@ fn by_name(name: &str) -> Likeness {
 
 fn by_content(bytes: &[u8]) -> Likeness {
     let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
-    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = bytes
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
     if bytes.starts_with(PREFIX) || read::entry_at(bytes, 0).is_some() {
         Likeness::Strong
     } else if digits > 0 && bytes.get(digits).is_none_or(|&byte| byte == b' ') {

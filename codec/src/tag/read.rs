@@ -97,7 +97,14 @@ pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
     let mut cells = Vec::with_capacity(bytes.len().min(1 << 20) / 16);
     let mut findings = Findings::default();
     let prefix = parse(bytes, &mut findings, |cell, _| cells.push(cell));
-    Decoded { value: Document { bytes, prefix, cells }, findings }
+    Decoded {
+        value: Document {
+            bytes,
+            prefix,
+            cells,
+        },
+        findings,
+    }
 }
 
 /// Hands each certain entry to `emit`, and returns the offset of the prefix if there is one.
@@ -114,7 +121,12 @@ pub(super) fn parse(
     let mut at = 0;
     if bytes.starts_with(UTF8_BOM) {
         at = UTF8_BOM.len();
-        findings.add(&rules::BYTE_ORDER_MARK, 0..at, "", "expected a length, found EF BB BF");
+        findings.add(
+            &rules::BYTE_ORDER_MARK,
+            0..at,
+            "",
+            "expected a length, found EF BB BF",
+        );
     }
     let prefix = bytes[at..].starts_with(PREFIX).then_some(at);
     at += prefix.map_or(0, |_| PREFIX.len());
@@ -150,10 +162,18 @@ pub(super) const MAX_LENGTH_DIGITS: usize = 9;
 pub(super) fn length_at(bytes: &[u8], start: usize) -> Option<(usize, usize)> {
     // Nearly every length has two digits.
     if let Some(&[tens @ b'0'..=b'9', ones @ b'0'..=b'9', b' ']) = bytes.get(start..start + 3) {
-        return Some((usize::from(tens - b'0') * 10 + usize::from(ones - b'0'), start + 3));
+        return Some((
+            usize::from(tens - b'0') * 10 + usize::from(ones - b'0'),
+            start + 3,
+        ));
     }
     let mut length = 0;
-    for (digits, &byte) in bytes.get(start..)?.iter().enumerate().take(MAX_LENGTH_DIGITS + 1) {
+    for (digits, &byte) in bytes
+        .get(start..)?
+        .iter()
+        .enumerate()
+        .take(MAX_LENGTH_DIGITS + 1)
+    {
         match byte {
             b'0'..=b'9' if digits < MAX_LENGTH_DIGITS => {
                 length = length * 10 + usize::from(byte - b'0');
@@ -169,7 +189,11 @@ pub(super) fn length_at(bytes: &[u8], start: usize) -> Option<(usize, usize)> {
 #[inline(always)]
 pub(super) fn texts_at(bytes: &[u8], key: usize) -> Option<(usize, usize)> {
     let string = key + memchr(0, &bytes[key..])? + 1;
-    let string_len = if *bytes.get(string)? == 0 { 0 } else { memchr(0, &bytes[string..])? };
+    let string_len = if *bytes.get(string)? == 0 {
+        0
+    } else {
+        memchr(0, &bytes[string..])?
+    };
     Some((string, string + string_len + 1))
 }
 
@@ -186,5 +210,12 @@ pub(super) fn cell(bytes: &[u8], start: usize, key: usize, end: usize) -> Option
     let (string, integer) = texts_at(bytes, key)?;
     let value = integer::read(bytes.get(integer..end)?)?;
     let [start, key, string, integer, end] = [start, key, string, integer, end].map(|at| at as u32);
-    Some(Cell { start, key, string, integer, end, value })
+    Some(Cell {
+        start,
+        key,
+        string,
+        integer,
+        end,
+        value,
+    })
 }

@@ -33,8 +33,15 @@ pub(super) struct Recovery<'a> {
 
 impl<'a> Recovery<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        let padding = bytes.iter().rev().take_while(|byte| b"\0\r\n\x1a".contains(byte)).count();
-        Self { bytes, content_end: bytes.len() - padding }
+        let padding = bytes
+            .iter()
+            .rev()
+            .take_while(|byte| b"\0\r\n\x1a".contains(byte))
+            .count();
+        Self {
+            bytes,
+            content_end: bytes.len() - padding,
+        }
     }
 
     /// Reports the one fault that stopped the parser at `at`, right after `previous`.
@@ -55,19 +62,28 @@ impl<'a> Recovery<'a> {
                 &rules::TRAILING_BYTES
             };
             findings.add(rule, at..self.bytes.len(), "", message);
-            return Outcome { certain: [previous, None], resume: self.bytes.len() };
+            return Outcome {
+                certain: [previous, None],
+                resume: self.bytes.len(),
+            };
         }
         let refitted = previous.and_then(|previous| self.refit(previous.start as usize));
         match refitted.filter(|refitted| refitted.end as usize != at) {
             Some(refitted) if !self.could_be_cut(at) => {
                 self.report_length(refitted, findings);
-                Outcome { certain: [Some(refitted), None], resume: refitted.end as usize }
+                Outcome {
+                    certain: [Some(refitted), None],
+                    resume: refitted.end as usize,
+                }
             }
             other_reading => {
                 let doubt = other_reading.is_some()
                     || previous.is_some_and(|previous| self.may_be_cut_short(previous));
                 let (current, resume) = self.diagnose(at, previous, findings);
-                Outcome { certain: [previous.filter(|_| !doubt), current], resume }
+                Outcome {
+                    certain: [previous.filter(|_| !doubt), current],
+                    resume,
+                }
             }
         }
     }
@@ -90,7 +106,11 @@ impl<'a> Recovery<'a> {
         let key = header.map_or(&[][..], |(_, key)| self.text_at(key));
         let mut report = |rule: &'static Rule, span: Range<usize>, message: &dyn Display| {
             // With its NULs gone, a key has no end.
-            let key = if *rule == file::rules::TEXT_EDITOR { &[][..] } else { key };
+            let key = if *rule == file::rules::TEXT_EDITOR {
+                &[][..]
+            } else {
+                key
+            };
             findings.add(rule, span.clone(), excerpt(key), message);
             (None, span.end)
         };
@@ -117,7 +137,10 @@ impl<'a> Recovery<'a> {
         }
         let rest = at..bytes.len();
         if let Some(resume) = self.next_entry_after(at) {
-            let message = format!("expected an entry, found {}", plural(resume - at, "other byte"));
+            let message = format!(
+                "expected an entry, found {}",
+                plural(resume - at, "other byte")
+            );
             report(&rules::DAMAGED_ENTRY, at..resume, &message)
         } else if let Some(message) = self.describe_cut(at, previous).filter(|_| !is_zero_filled) {
             report(&rules::TRUNCATED_ENTRY, rest, &message)
@@ -126,7 +149,10 @@ impl<'a> Recovery<'a> {
             let message = format_args!("expected the rest of an entry, found {zeros}");
             report(&file::rules::ZERO_FILLED, rest, &message)
         } else {
-            let message = format!("expected an entry, found {}", plural(rest.len(), "other byte"));
+            let message = format!(
+                "expected an entry, found {}",
+                plural(rest.len(), "other byte")
+            );
             report(&rules::DAMAGED_ENTRY, rest, &message)
         }
     }
@@ -137,8 +163,10 @@ impl<'a> Recovery<'a> {
         if self.digits_end(at) >= self.content_end {
             let mut message = "expected a space after the length, found the end of the file".into();
             if let Some(previous) = previous {
-                let (key, length) =
-                    (previous.key as usize, self.content_end - previous.key as usize);
+                let (key, length) = (
+                    previous.key as usize,
+                    self.content_end - previous.key as usize,
+                );
                 message = format!(
                     "{message}; if \"{}\" was edited by hand, its length at byte {} should be {}",
                     excerpt(self.text_at(key)),
@@ -149,9 +177,13 @@ impl<'a> Recovery<'a> {
             return Some(message);
         }
         let (length, key) = length_at(self.bytes, at)?;
-        let missing = (key + length + 2).checked_sub(len).filter(|&missing| missing > 0)?;
-        let message =
-            format!("expected {}, found the end of the file", plural(missing, "more byte"));
+        let missing = (key + length + 2)
+            .checked_sub(len)
+            .filter(|&missing| missing > 0)?;
+        let message = format!(
+            "expected {}, found the end of the file",
+            plural(missing, "more byte")
+        );
         Some(match self.refit(at) {
             Some(fit) => {
                 let length = fit.end - fit.key - 2;
@@ -165,10 +197,19 @@ impl<'a> Recovery<'a> {
         let length = (right.end - right.key - 2) as usize;
         let only_padded =
             length_at(self.bytes, right.start as usize).is_some_and(|l| l.0 == length);
-        let rule = if only_padded { &rules::LENGTH_SPELLING } else { &rules::STALE_LENGTH };
+        let rule = if only_padded {
+            &rules::LENGTH_SPELLING
+        } else {
+            &rules::STALE_LENGTH
+        };
         let found = excerpt(&self.bytes[right.length_range()]);
         let message = format_args!("expected length {length}, found {found}");
-        findings.add(rule, right.length_range(), excerpt(&self.bytes[right.key_range()]), message);
+        findings.add(
+            rule,
+            right.length_range(),
+            excerpt(&self.bytes[right.key_range()]),
+            message,
+        );
     }
 
     /// The entry at `start` with its length ignored, if exactly one length lets the file go on.
@@ -188,8 +229,9 @@ impl<'a> Recovery<'a> {
 
     /// The one place in a run of digits where a flawless entry starts.
     fn only_split(&self, run: Range<usize>) -> Option<usize> {
-        let mut fits: Vec<_> =
-            splits(run).filter_map(|split| entry_at(self.bytes, split)).collect();
+        let mut fits: Vec<_> = splits(run)
+            .filter_map(|split| entry_at(self.bytes, split))
+            .collect();
         if fits.len() > 1 {
             fits.retain(|next| self.starts_entry(next.end as usize));
         }
@@ -251,7 +293,10 @@ impl<'a> Recovery<'a> {
     }
 
     fn digits_end(&self, at: usize) -> usize {
-        at + self.bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+        at + self.bytes[at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count()
     }
 
     /// The end of the optional minus sign and the digits at `at`.

@@ -14,7 +14,12 @@ pub(super) fn encode<'a>(
         out.put(PREFIX);
     }
     let (mut integer_buffer, mut length_buffer) = (itoa::Buffer::new(), itoa::Buffer::new());
-    for Entry { key, string, integer } in entries {
+    for Entry {
+        key,
+        string,
+        integer,
+    } in entries
+    {
         let integer = integer.spell(&mut integer_buffer).as_bytes();
         let length = key.len() + string.len() + integer.len();
         let digits = length_buffer.format(length).as_bytes();

@@ -15,27 +15,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fingerprints: None,
     };
 
-    let store = Store::in_settings(settings.path(), "wander")?.with_game(release(1)).before_save(
-        |_, slot| {
+    let store = Store::in_settings(settings.path(), "wander")?
+        .with_game(release(1))
+        .before_save(|_, slot| {
             let times = slot.save.globals().get(&1).map_or(0, |&times| times as i32);
             slot.export_globals(1..=1, [(1, times + 1)])
                 .map_or(Decision::Cancel, |()| Decision::Save)
-        },
-    );
+        });
     let mut state = Slot::new(Save::globals_only());
     state.save.set("state/gold", 120)?;
     store.save(0, &state)?;
 
     // Release 2 has made everything ten times dearer.
-    let store = Store::in_settings(settings.path(), "wander")?.with_game(release(2)).on_load(
-        |versions, slot| {
+    let store = Store::in_settings(settings.path(), "wander")?
+        .with_game(release(2))
+        .on_load(|versions, slot| {
             if versions.saved < 2 {
                 slot.save
                     .set("state/gold", slot.save.gold() * 10)
                     .expect("the schema has this path");
             }
-        },
-    );
+        });
     for listing in store.list()? {
         println!(
             "slot {}: {} gold, {:?}",
@@ -50,7 +50,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let seen_by_the_sequel = Store::in_settings(settings.path(), "wander")?.shared_globals(0)?;
     println!(
         "times saved: {:?}",
-        seen_by_the_sequel.ok_or("slot 0 is empty")?.by_name("Times Saved")
+        seen_by_the_sequel
+            .ok_or("slot 0 is empty")?
+            .by_name("Times Saved")
     );
     Ok(())
 }

@@ -33,7 +33,10 @@ pub(crate) trait At<T> {
 
 impl<T> At<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|cause| Error::Io { path: path.to_owned(), cause })
+        self.map_err(|cause| Error::Io {
+            path: path.to_owned(),
+            cause,
+        })
     }
 }
 

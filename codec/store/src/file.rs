@@ -26,7 +26,12 @@ pub(crate) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     if metadata.len() > limit as u64 {
         return Err(Error::TooLarge(path.to_owned()));
     }
-    read_all(File::open(path).at(path)?, path, metadata.len() as usize, limit)
+    read_all(
+        File::open(path).at(path)?,
+        path,
+        metadata.len() as usize,
+        limit,
+    )
 }
 
 /// Reads a stream to its end. `name` stands for it in errors.
@@ -44,7 +49,10 @@ fn read_all(
     limit: usize,
 ) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::with_capacity(expected + 1);
-    stream.take(limit as u64 + 1).read_to_end(&mut bytes).at(name)?;
+    stream
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .at(name)?;
     match bytes.len() > limit {
         true => Err(Error::TooLarge(name.to_owned())),
         false => Ok(bytes),
@@ -67,17 +75,24 @@ pub enum Existing {
 /// # Errors
 /// [`Error::Io`], with the old file untouched and no temporary file left.
 pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), Error> {
-    let target = if_found(fs::canonicalize(path)).at(path)?.unwrap_or_else(|| path.to_owned());
+    let target = if_found(fs::canonicalize(path))
+        .at(path)?
+        .unwrap_or_else(|| path.to_owned());
     let folder = parent(&target);
     let create = |path: &Path| File::create_new(path);
-    let mut temporary =
-        tempfile::Builder::new().prefix(".savecheck").make_in(folder, create).at(folder)?;
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".savecheck")
+        .make_in(folder, create)
+        .at(folder)?;
     temporary.write_all(bytes).at(path)?;
     if let Some(old) = if_found(fs::metadata(&target)).at(path)? {
         if !old.is_file() {
             return Err(io::Error::other("not a regular file")).at(path);
         }
-        temporary.as_file().set_permissions(old.permissions()).at(path)?;
+        temporary
+            .as_file()
+            .set_permissions(old.permissions())
+            .at(path)?;
     }
     temporary.as_file().sync_all().at(path)?;
     let placed = match existing {
@@ -89,10 +104,16 @@ pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), Error>
 }
 
 pub(crate) fn parent(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Makes changes to a folder's entries durable. Only Unix offers that.
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()
+    } else {
+        Ok(())
+    }
 }

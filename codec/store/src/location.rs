@@ -28,7 +28,9 @@ pub fn settings_folder() -> Result<PathBuf, Error> {
 /// `SETTINGS/GAME`. A game's name may come from another game's script, so it must stay one name.
 pub(crate) fn game_folder(settings: &Path, game: &str) -> Result<PathBuf, Error> {
     if ["", ".", ".."].contains(&game) || game.contains(['/', '\\', ':', '\0']) {
-        return Err(Error::Refused(format!("{game:?} is not the name of a game")));
+        return Err(Error::Refused(format!(
+            "{game:?} is not the name of a game"
+        )));
     }
     Ok(child(settings, game))
 }
@@ -64,8 +66,10 @@ impl GamePlaces {
     pub fn new(settings: &Path, name: &str, game_file: Option<&Path>) -> Result<Self, Error> {
         let own = game_folder(settings, name)?;
         let beside = game_file.map(parent);
-        let legacy =
-            beside.into_iter().chain([&*own]).map(|folder| child(folder, &format!("{name}.sav")));
+        let legacy = beside
+            .into_iter()
+            .chain([&*own])
+            .map(|folder| child(folder, &format!("{name}.sav")));
         Ok(Self {
             beside_game: beside.map(|folder| child(folder, &format!("{name}.saves"))),
             in_settings: child(&own, "saves"),

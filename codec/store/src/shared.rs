@@ -40,7 +40,11 @@ impl SharedGlobals {
 
     /// The global with this id.
     pub fn by_id(&self, id: i64) -> Shared<'_> {
-        match self.bindings.get(&id).and_then(|&object| self.object(object)) {
+        match self
+            .bindings
+            .get(&id)
+            .and_then(|&object| self.object(object))
+        {
             Some(object) => Shared::Object(object),
             None => Shared::Int(self.ints.get(&id).map_or(0, |&int| int as i32)),
         }

@@ -66,7 +66,9 @@ pub struct Store {
 
 impl std::fmt::Debug for Store {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Store").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("Store")
+            .field("path", &self.path)
+            .finish_non_exhaustive()
     }
 }
 
@@ -89,7 +91,12 @@ impl Store {
 
     /// The store in any folder, which the first save makes.
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), game: GameProfile::default(), before_save: None, on_load: None }
+        Self {
+            path: path.into(),
+            game: GameProfile::default(),
+            before_save: None,
+            on_load: None,
+        }
     }
 
     /// Makes saves record the game, and loads compare with it.
@@ -104,13 +111,19 @@ impl Store {
         self,
         hook: impl Fn(u32, &mut Slot) -> Decision + Send + Sync + 'static,
     ) -> Self {
-        Self { before_save: Some(Box::new(hook)), ..self }
+        Self {
+            before_save: Some(Box::new(hook)),
+            ..self
+        }
     }
 
     /// Sets the hook that runs on loading a save from another version of the game, to correct it.
     #[must_use]
     pub fn on_load(self, hook: impl Fn(Versions, &mut Slot) + Send + Sync + 'static) -> Self {
-        Self { on_load: Some(Box::new(hook)), ..self }
+        Self {
+            on_load: Some(Box::new(hook)),
+            ..self
+        }
     }
 
     /// The `saves` folder.
@@ -129,16 +142,28 @@ impl Store {
     /// [`Error::Io`] if the `saves` folder is there and cannot be read.
     pub fn list(&self) -> Result<Vec<Listing>, Error> {
         let mut listings = Vec::new();
-        for entry in if_found(fs::read_dir(&self.path)).at(&self.path)?.into_iter().flatten() {
+        for entry in if_found(fs::read_dir(&self.path))
+            .at(&self.path)?
+            .into_iter()
+            .flatten()
+        {
             let path = entry.at(&self.path)?.path();
-            let number = path.file_name().and_then(|name| name.to_str()?.parse().ok());
+            let number = path
+                .file_name()
+                .and_then(|name| name.to_str()?.parse().ok());
             if let Some(number) =
                 number.filter(|&number| self.slot_path(number) == path && path.is_dir())
                 && let Some(slot) = self.read(number).transpose()
             {
-                let versions =
-                    slot.as_ref().ok().and_then(|slot| Versions::if_different(slot, &self.game));
-                listings.push(Listing { number, slot, versions });
+                let versions = slot
+                    .as_ref()
+                    .ok()
+                    .and_then(|slot| Versions::if_different(slot, &self.game));
+                listings.push(Listing {
+                    number,
+                    slot,
+                    versions,
+                });
             }
         }
         listings.sort_by_key(|listing| listing.number);
@@ -153,14 +178,20 @@ impl Store {
     /// # Errors
     /// [`Error::Codec`] if the slot is damaged, and those of [`folder::read`].
     pub fn load(&self, number: u32) -> Result<Option<Loaded>, Error> {
-        let Some(mut slot) = self.read(number)? else { return Ok(None) };
+        let Some(mut slot) = self.read(number)? else {
+            return Ok(None);
+        };
         slot.upgrade();
         let stale = update::withhold(&mut slot, &self.game);
         let versions = Versions::if_different(&slot, &self.game);
         if let (Some(hook), Some(versions)) = (&self.on_load, versions) {
             hook(versions, &mut slot);
         }
-        Ok(Some(Loaded { slot, versions, stale }))
+        Ok(Some(Loaded {
+            slot,
+            versions,
+            stale,
+        }))
     }
 
     /// Saves a slot, all or nothing, unless the [`before_save`](Self::before_save) hook cancels.
@@ -169,8 +200,10 @@ impl Store {
     /// Those of [`folder::write`]. A state that would not load again is refused.
     pub fn save(&self, number: u32, slot: &Slot) -> Result<Decision, Error> {
         let mut slot = slot.clone();
-        let decision =
-            self.before_save.as_ref().map_or(Decision::Save, |hook| hook(number, &mut slot));
+        let decision = self
+            .before_save
+            .as_ref()
+            .map_or(Decision::Save, |hook| hook(number, &mut slot));
         if decision == Decision::Save {
             self.game.stamp(&mut slot);
             folder::write(&self.slot_path(number), &slot.encode()?)?;
@@ -214,11 +247,16 @@ impl Store {
         number: u32,
         range: RangeInclusive<i64>,
     ) -> Result<BTreeMap<i64, i32>, Error> {
-        let save = self.read(number)?.map_or_else(Save::globals_only, |slot| slot.save);
+        let save = self
+            .read(number)?
+            .map_or_else(Save::globals_only, |slot| slot.save);
         Ok(save.import_globals(range)?)
     }
 
     pub(crate) fn read(&self, number: u32) -> Result<Option<Slot>, Error> {
-        Ok(folder::read(&self.slot_path(number))?.as_ref().map(Slot::decode).transpose()?)
+        Ok(folder::read(&self.slot_path(number))?
+            .as_ref()
+            .map(Slot::decode)
+            .transpose()?)
     }
 }

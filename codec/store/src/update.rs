@@ -51,25 +51,43 @@ impl fmt::Display for Stale {
             Subject::Map => "any saved state of it is withheld",
             Subject::Script => "it is not resumed",
         };
-        write!(f, "{} {} has changed: {consequence}", self.subject.name(), self.id)
+        write!(
+            f,
+            "{} {} has changed: {consequence}",
+            self.subject.name(),
+            self.id
+        )
     }
 }
 
 /// Takes out of the state what changes in the game have made unsafe, and lists the changes.
 pub(crate) fn withhold(slot: &mut Slot, game: &GameProfile) -> Vec<Stale> {
-    let changed = game.fingerprints.as_ref().map(|now| slot.changed_in(now)).unwrap_or_default();
+    let changed = game
+        .fingerprints
+        .as_ref()
+        .map(|now| slot.changed_in(now))
+        .unwrap_or_default();
     let is_changed = |subject, id| changed.binary_search(&(subject, id)).is_ok();
 
     let tree = &mut slot.save.tree;
-    let shop_lists: Vec<_> = tree.root().children_named("shops").map(|list| list.id()).collect();
+    let shop_lists: Vec<_> = tree
+        .root()
+        .children_named("shops")
+        .map(|list| list.id())
+        .collect();
     for list in shop_lists {
         tree.retain_children(list, |shop| {
             !(shop.is("shop") && is_changed(Subject::Shop, shop.int()))
         });
     }
-    let maps = tree.root().children_named("maps").flat_map(|maps| maps.children_named("map"));
+    let maps = tree
+        .root()
+        .children_named("maps")
+        .flat_map(|maps| maps.children_named("map"));
     let changed_maps = maps.filter(|map| is_changed(Subject::Map, map.int()));
-    let npc_lists: Vec<_> = changed_maps.filter_map(|map| Some(map.child("npcs")?.id())).collect();
+    let npc_lists: Vec<_> = changed_maps
+        .filter_map(|map| Some(map.child("npcs")?.id()))
+        .collect();
     for list in npc_lists {
         tree.retain_children(list, |npc| !npc.is("npc"));
     }
@@ -79,5 +97,8 @@ pub(crate) fn withhold(slot: &mut Slot, game: &GameProfile) -> Vec<Stale> {
     if let Some(interpreter) = &mut slot.interpreter {
         interpreter.stop_scripts(|id| is_changed(Subject::Script, id));
     }
-    changed.iter().map(|&(subject, id)| Stale { subject, id }).collect()
+    changed
+        .iter()
+        .map(|&(subject, id)| Stale { subject, id })
+        .collect()
 }

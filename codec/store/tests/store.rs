@@ -18,12 +18,21 @@ fn with_gold(gold: i32) -> Slot {
 fn what_is_unknown_or_stray_survives_load_and_save() {
     let scratch = tempfile::tempdir().unwrap();
     let (store, mut slot) = (Store::at(scratch.path()), with_gold(1));
-    slot.unknown_lumps.insert("weather.bin".into(), b"rain".into());
-    slot.save.tree.append(slot.save.tree.root().id(), "mystery", 7);
+    slot.unknown_lumps
+        .insert("weather.bin".into(), b"rain".into());
+    slot.save
+        .tree
+        .append(slot.save.tree.root().id(), "mystery", 7);
     slot.fix_bits.set(21, true);
     let mut files = slot.encode().unwrap();
     let mut manifest = Tree::decode(&files[slot::MANIFEST]).unwrap();
-    let entry = manifest.root().child("lumps").unwrap().child("lump").unwrap().id();
+    let entry = manifest
+        .root()
+        .child("lumps")
+        .unwrap()
+        .child("lump")
+        .unwrap()
+        .id();
     manifest.append(entry, "signature", 1);
     files.insert(slot::MANIFEST.into(), manifest.encode().unwrap());
     slot::reseal(&mut files).unwrap();
@@ -39,7 +48,11 @@ fn what_is_unknown_or_stray_survives_load_and_save() {
 
     let again = store.load(0).unwrap().unwrap().slot;
     assert_eq!(
-        (again.save.gold(), again.save.tree.root().child_int("mystery"), again.fix_bits.get(21)),
+        (
+            again.save.gold(),
+            again.save.tree.root().child_int("mystery"),
+            again.fix_bits.get(21)
+        ),
         (2, Some(7), true)
     );
     assert_eq!(again.unknown_lumps["weather.bin"], b"rain");
@@ -53,7 +66,10 @@ fn what_is_unknown_or_stray_survives_load_and_save() {
     store.delete(0).unwrap();
     assert!(store.load(0).unwrap().is_none() && store.list().unwrap().is_empty());
     assert_eq!(
-        (fs::read_dir(&path).unwrap().count(), fs::read(path.join("photos/me.png")).unwrap()),
+        (
+            fs::read_dir(&path).unwrap().count(),
+            fs::read(path.join("photos/me.png")).unwrap()
+        ),
         (1, b"mine".into())
     );
 }
@@ -79,7 +95,13 @@ fn loading_upgrades_in_memory_and_the_next_save_records_it() {
     expected.save.set("script/gameover_script/id", 5).unwrap();
     expected.save.set("inventory/size", 599).unwrap();
     for (step, value) in [("", 3), ("/int", 0), ("/int#2", -99), ("/int#3", 0)] {
-        expected.save.set(&format!("slices/sprite_layer/children/#1/extra{step}"), value).unwrap();
+        expected
+            .save
+            .set(
+                &format!("slices/sprite_layer/children/#1/extra{step}"),
+                value,
+            )
+            .unwrap();
     }
     assert_eq!((&upgraded.save, bits()), (&expected.save, vec![0]));
     store.save(0, &upgraded).unwrap();
@@ -90,14 +112,25 @@ fn loading_upgrades_in_memory_and_the_next_save_records_it() {
 fn the_hooks_may_change_the_state_or_cancel() {
     let scratch = tempfile::tempdir().unwrap();
     let store = |version| {
-        let store = Store::at(scratch.path())
-            .with_game(GameProfile { version: Some(version), ..GameProfile::default() });
+        let store = Store::at(scratch.path()).with_game(GameProfile {
+            version: Some(version),
+            ..GameProfile::default()
+        });
         let store = store.on_load(|versions, slot| {
-            slot.save.set("state/gold", i64::from(100 * versions.saved + versions.current)).unwrap()
+            slot.save
+                .set(
+                    "state/gold",
+                    i64::from(100 * versions.saved + versions.current),
+                )
+                .unwrap()
         });
         store.before_save(|number, slot| {
             slot.save.set("state/gold", i64::from(number)).unwrap();
-            if number == 9 { Decision::Cancel } else { Decision::Save }
+            if number == 9 {
+                Decision::Cancel
+            } else {
+                Decision::Save
+            }
         })
     };
     assert_eq!(
@@ -108,10 +141,17 @@ fn the_hooks_may_change_the_state_or_cancel() {
     for (version, gold) in [(2, 4), (3, 203), (1, 201)] {
         let (loaded, versions) = (
             store(version).load(4).unwrap().unwrap(),
-            (version != 2).then_some(Versions { saved: 2, current: version }),
+            (version != 2).then_some(Versions {
+                saved: 2,
+                current: version,
+            }),
         );
         assert_eq!(
-            (loaded.slot.save.gold(), loaded.versions, store(version).list().unwrap()[0].versions),
+            (
+                loaded.slot.save.gold(),
+                loaded.versions,
+                store(version).list().unwrap()[0].versions
+            ),
             (gold, versions, versions)
         );
     }
@@ -155,6 +195,9 @@ fn another_games_globals_are_read_from_the_engines_file_too() {
     let (store, mut save) = (Store::at(scratch.path()), Save::globals_only());
     save.export_globals(0..=9, [(7, -1)]).unwrap();
     fs::write(scratch.path().join("3.rsav"), save.encode().unwrap()).unwrap();
-    assert_eq!(store.shared_globals(3).unwrap().unwrap().by_id(7), Shared::Int(-1));
+    assert_eq!(
+        store.shared_globals(3).unwrap().unwrap().by_id(7),
+        Shared::Int(-1)
+    );
     assert!(store.shared_globals(4).unwrap().is_none());
 }

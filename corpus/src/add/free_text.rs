@@ -7,7 +7,14 @@ use savecheck_codec::text::{escape, printable};
 use savecheck_codec::{Value, sav, slot};
 
 /// Text that the format or the engine fixes.
-const FIXED: [&str; 6] = ["game_client", "type", "lump", "order", "wait", "branch_name"];
+const FIXED: [&str; 6] = [
+    "game_client",
+    "type",
+    "lump",
+    "order",
+    "wait",
+    "branch_name",
+];
 /// In bytes that cannot be parsed, so many printable ones in a row count as text.
 const SHORTEST_RUN: usize = 4;
 
@@ -15,21 +22,30 @@ const SHORTEST_RUN: usize = 4;
 pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
     let (mut texts, mut blanked) = (Vec::new(), contents.clone());
     let is_legacy = contents.as_file_of(&sav::FORMAT).is_some();
-    for (lump, bytes) in
-        contents.parts().into_iter().filter(|(_, bytes)| *bytes != slot::README_TEXT.as_bytes())
+    for (lump, bytes) in contents
+        .parts()
+        .into_iter()
+        .filter(|(_, bytes)| *bytes != slot::README_TEXT.as_bytes())
     {
         let mut copy = bytes.to_vec();
         contents.fields(lump, &mut |field| {
             let own = &mut copy[field.span.range()];
             let found = match field.role {
                 Role::Unparsed => blank_runs(own),
-                Role::Data => {
-                    free_text(field).map(|text| blank(own, text, is_legacy)).into_iter().collect()
-                }
+                Role::Data => free_text(field)
+                    .map(|text| blank(own, text, is_legacy))
+                    .into_iter()
+                    .collect(),
                 _ => Vec::new(),
             };
-            let place = lump.map(|lump| format!("{}: ", printable(lump))).unwrap_or_default();
-            texts.extend(found.iter().map(|text| format!("{place}{} = \"{text}\"", field.path)));
+            let place = lump
+                .map(|lump| format!("{}: ", printable(lump)))
+                .unwrap_or_default();
+            texts.extend(
+                found
+                    .iter()
+                    .map(|text| format!("{place}{} = \"{text}\"", field.path)),
+            );
         });
         match (&mut blanked, lump) {
             (Contents::Slot(files), Some(lump)) => _ = files.insert(lump.to_owned(), copy),
@@ -68,8 +84,11 @@ fn free_text<'f>(field: &Field<'f>) -> Option<&'f [u8]> {
     };
     // Where names are lost, a bit set looks like text but for its zeros.
     let is_blob = name.starts_with('?') && text.contains(&0);
-    (!is_blob && text.iter().any(|&byte| char::from(byte).is_alphabetic() && byte != b'x'))
-        .then_some(text)
+    (!is_blob
+        && text
+            .iter()
+            .any(|&byte| char::from(byte).is_alphabetic() && byte != b'x'))
+    .then_some(text)
 }
 
 /// Overwrites the last copy of `text` in a field's bytes; a legacy file has a word for each letter.
@@ -80,7 +99,11 @@ fn blank(own: &mut [u8], text: &[u8], is_legacy: bool) -> String {
         .rposition(|window| window == text)
         .filter(|_| !is_legacy)
         .unwrap_or(0);
-    own[start..].iter_mut().step_by(step).take(text.len()).for_each(|byte| *byte = b'x');
+    own[start..]
+        .iter_mut()
+        .step_by(step)
+        .take(text.len())
+        .for_each(|byte| *byte = b'x');
     escape(text).to_string()
 }
 
@@ -90,7 +113,9 @@ fn blank_runs(bytes: &mut [u8]) -> Vec<String> {
         .filter(|run| run.len() >= SHORTEST_RUN);
     let blank = |run: &mut [u8]| {
         let text = escape(run).to_string();
-        run.iter_mut().filter(|byte| byte.is_ascii_alphabetic()).for_each(|byte| *byte = b'x');
+        run.iter_mut()
+            .filter(|byte| byte.is_ascii_alphabetic())
+            .for_each(|byte| *byte = b'x');
         text
     };
     runs.map(blank).collect()

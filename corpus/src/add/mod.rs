@@ -59,7 +59,10 @@ struct Addition {
 /// # Errors
 /// If one of them cannot be added, with nothing left behind.
 pub fn run(mut corpus: Corpus, options: &Options) -> Result<()> {
-    ensure!(options.name.is_none() || options.files.len() == 1, "--name is for one file");
+    ensure!(
+        options.name.is_none() || options.files.len() == 1,
+        "--name is for one file"
+    );
     ensure!(
         [&options.game, &options.about, &options.licence]
             .iter()
@@ -83,10 +86,14 @@ pub fn run(mut corpus: Corpus, options: &Options) -> Result<()> {
                 "  adds no rule, path or version that other samples lack; a real save is welcome all the same"
             );
         }
-        for unknown in
-            findings.iter().filter(|finding| *finding.rule == schema::rules::UNKNOWN_NODE)
+        for unknown in findings
+            .iter()
+            .filter(|finding| *finding.rule == schema::rules::UNKNOWN_NODE)
         {
-            println!("  has a node that the specification does not know: {}", unknown.field);
+            println!(
+                "  has a node that the specification does not know: {}",
+                unknown.field
+            );
         }
         corpus.samples.push(addition.sample.clone());
         additions.push(addition);
@@ -98,7 +105,10 @@ pub fn run(mut corpus: Corpus, options: &Options) -> Result<()> {
             .for_each(|path| drop(fs::remove_file(path).or_else(|_| fs::remove_dir_all(path))));
     })?;
     for Addition { sample, .. } in &additions {
-        println!("Added corpus/{0}. Read corpus/snapshots/{0}.snap, then commit.", sample.path);
+        println!(
+            "Added corpus/{0}. Read corpus/snapshots/{0}.snap, then commit.",
+            sample.path
+        );
     }
     Ok(())
 }
@@ -135,7 +145,11 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         texts.is_empty() || options.blank || options.keep_text,
         "the text above would be public; add --blank to overwrite it, or --keep-text"
     );
-    let contents = if options.blank { blanked } else { original.clone() };
+    let contents = if options.blank {
+        blanked
+    } else {
+        original.clone()
+    };
     ensure!(
         faults(&contents.check()) == rules,
         "blanking would change what is wrong with it; use --keep-text if the text is harmless"
@@ -155,7 +169,11 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         about: format!(
             "{}{}",
             options.about,
-            if contents == original { "" } else { " (its free text is blanked)" }
+            if contents == original {
+                ""
+            } else {
+                " (its free text is blanked)"
+            }
         ),
         licence: options.licence.clone(),
         sha256: Some(sha256(&contents)),
@@ -164,13 +182,20 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         against: None,
         generate: None,
     };
-    let is_taken = corpus.samples.iter().any(|other| other.path.eq_ignore_ascii_case(&sample.path));
+    let is_taken = corpus
+        .samples
+        .iter()
+        .any(|other| other.path.eq_ignore_ascii_case(&sample.path));
     ensure!(
         !is_taken && !corpus.root.join(&sample.path).exists(),
         "{} exists; give another name with --name",
         sample.path
     );
-    Ok(Addition { snapshot: snapshot::render(&contents, &contents.check()), sample, contents })
+    Ok(Addition {
+        snapshot: snapshot::render(&contents, &contents.check()),
+        sample,
+        contents,
+    })
 }
 
 /// A name that is plain on every system, with the extension that detection may need.
@@ -182,28 +207,47 @@ fn name(path: &Path, contents: &Contents, options: &Options) -> Result<String> {
         format => format!(".{format}"),
     };
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let wanted =
-        options.name.clone().unwrap_or_else(|| format!("{} {stem}", options.game)).to_lowercase();
+    let wanted = options
+        .name
+        .clone()
+        .unwrap_or_else(|| format!("{} {stem}", options.game))
+        .to_lowercase();
     let words = wanted
         .trim_end_matches(&*extension)
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    ensure!(!name.is_empty(), "give it a name of letters and digits with --name");
+    let name = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    ensure!(
+        !name.is_empty(),
+        "give it a name of letters and digits with --name"
+    );
     Ok(name + &extension)
 }
 
 /// The index is written last, in one step. `written` lists what to remove if this fails.
 fn write(root: &Path, additions: &[Addition], written: &mut Vec<PathBuf>) -> Result<()> {
-    for Addition { sample, contents, snapshot } in additions {
-        let (path, snapshot_path) =
-            (root.join(&sample.path), snapshot::path(&root.join("snapshots"), &sample.path));
+    for Addition {
+        sample,
+        contents,
+        snapshot,
+    } in additions
+    {
+        let (path, snapshot_path) = (
+            root.join(&sample.path),
+            snapshot::path(&root.join("snapshots"), &sample.path),
+        );
         written.extend([path.clone(), snapshot_path.clone()]);
         crate::put(&path, contents)?;
         crate::put_bytes(&snapshot_path, snapshot::to_file(snapshot).as_bytes())?;
     }
     let index = root.join(Corpus::INDEX);
     let more = toml::to_string(&Index {
-        sample: additions.iter().map(|addition| addition.sample.clone()).collect(),
+        sample: additions
+            .iter()
+            .map(|addition| addition.sample.clone())
+            .collect(),
     })?;
     Ok(file::write(
         &index,

@@ -63,8 +63,9 @@ pub(super) fn by_reference(format: &str, bytes: &[u8]) -> Option<Json> {
 pub(super) fn by_codec(contents: &Contents) -> Result<Json> {
     if let Some(bytes) = contents.as_file_of(&tag::FORMAT) {
         let document = tag::decode(bytes).into_result()?;
-        let entries =
-            document.entries().map(|each| entry(each.key, each.string, &each.integer.to_string()));
+        let entries = document
+            .entries()
+            .map(|each| entry(each.key, each.string, &each.integer.to_string()));
         return Ok(json!({ "entries": entries.collect::<Json>() }));
     }
     if let Some(bytes) = contents.as_file_of(&sav::FORMAT) {
@@ -117,10 +118,16 @@ pub(super) fn encode(form: &Json) -> Option<Vec<u8>> {
             Some(parent) => tree.append(parent, bytes(&each["name"])?, Value::Null),
             None => tree.root().id(),
         };
-        match (each["int"].as_str(), each["float"].as_str(), bytes(&each["string"])) {
+        match (
+            each["int"].as_str(),
+            each["float"].as_str(),
+            bytes(&each["string"]),
+        ) {
             (Some(int), ..) => tree.set_value(id, int.parse::<i64>().ok()?),
-            (_, Some(bits), _) => tree
-                .set_value(id, Value::Float(f64::from_bits(u64::from_str_radix(bits, 16).ok()?))),
+            (_, Some(bits), _) => tree.set_value(
+                id,
+                Value::Float(f64::from_bits(u64::from_str_radix(bits, 16).ok()?)),
+            ),
             (.., Some(string)) => tree.set_value(id, &string[..]),
             _ => {}
         }

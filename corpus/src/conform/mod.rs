@@ -103,13 +103,22 @@ pub fn run(corpus: &Corpus, options: &Options) -> Result<bool> {
         .as_ref()
         .map(|path| fs::read_to_string(path).with_context(|| path.display().to_string()));
     let known = known.transpose()?.unwrap_or_default().replace('\\', "/");
-    let known =
-        known.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split('#').next());
-    let known: BTreeSet<_> = known.map(str::trim).filter(|name| !name.is_empty()).collect();
-    if let Some(unknown) =
-        known.iter().find(|name| !corpus.samples.iter().any(|sample| sample.path == **name))
+    let known = known
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .filter_map(|line| line.split('#').next());
+    let known: BTreeSet<_> = known
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .collect();
+    if let Some(unknown) = known
+        .iter()
+        .find(|name| !corpus.samples.iter().any(|sample| sample.path == **name))
     {
-        anyhow::bail!("the known failures name `{}`, which is no case", unknown.escape_debug());
+        anyhow::bail!(
+            "the known failures name `{}`, which is no case",
+            unknown.escape_debug()
+        );
     }
 
     // The program gets copies, so that it cannot harm the corpus.
@@ -120,11 +129,25 @@ pub fn run(corpus: &Corpus, options: &Options) -> Result<bool> {
         Mode::Decode => case.values.is_some(),
         Mode::Encode => case.expect == Expect::Accept && form::ENCODABLE.contains(&case.format),
     });
-    ensure!(!cases.is_empty(), "there is no case for this mode and format");
-    let mode = options.mode.to_possible_value().context("every mode has a name")?;
-    let own =
-        [std::env::current_exe()?.into(), "answer".into(), mode.get_name().into(), "{}".into()];
-    let command = if options.own { &own[..] } else { &options.command };
+    ensure!(
+        !cases.is_empty(),
+        "there is no case for this mode and format"
+    );
+    let mode = options
+        .mode
+        .to_possible_value()
+        .context("every mode has a name")?;
+    let own = [
+        std::env::current_exe()?.into(),
+        "answer".into(),
+        mode.get_name().into(),
+        "{}".into(),
+    ];
+    let command = if options.own {
+        &own[..]
+    } else {
+        &options.command
+    };
     let attempt = |case| attempt(case, command, scratch.path(), options, &known);
     let outcomes = cases.into_iter().map(attempt).collect::<Result<Vec<_>>>()?;
     report::print(&outcomes, options.report)?;
@@ -139,7 +162,11 @@ fn attempt<'c>(
     known: &BTreeSet<&str>,
 ) -> Result<Outcome<'c>> {
     let values = folder.join(case.values.as_deref().unwrap_or_default());
-    let input = if options.mode == Mode::Encode { values.clone() } else { folder.join(case.name) };
+    let input = if options.mode == Mode::Encode {
+        values.clone()
+    } else {
+        folder.join(case.name)
+    };
     let (behaviour, output) = process::run(command, &input, case.format, options.timeout)?;
     let failure = match (behaviour, case.expect, options.mode) {
         (Behaviour::Accepted, _, Mode::Decode | Mode::Encode) => {
@@ -158,7 +185,12 @@ fn attempt<'c>(
         | (Behaviour::Rejected, Expect::Reject | Expect::Either, _) => None,
         (other, ..) => Some(other.name().to_owned()),
     };
-    Ok(Outcome { known_failure: known.contains(case.name), case, behaviour, failure })
+    Ok(Outcome {
+        known_failure: known.contains(case.name),
+        case,
+        behaviour,
+        failure,
+    })
 }
 
 /// Writes the cases as plain files.
@@ -168,15 +200,20 @@ fn export<'c>(corpus: &'c Corpus, options: &Options, folder: &Path) -> Result<Ve
         sample.generate.is_none() && sample.against.is_none() && !sample.game_loads
     };
     let is_wanted = |sample: &&Sample| {
-        options.format.is_empty() || options.format.iter().any(|format| format == sample.format())
+        options.format.is_empty()
+            || options
+                .format
+                .iter()
+                .any(|format| format == sample.format())
     };
     let mut cases = Vec::new();
     for sample in corpus.samples.iter().filter(is_a_case).filter(is_wanted) {
         let contents = corpus.read(sample)?;
         copy(&corpus.root.join(&sample.path), &folder.join(&sample.path))?;
         let values = (!sample.has_error()).then(|| format!("values/{}.json", sample.path));
-        if let Some(path) =
-            values.as_ref().filter(|_| options.mode != Mode::Verdict || options.export.is_some())
+        if let Some(path) = values
+            .as_ref()
+            .filter(|_| options.mode != Mode::Verdict || options.export.is_some())
         {
             crate::put_bytes(
                 &folder.join(path),
@@ -196,7 +233,10 @@ fn export<'c>(corpus: &'c Corpus, options: &Options, folder: &Path) -> Result<Ve
             values,
         });
     }
-    crate::put_bytes(&folder.join("cases.json"), &serde_json::to_vec_pretty(&cases)?)?;
+    crate::put_bytes(
+        &folder.join("cases.json"),
+        &serde_json::to_vec_pretty(&cases)?,
+    )?;
     Ok(cases)
 }
 

@@ -39,13 +39,20 @@ pub(super) fn run(
     timeout: Duration,
 ) -> Result<(Behaviour, Vec<u8>)> {
     let fill = |word: &OsString| match word.to_str() {
-        Some(word) => {
-            word.replace("{format}", format).replace("{}", &case.to_string_lossy()).into()
-        }
+        Some(word) => word
+            .replace("{format}", format)
+            .replace("{}", &case.to_string_lossy())
+            .into(),
         None => word.clone(),
     };
-    let has_path = command.iter().any(|word| word.to_string_lossy().contains("{}"));
-    let input = if has_path || case.is_dir() { Stdio::null() } else { File::open(case)?.into() };
+    let has_path = command
+        .iter()
+        .any(|word| word.to_string_lossy().contains("{}"));
+    let input = if has_path || case.is_dir() {
+        Stdio::null()
+    } else {
+        File::open(case)?.into()
+    };
     ensure!(!command.is_empty(), "there is no program to run");
     // A file, not a pipe, so that a program that prints much cannot block.
     let mut output = tempfile::tempfile()?;
@@ -57,8 +64,9 @@ pub(super) fn run(
         .stderr(Stdio::null());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut process, 0);
-    let mut child =
-        process.spawn().with_context(|| format!("cannot run {}", command[0].display()))?;
+    let mut child = process
+        .spawn()
+        .with_context(|| format!("cannot run {}", command[0].display()))?;
 
     let behaviour = match child.wait_timeout(timeout)?.map(|status| status.code()) {
         None => stop(&mut child).map(|()| Behaviour::Hung)?,

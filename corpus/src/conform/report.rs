@@ -30,8 +30,11 @@ impl Outcome<'_> {
     }
 
     fn surprise(&self) -> Option<&str> {
-        (!self.is_as_expected())
-            .then(|| self.failure.as_deref().unwrap_or("passes, but is listed as a known failure"))
+        (!self.is_as_expected()).then(|| {
+            self.failure
+                .as_deref()
+                .unwrap_or("passes, but is listed as a known failure")
+        })
     }
 }
 
@@ -48,9 +51,14 @@ fn by_rule<'o>(outcomes: &'o [Outcome<'_>]) -> BTreeMap<&'o str, [usize; 4]> {
 }
 
 pub(super) fn print(outcomes: &[Outcome<'_>], style: Style) -> Result<()> {
-    let failed = outcomes.iter().filter(|outcome| !outcome.is_as_expected()).count();
-    let known =
-        outcomes.iter().filter(|outcome| outcome.is_as_expected() && outcome.known_failure).count();
+    let failed = outcomes
+        .iter()
+        .filter(|outcome| !outcome.is_as_expected())
+        .count();
+    let known = outcomes
+        .iter()
+        .filter(|outcome| outcome.is_as_expected() && outcome.known_failure)
+        .count();
     let passed = outcomes.len() - failed - known;
     match style {
         Style::Text => {
@@ -65,7 +73,10 @@ pub(super) fn print(outcomes: &[Outcome<'_>], style: Style) -> Result<()> {
                 Behaviour::NAMES.map(|name| format!("{name:>10}")).concat()
             );
             for (rule, counts) in by_rule(outcomes) {
-                println!("{rule:30}{}", counts.map(|count| format!("{count:>10}")).concat());
+                println!(
+                    "{rule:30}{}",
+                    counts.map(|count| format!("{count:>10}")).concat()
+                );
             }
             println!(
                 "Cases: {}. Passed: {passed}. Failed: {failed}. Known failures: {known}.",
@@ -74,7 +85,13 @@ pub(super) fn print(outcomes: &[Outcome<'_>], style: Style) -> Result<()> {
         }
         Style::Json => {
             let named = |(rule, counts): (_, [usize; 4])| {
-                (rule, Behaviour::NAMES.into_iter().zip(counts).collect::<BTreeMap<_, _>>())
+                (
+                    rule,
+                    Behaviour::NAMES
+                        .into_iter()
+                        .zip(counts)
+                        .collect::<BTreeMap<_, _>>(),
+                )
             };
             let rules: BTreeMap<_, _> = by_rule(outcomes).into_iter().map(named).collect();
             println!(

@@ -44,7 +44,10 @@ pub(crate) fn assert_agrees_with_engine(
     let [ours, engine] = [ours, engine]
         .map(|save| Contents::File(&savecheck_codec::rsav::FORMAT, save.encode().unwrap()));
     let changes = savecheck::diff::diff(&ours, &engine, None).unwrap();
-    for change in changes.iter().filter(|change| change.old.is_some() && change.new.is_some()) {
+    for change in changes
+        .iter()
+        .filter(|change| change.old.is_some() && change.new.is_some())
+    {
         // The writer's name; our count is the legacy file's 1000; the engine never loads bits 0 and 1.
         let always = [
             "game_client",
@@ -54,8 +57,14 @@ pub(crate) fn assert_agrees_with_engine(
             "onetime/data[0]",
             "onetime/data[1]",
         ];
-        assert!(always.contains(&&*change.path) || is_explained(&change.path), "{change}");
+        assert!(
+            always.contains(&&*change.path) || is_explained(&change.path),
+            "{change}"
+        );
     }
-    let nodes = savecheck_codec::reload::decode(ours.parts()[0].1).value.nodes().len();
+    let nodes = savecheck_codec::reload::decode(ours.parts()[0].1)
+        .value
+        .nodes()
+        .len();
     nodes - changes.iter().filter(|change| change.new.is_none()).count()
 }

@@ -41,7 +41,13 @@ impl Default for GamePlan {
             attacks: 100,
             shops: (0..3)
                 .map(|shop| {
-                    vec![[10, 5 + shop, 0], [11, -1, 1], [12, 0, 2], [13, 1, 3], [14, 300, 4]]
+                    vec![
+                        [10, 5 + shop, 0],
+                        [11, -1, 1],
+                        [12, 0, 2],
+                        [13, 1, 3],
+                        [14, 300, 4],
+                    ]
                 })
                 .collect(),
             triggers: ["newgame", "onload", "ondeath"]
@@ -65,7 +71,10 @@ fn record(len: usize, words: impl IntoIterator<Item = (usize, i16)>) -> Vec<u8> 
 }
 
 fn wide(text: &str, length: usize, first: usize) -> Vec<(usize, i16)> {
-    (first..).zip(text.bytes().map(i16::from)).chain([(length, text.len() as i16)]).collect()
+    (first..)
+        .zip(text.bytes().map(i16::from))
+        .chain([(length, text.len() as i16)])
+        .collect()
 }
 
 /// Lumps as one container.
@@ -103,7 +112,12 @@ impl GamePlan {
                 .collect::<Vec<_>>()
         };
         let shop = |shop: &Vec<_>| {
-            record(40, wide("Shop", 0, 1).into_iter().chain([(16, last(shop.len()))]))
+            record(
+                40,
+                wide("Shop", 0, 1)
+                    .into_iter()
+                    .chain([(16, last(shop.len()))]),
+            )
         };
         let mut lumps = BTreeMap::from([
             ("archinym.lmp".to_owned(), b"Demo\r\n".to_vec()),
@@ -111,10 +125,16 @@ impl GamePlan {
                 "binsize.bin".into(),
                 record(26, [(1, 84), (9, npc_size as i16), (12, item_size as i16)]),
             ),
-            ("demo.gen".into(), [&header[..], &record(1000, general)].concat()),
+            (
+                "demo.gen".into(),
+                [&header[..], &record(1000, general)].concat(),
+            ),
             (
                 "demo.itm".into(),
-                self.items.iter().flat_map(|name| record(item_size, wide(name, 0, 1))).collect(),
+                self.items
+                    .iter()
+                    .flat_map(|name| record(item_size, wide(name, 0, 1)))
+                    .collect(),
             ),
             (
                 "demo.dt6".into(),
@@ -122,22 +142,43 @@ impl GamePlan {
                     .flat_map(|id| record(80, wide(&format!("Atk{id}"), 24, 26)))
                     .collect(),
             ),
-            ("demo.sho".into(), self.shops.iter().flat_map(shop).collect()),
-            ("demo.stf".into(), self.shops.iter().flat_map(shop_entries).collect()),
-            ("demo.tmn".into(), [vec![0; 5 * 42], record(42, wide("Met king", 0, 1))].concat()),
+            (
+                "demo.sho".into(),
+                self.shops.iter().flat_map(shop).collect(),
+            ),
+            (
+                "demo.stf".into(),
+                self.shops.iter().flat_map(shop_entries).collect(),
+            ),
+            (
+                "demo.tmn".into(),
+                [vec![0; 5 * 42], record(42, wide("Met king", 0, 1))].concat(),
+            ),
         ]);
         for (id, (name, tile)) in self.maps.iter().enumerate() {
-            let padded =
-                [name.len() as u8].into_iter().chain(name.bytes()).chain(std::iter::repeat(0));
-            lumps.entry("demo.mn".into()).or_default().extend(padded.take(80));
-            let lump = if id < 100 { format!("demo.t{id:02}") } else { format!("{id}.t") };
+            let padded = [name.len() as u8]
+                .into_iter()
+                .chain(name.bytes())
+                .chain(std::iter::repeat(0));
+            lumps
+                .entry("demo.mn".into())
+                .or_default()
+                .extend(padded.take(80));
+            let lump = if id < 100 {
+                format!("demo.t{id:02}")
+            } else {
+                format!("{id}.t")
+            };
             lumps.insert(lump, [&header[..], &[1, 0, 1, 0, *tile]].concat());
         }
         let (instance, vehicle, tag) = self.vehicle;
         let instances = record(if self.modern { 3600 } else { 3000 }, [(600 + instance, 2)]);
         lumps.insert("demo.l00".into(), [&header[..], &instances].concat());
-        let definitions =
-            [vec![0; npc_size], record(npc_size, [(9, tag), (14, vehicle + 1)])].concat();
+        let definitions = [
+            vec![0; npc_size],
+            record(npc_size, [(9, tag), (14, vehicle + 1)]),
+        ]
+        .concat();
         lumps.insert("demo.n00".into(), [&header[..], &definitions].concat());
         lumps.extend([self.hero_lump()]);
         lumps.extend(self.script_lumps());
@@ -153,17 +194,23 @@ impl GamePlan {
                     .flat_map(|(word, attack)| [(word, attack + 1), (word + 1, 1)]);
                 record(636, wide(name, 0, 1).into_iter().chain(spells))
             };
-            return ("demo.dt0".into(), self.heroes.iter().flat_map(hero).collect());
+            return (
+                "demo.dt0".into(),
+                self.heroes.iter().flat_map(hero).collect(),
+            );
         }
         let mut tree = Tree::new("heroes");
         for (id, (name, attacks)) in (0..).zip(&self.heroes) {
             let hero = tree.append(tree.root().id(), "hero", Value::Int(id));
             tree.append(hero, "name", name.as_bytes());
-            let path =
-                [("spell_lists", Value::Null), ("list", Value::Int(0)), ("spells", Value::Null)];
-            let spells = path
-                .into_iter()
-                .fold(hero, |parent, (name, value)| tree.append(parent, name, value));
+            let path = [
+                ("spell_lists", Value::Null),
+                ("list", Value::Int(0)),
+                ("spells", Value::Null),
+            ];
+            let spells = path.into_iter().fold(hero, |parent, (name, value)| {
+                tree.append(parent, name, value)
+            });
             for (place, &attack) in (0..).zip(attacks) {
                 let spell = tree.append(spells, "spell", Value::Int(place));
                 tree.append(spell, "attack", i64::from(attack));
@@ -176,15 +223,25 @@ impl GamePlan {
     /// Script ids count down from 32766.
     fn script_lumps(&self) -> [(String, Vec<u8>); 2] {
         let source = container(&[("main.hss".into(), self.source.clone())].into());
-        let (mut compiled, mut lookup) =
-            (BTreeMap::from([("source.lumped".to_owned(), source)]), Vec::new());
+        let (mut compiled, mut lookup) = (
+            BTreeMap::from([("source.lumped".to_owned(), source)]),
+            Vec::new(),
+        );
         for (id, (name, code)) in (0..=32_766).rev().zip(&self.triggers) {
             compiled.extend(code.clone().map(|code| (format!("{id}.hsz"), code)));
-            let mut entry =
-                record(40, [(0, if code.is_some() { id } else { 0 }), (1, name.len() as i16)]);
+            let mut entry = record(
+                40,
+                [
+                    (0, if code.is_some() { id } else { 0 }),
+                    (1, name.len() as i16),
+                ],
+            );
             entry[4..4 + name.len()].copy_from_slice(name.as_bytes());
             lookup.extend(entry);
         }
-        [("demo.hsp".into(), container(&compiled)), ("lookup1.bin".into(), lookup)]
+        [
+            ("demo.hsp".into(), container(&compiled)),
+            ("lookup1.bin".into(), lookup),
+        ]
     }
 }

@@ -35,14 +35,21 @@ pub fn int(u: &mut Unstructured<'_>, (lowest, highest): (i64, i64)) -> Result<i6
 
 /// Up to `longest` bytes, mostly few.
 pub fn bytes(u: &mut Unstructured<'_>, longest: usize) -> Result<Vec<u8>> {
-    let longest = if u.ratio(1, 8)? { longest } else { longest.min(12) };
+    let longest = if u.ratio(1, 8)? {
+        longest
+    } else {
+        longest.min(12)
+    };
     let len = u.int_in_range(0..=longest)?.min(u.len());
     Ok(u.bytes(len)?.to_vec())
 }
 
 /// As [`bytes`], with no NUL.
 pub fn text(u: &mut Unstructured<'_>, longest: usize) -> Result<Vec<u8>> {
-    Ok(bytes(u, longest)?.into_iter().filter(|&byte| byte != 0).collect())
+    Ok(bytes(u, longest)?
+        .into_iter()
+        .filter(|&byte| byte != 0)
+        .collect())
 }
 
 /// A TAG save with distinct keys and 32-bit integers.
@@ -53,7 +60,13 @@ pub fn dictionary(u: &mut Unstructured<'_>) -> Result<Dictionary> {
         let (key, string) = (text(u, 120)?, text(u, 120)?);
         let integer = int(u, (i32::MIN.into(), i32::MAX.into()))?.into();
         if dictionary.get(&key).is_none() {
-            dictionary.push(Entry { key: &key, string: &string, integer }).expect("no NUL");
+            dictionary
+                .push(Entry {
+                    key: &key,
+                    string: &string,
+                    integer,
+                })
+                .expect("no NUL");
         }
     }
     Ok(dictionary)

@@ -49,17 +49,31 @@ const FREE: [(i64, i64); 14] = [
 
 /// Any era's save: the three inventory markers, and version 2.
 pub fn legacy_game(u: &mut Unstructured<'_>) -> Result<LegacyGame> {
-    let mut game = LegacyGame { bytes: vec![0; 60_000], ..LegacyGame::default() };
-    let (version, marker) =
-        *u.choose(&[(3, [1, 0, 0]), (3, [0, 0, 0]), (3, [1, 1, 1]), (2, [1, 1, 1])])?;
+    let mut game = LegacyGame {
+        bytes: vec![0; 60_000],
+        ..LegacyGame::default()
+    };
+    let (version, marker) = *u.choose(&[
+        (3, [1, 0, 0]),
+        (3, [0, 0, 0]),
+        (3, [1, 1, 1]),
+        (2, [1, 1, 1]),
+    ])?;
     for _ in 0..u.int_in_range(0..=40)? {
         let (first, len) = *u.choose(&FREE)?;
-        let value = if u.arbitrary()? { int(u, WORD)? } else { u.int_in_range(-10..=1)? };
+        let value = if u.arbitrary()? {
+            int(u, WORD)?
+        } else {
+            u.int_in_range(-10..=1)?
+        };
         game.put(first + u.int_in_range(0..=len - 1)?, [value]);
     }
     (game.map, game.gold) = (int(u, (0, WORD.1))?, int(u, I32)?);
     game.put(0, [version, game.map]);
-    game.put_text(9, format!("{}{}", u.choose(&["", " "])?, game.gold).as_bytes());
+    game.put_text(
+        9,
+        format!("{}{}", u.choose(&["", " "])?, game.gold).as_bytes(),
+    );
     game.put(11956, marker);
     for magic in [21060, 21307] {
         game.put(magic, [*u.choose(&[4444, 0])?]);
@@ -73,11 +87,22 @@ pub fn legacy_game(u: &mut Unstructured<'_>) -> Result<LegacyGame> {
         game.heroes.insert(int(u, (0, 40))?, hero);
     }
     for _ in 0..u.int_in_range(0..=6)? {
-        let (last_slot, last_id, most) =
-            if marker == [1, 0, 0] { (599, 32_000, WORD.1) } else { (197, 254, 255) };
-        game.inventory.insert(int(u, (0, last_slot))?, (int(u, (0, last_id))?, int(u, (1, most))?));
-        let (last_global, values) = if marker == [1, 1, 1] { (1024, WORD) } else { (4095, I32) };
-        game.globals.insert(int(u, (0, last_global))?, int(u, values)?);
+        let (last_slot, last_id, most) = if marker == [1, 0, 0] {
+            (599, 32_000, WORD.1)
+        } else {
+            (197, 254, 255)
+        };
+        game.inventory.insert(
+            int(u, (0, last_slot))?,
+            (int(u, (0, last_id))?, int(u, (1, most))?),
+        );
+        let (last_global, values) = if marker == [1, 1, 1] {
+            (1024, WORD)
+        } else {
+            (4095, I32)
+        };
+        game.globals
+            .insert(int(u, (0, last_global))?, int(u, values)?);
         game.bits.insert(int(u, (2, 999))? as usize);
         game.bits.insert(int(u, (1002, 2031))? as usize);
     }

@@ -19,16 +19,22 @@ pub fn slot(u: &mut Unstructured<'_>) -> Result<Slot> {
         slot.interpreter = Some(interpreter(u, objects)?);
     }
     if u.arbitrary()? {
-        slot.global_names =
-            Some(GlobalNames::new([(0, "boss count"), (int(u, (1, 50_000))?, "Zoë")]));
+        slot.global_names = Some(GlobalNames::new([
+            (0, "boss count"),
+            (int(u, (1, 50_000))?, "Zoë"),
+        ]));
     }
     for _ in 0..u.int_in_range(0..=3)? {
         let owner = u.choose(&[MapOwner::Map, MapOwner::Custom])?(u.int_in_range(0..=31)?);
-        let key = MapKey { owner, part: *u.choose(&MapPart::ALL)? };
+        let key = MapKey {
+            owner,
+            part: *u.choose(&MapPart::ALL)?,
+        };
         slot.maps.insert(key, map_state(u, key)?);
     }
     if u.arbitrary()? {
-        slot.unknown_lumps.insert("weather.bin".into(), bytes(u, 40)?);
+        slot.unknown_lumps
+            .insert("weather.bin".into(), bytes(u, 40)?);
     }
     let (unknown_bit, hash): (Option<u8>, Option<u64>) = u.arbitrary()?;
     slot.save = save(u)?;
@@ -38,7 +44,11 @@ pub fn slot(u: &mut Unstructured<'_>) -> Result<Slot> {
     }
     if let Some(hash) = hash {
         slot.record_fingerprints(
-            &slot.dependencies().into_iter().map(|subject| (subject, hash)).collect(),
+            &slot
+                .dependencies()
+                .into_iter()
+                .map(|subject| (subject, hash))
+                .collect(),
         );
     }
     Ok(slot)
@@ -60,14 +70,23 @@ fn script_objects(u: &mut Unstructured<'_>, count: i64) -> Result<ScriptObjects>
     for id in 0..count {
         let (name, values) = (bytes(u, 40)?, values(u, count)?);
         let fields = values.iter().map(|&value| (name.clone(), value)).collect();
-        let object =
-            u.choose_iter([Object::String(name), Object::Array(values), Object::Record(fields)])?;
+        let object = u.choose_iter([
+            Object::String(name),
+            Object::Array(values),
+            Object::Record(fields),
+        ])?;
         objects.insert(id, &object);
         assert_eq!(objects.objects()[&id], object);
         let place = u.int_in_range(0..=9)?;
         objects.bind_global(place, id);
         objects.bind_npc(place + 1, id);
-        assert_eq!((objects.globals()[&place], objects.npc_extras()[&(place + 1)]), (id, id));
+        assert_eq!(
+            (
+                objects.globals()[&place],
+                objects.npc_extras()[&(place + 1)]
+            ),
+            (id, id)
+        );
     }
     Ok(objects)
 }
@@ -80,7 +99,10 @@ fn interpreter(u: &mut Unstructured<'_>, objects: i64) -> Result<Interpreter> {
             position: int(u, (0, 9999))?,
             locals: values(u, objects)?,
         };
-        let wait = Wait { command: text(u, 12)?, arguments: vec![u.arbitrary::<i32>()?.into()] };
+        let wait = Wait {
+            command: text(u, 12)?,
+            arguments: vec![u.arbitrary::<i32>()?.into()],
+        };
         let thread = Thread {
             id,
             frames: vec![frame],
@@ -99,11 +121,22 @@ fn map_state(u: &mut Unstructured<'_>, key: MapKey) -> Result<MapState> {
     }
     let (header, words): (_, [i16; 3]) = u.arbitrary()?;
     let (width, height) = (u.int_in_range(1..=4)?, u.int_in_range(1..=4)?);
-    let layers = if key.part == MapPart::Tiles { u.int_in_range(1..=3)? } else { 1 };
-    let cells = (0..width * height * layers).map(|_| u.arbitrary()).collect::<Result<_>>()?;
+    let layers = if key.part == MapPart::Tiles {
+        u.int_in_range(1..=3)?
+    } else {
+        1
+    };
+    let cells = (0..width * height * layers)
+        .map(|_| u.arbitrary())
+        .collect::<Result<_>>()?;
     Ok(match key.part {
         MapPart::Settings => MapState::Settings(words.into()),
         MapPart::NpcDefinitions => MapState::NpcDefinitions(header, words.into()),
-        _ => MapState::Grid(Grid { header, width, height, cells }),
+        _ => MapState::Grid(Grid {
+            header,
+            width,
+            height,
+            cells,
+        }),
     })
 }

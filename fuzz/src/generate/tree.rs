@@ -12,7 +12,9 @@ use super::{bytes, int, text};
 
 /// Any tree.
 pub fn tree(u: &mut Unstructured<'_>) -> Result<Tree> {
-    let names = (0..=u.int_in_range(0..=80)?).map(|_| text(u, 70)).collect::<Result<Vec<_>>>()?;
+    let names = (0..=u.int_in_range(0..=80)?)
+        .map(|_| text(u, 70))
+        .collect::<Result<Vec<_>>>()?;
     let mut tree = Tree::with_names(names.iter().map(Vec::as_slice), u.choose(&names)?);
     let mut nodes = vec![tree.root().id()];
     while !u.is_empty() && nodes.len() < 300 {
@@ -31,12 +33,18 @@ pub fn tree(u: &mut Unstructured<'_>) -> Result<Tree> {
 
 /// An RSAV save with no error and no warning.
 pub fn save(u: &mut Unstructured<'_>) -> Result<Save> {
-    Ok(Save { tree: conforming(u, &SCHEMA)? })
+    Ok(Save {
+        tree: conforming(u, &SCHEMA)?,
+    })
 }
 
 /// A tree that obeys a schema, and the rules across nodes that [`pinned`] knows.
 pub(super) fn conforming(u: &mut Unstructured<'_>, schema: &'static Schema) -> Result<Tree> {
-    let mut grower = Grower { u, tree: Tree::new(schema.root_name), handles: 0 };
+    let mut grower = Grower {
+        u,
+        tree: Tree::new(schema.root_name),
+        handles: 0,
+    };
     let root = grower.tree.root().id();
     grower.children(root, schema.root(), 0)?;
     Ok(grower.tree)
@@ -92,14 +100,18 @@ impl Grower<'_, '_> {
                         self.tree.append(parent, row.name(), value)
                     }
                     Kind::Float => {
-                        self.tree.append(parent, row.name(), Value::Float(self.u.arbitrary()?))
+                        self.tree
+                            .append(parent, row.name(), Value::Float(self.u.arbitrary()?))
                     }
                     Kind::Text if row.name() == "type" => {
                         self.tree.append(parent, "type", &b"Sprite"[..])
                     }
-                    Kind::Text => self.tree.append(parent, row.name(), &bytes(self.u, 80)?[..]),
+                    Kind::Text => self
+                        .tree
+                        .append(parent, row.name(), &bytes(self.u, 80)?[..]),
                     Kind::Blob => {
-                        self.tree.append(parent, row.name(), &self.u.arbitrary::<[u8; 4]>()?[..])
+                        self.tree
+                            .append(parent, row.name(), &self.u.arbitrary::<[u8; 4]>()?[..])
                     }
                     Kind::Container | Kind::Flag | Kind::Any => {
                         self.tree.append(parent, row.name(), Value::Null)

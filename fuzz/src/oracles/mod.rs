@@ -47,7 +47,10 @@ fn assert_well_formed(findings: &Findings, len_of: impl Fn(Option<&str>) -> usiz
             "outside the input: {finding}"
         );
         assert!(!finding.message.is_empty());
-        assert!(!finding.to_string().contains(char::is_control), "unescaped text: {finding:?}");
+        assert!(
+            !finding.to_string().contains(char::is_control),
+            "unescaped text: {finding:?}"
+        );
     }
 }
 
@@ -61,11 +64,17 @@ fn assert_conforms(findings: &Findings) {
 
 /// One fault was planted: it is the one thing reported, and at these bytes.
 fn assert_only(findings: &Findings, rule: &Rule, place: std::ops::RangeInclusive<usize>) {
-    let faults: Vec<_> =
-        findings.iter().filter(|finding| finding.rule.severity > Severity::Note).collect();
+    let faults: Vec<_> = findings
+        .iter()
+        .filter(|finding| finding.rule.severity > Severity::Note)
+        .collect();
     let as_planted =
         matches!(faults[..], [fault] if fault.rule == rule && place.contains(&fault.span.offset));
-    assert!(as_planted, "planted {} at {place:?}, got {faults:#?}", rule.id);
+    assert!(
+        as_planted,
+        "planted {} at {place:?}, got {faults:#?}",
+        rule.id
+    );
 }
 
 /// The fields cover each byte once and in order. Returns the file that they assemble into.
@@ -80,8 +89,9 @@ fn reassemble(
         assert!(!field.path.contains(char::is_control) && field.path.ends_with(field.name));
         next += field.span.len;
         if matches!(field.role, Role::Data | Role::Encoding) {
-            accepted &=
-                assembler.push(&savecheck_codec::field::Field { depth: 0, ..*field }).is_ok();
+            accepted &= assembler
+                .push(&savecheck_codec::field::Field { depth: 0, ..*field })
+                .is_ok();
         }
     });
     assert_eq!(next, len);
@@ -89,5 +99,9 @@ fn reassemble(
 }
 
 fn reassemble_file(format: &Format, bytes: &[u8]) -> Option<Vec<u8>> {
-    reassemble(bytes.len(), |visit| (format.fields)(bytes, visit), (format.assembler)())
+    reassemble(
+        bytes.len(),
+        |visit| (format.fields)(bytes, visit),
+        (format.assembler)(),
+    )
 }

@@ -30,7 +30,10 @@ fn plain_tree(tree: &Tree) -> Vec<reference::reload::Node> {
 
 /// Whether no finding is about the container, so that the same bytes must come back.
 pub(super) fn has_plain_layout(findings: &Findings) -> bool {
-    is_sound(findings) && findings.counts().all(|(rule, _)| !rule.id.starts_with("reload/"))
+    is_sound(findings)
+        && findings
+            .counts()
+            .all(|(rule, _)| !rule.id.starts_with("reload/"))
 }
 
 /// Any bytes as a RELOAD document: the reference decoder agrees, and what is accepted encodes back.
@@ -65,7 +68,10 @@ pub fn reload_values(data: &[u8]) {
         assert_eq!(Tree::decode(&bytes).unwrap(), tree);
 
         let document = reload::decode(&bytes).value;
-        let node = document.nodes().nth(usize::from(pick) % document.nodes().len()).unwrap();
+        let node = document
+            .nodes()
+            .nth(usize::from(pick) % document.nodes().len())
+            .unwrap();
         let (start, kind) = (node.span().offset, node.value_span().offset - 1);
         let len = bytes.len();
         match fault % 5 {
@@ -75,12 +81,20 @@ pub fn reload_values(data: &[u8]) {
             }
             1 => {
                 bytes[start + usize::from(amount / 8 % 4)] ^= 1 << (amount % 8);
-                assert_only(&check(&reload::FORMAT, &bytes), &rules::NODE_SIZE, start..=start);
+                assert_only(
+                    &check(&reload::FORMAT, &bytes),
+                    &rules::NODE_SIZE,
+                    start..=start,
+                );
                 assert_eq!(Tree::from(&reload::decode(&bytes).value), tree);
             }
             2 => {
                 bytes[kind] = (amount as u8).max(7);
-                assert_only(&check(&reload::FORMAT, &bytes), &rules::BAD_TYPE, kind..=kind);
+                assert_only(
+                    &check(&reload::FORMAT, &bytes),
+                    &rules::BAD_TYPE,
+                    kind..=kind,
+                );
             }
             3 => {
                 bytes[9 + usize::from(amount / 8 % 4)] ^= 1 << (amount % 8);
@@ -88,7 +102,11 @@ pub fn reload_values(data: &[u8]) {
             }
             _ => {
                 bytes.push(0xff);
-                assert_only(&check(&reload::FORMAT, &bytes), &rules::UNUSED_BYTES, len..=len);
+                assert_only(
+                    &check(&reload::FORMAT, &bytes),
+                    &rules::UNUSED_BYTES,
+                    len..=len,
+                );
             }
         }
         Ok(())

@@ -37,7 +37,12 @@ pub(super) fn read_everything(save: &Save) {
                 && hero.equipment().count() <= 5
                 && hero.spells().count() <= 96
         );
-        std::hint::black_box((hero.name(), hero.level(), hero.experience(), hero.is_locked()));
+        std::hint::black_box((
+            hero.name(),
+            hero.level(),
+            hero.experience(),
+            hero.is_locked(),
+        ));
     }
     assert!(
         save.inventory().count() <= 600
@@ -46,7 +51,11 @@ pub(super) fn read_everything(save: &Save) {
     );
     assert!(save.stock().all(|entry| entry.index < 50));
     assert!(save.tags().chain(save.onetime_flags()).all(|bit| bit >= 2));
-    assert!(save.globals().iter().all(|(id, value)| *id <= 50_000 && *value != 0));
+    assert!(
+        save.globals()
+            .iter()
+            .all(|(id, value)| *id <= 50_000 && *value != 0)
+    );
     std::hint::black_box((save.vehicle(), save.sprite_layer(), save.version()));
 }
 
@@ -62,11 +71,25 @@ pub fn rsav_values(data: &[u8]) {
         assert_paths_lead_back(&save, &bytes, choices[0].into());
 
         if let Some((rule, node)) = plant(&mut Unstructured::new(&choices), &mut save.tree)? {
-            let index =
-                save.tree.root().descendants().position(|other| other.id() == node).unwrap();
+            let index = save
+                .tree
+                .root()
+                .descendants()
+                .position(|other| other.id() == node)
+                .unwrap();
             let bytes = save.encode().unwrap();
-            let span = reload::decode(&bytes).value.nodes().nth(index).unwrap().span().range();
-            assert_only(&check(&rsav::FORMAT, &bytes), rule, span.start..=span.end - 1);
+            let span = reload::decode(&bytes)
+                .value
+                .nodes()
+                .nth(index)
+                .unwrap()
+                .span()
+                .range();
+            assert_only(
+                &check(&rsav::FORMAT, &bytes),
+                rule,
+                span.start..=span.end - 1,
+            );
         }
         Ok(())
     });
@@ -92,15 +115,25 @@ fn assert_paths_lead_back(save: &Save, bytes: &[u8], every: usize) {
 }
 
 fn place_of(node: TreeNode<'_>) -> Option<Place> {
-    node.parent().map_or(Some(SCHEMA.root()), |parent| place_of(parent)?.child(node.name()))
+    node.parent().map_or(Some(SCHEMA.root()), |parent| {
+        place_of(parent)?.child(node.name())
+    })
 }
 
 /// Breaks one rule at one node, and says which, unless the chosen pair does not go together.
 fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static Rule, NodeId)>> {
-    let nodes: Vec<_> = tree.root().descendants().skip(1).map(TreeNode::id).collect();
+    let nodes: Vec<_> = tree
+        .root()
+        .descendants()
+        .skip(1)
+        .map(TreeNode::id)
+        .collect();
     let id = *u.choose(&nodes)?;
     let original = tree.clone();
-    let (node, row) = (original.node(id), place_of(original.node(id)).unwrap().row());
+    let (node, row) = (
+        original.node(id),
+        place_of(original.node(id)).unwrap().row(),
+    );
     let parent = node.parent().unwrap().id();
     let is_int = matches!(row.kind, Kind::Int | Kind::Key) && row.name() != "ver";
     Ok(match u.int_in_range(0..=4)? {
@@ -119,7 +152,14 @@ fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static R
         4 if matches!(row.presence, Presence::Essential | Presence::Always) => {
             tree.remove(id);
             let essential = row.presence == Presence::Essential;
-            Some((if essential { &rules::MISSING_SECTION } else { &rules::MISSING_NODE }, parent))
+            Some((
+                if essential {
+                    &rules::MISSING_SECTION
+                } else {
+                    &rules::MISSING_NODE
+                },
+                parent,
+            ))
         }
         _ => None,
     })

@@ -37,8 +37,11 @@ static FAULTS: [(usize, i16, &Rule); 9] = [
 /// A generated slot has no error, in any place in a file, and a planted fault is reported.
 pub fn sav_values(data: &[u8]) {
     with_choices(data, |u| {
-        let (index, fault, cut) =
-            (u.int_in_range(0..=1)?, u.choose(&FAULTS)?, u.int_in_range(1..=59_999)?);
+        let (index, fault, cut) = (
+            u.int_in_range(0..=1)?,
+            u.choose(&FAULTS)?,
+            u.int_in_range(1..=59_999)?,
+        );
         let game = generate::legacy_game(u)?;
         let start = index * layout::SLOT_BYTES;
         let bytes = [vec![0; start], game.bytes].concat();
@@ -49,7 +52,10 @@ pub fn sav_values(data: &[u8]) {
             findings.total(&rules::INVENTORY_LOST),
             usize::from(is_early && !game.inventory.is_empty())
         );
-        let negative = game.globals.values().filter(|&&value| is_early && value < 0);
+        let negative = game
+            .globals
+            .values()
+            .filter(|&&value| is_early && value < 0);
         assert_eq!(findings.total(&rules::GLOBAL_SIGN_LOST), negative.count());
         assert!(!is_sound(&check(&sav::FORMAT, &bytes[..start + cut])));
 
@@ -61,7 +67,10 @@ pub fn sav_values(data: &[u8]) {
             finding.span.range().contains(&(start + 2 * word))
         };
         assert!(
-            findings.iter().filter(is_planted).any(|finding| finding.rule == rule),
+            findings
+                .iter()
+                .filter(is_planted)
+                .any(|finding| finding.rule == rule),
             "{findings:#?}"
         );
 
@@ -69,7 +78,11 @@ pub fn sav_values(data: &[u8]) {
         let mut file = File::default();
         file.set_global(index, id, value).unwrap();
         assert_eq!(
-            sav::slots(&file.encode()).last().unwrap().globals().collect::<Vec<_>>(),
+            sav::slots(&file.encode())
+                .last()
+                .unwrap()
+                .globals()
+                .collect::<Vec<_>>(),
             [(id, value)]
         );
         Ok(())

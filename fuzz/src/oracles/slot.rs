@@ -8,9 +8,14 @@ use super::{
 use crate::{generate, seeds};
 
 pub(super) fn check(files: &Files) -> Findings {
-    let len = files.iter().map(|(name, bytes)| name.len() + bytes.len()).sum();
+    let len = files
+        .iter()
+        .map(|(name, bytes)| name.len() + bytes.len())
+        .sum();
     let findings = within_budget(len, || slot::check(files));
-    assert_well_formed(&findings, |lump| lump.and_then(|lump| files.get(lump)).map_or(0, Vec::len));
+    assert_well_formed(&findings, |lump| {
+        lump.and_then(|lump| files.get(lump)).map_or(0, Vec::len)
+    });
     findings
 }
 
@@ -23,10 +28,16 @@ pub fn slot_bytes(data: &[u8]) {
     }
     let findings = check(&files);
     for (name, bytes) in &files {
-        reassemble(bytes.len(), |visit| slot::fields(name, bytes, visit), slot::assembler(name));
+        reassemble(
+            bytes.len(),
+            |visit| slot::fields(name, bytes, visit),
+            slot::assembler(name),
+        );
     }
     assert_eq!(Slot::decode(&files).is_ok(), is_sound(&findings));
-    let Ok(mut slot) = Slot::decode(&files) else { return };
+    let Ok(mut slot) = Slot::decode(&files) else {
+        return;
+    };
     read_everything(&slot.save);
     assert_eq!(Slot::decode(&slot.encode().unwrap()).unwrap(), slot);
 
@@ -46,14 +57,21 @@ pub fn slot_values(data: &[u8]) {
         assert_eq!(decoded.encode().unwrap(), files);
         assert_upgrade_is_final(decoded);
         for (key, state) in &slot.maps {
-            assert_eq!(MapKey::from_temporary_name(&key.temporary_name()), Some(*key));
+            assert_eq!(
+                MapKey::from_temporary_name(&key.temporary_name()),
+                Some(*key)
+            );
             assert_eq!(
                 &MapState::from_temporary(key.part, &state.to_temporary().unwrap()).unwrap(),
                 state
             );
         }
 
-        let names: Vec<_> = files.keys().filter(|name| *name != README).cloned().collect();
+        let names: Vec<_> = files
+            .keys()
+            .filter(|name| *name != README)
+            .cloned()
+            .collect();
         let [name, other] = [first, second].map(|pick| &names[usize::from(pick) % names.len()]);
         let (before, bytes) = (files.clone(), files[name].clone());
         let mut flipped = None;
@@ -66,14 +84,18 @@ pub fn slot_values(data: &[u8]) {
             }
             _ => {
                 let at = usize::from(bit / 8).checked_rem(bytes.len());
-                at.into_iter().for_each(|at| files.get_mut(name).unwrap()[at] ^= 1 << (bit % 8));
+                at.into_iter()
+                    .for_each(|at| files.get_mut(name).unwrap()[at] ^= 1 << (bit % 8));
                 flipped = at.filter(|_| name != slot::MANIFEST);
             }
         }
         if files != before {
             let findings = check(&files);
             let error = findings.first_error().unwrap();
-            assert!([Some(name), Some(other)].contains(&error.lump.as_ref()), "{error}");
+            assert!(
+                [Some(name), Some(other)].contains(&error.lump.as_ref()),
+                "{error}"
+            );
             assert!(
                 flipped.is_none_or(|at| (error.span.offset, error.span.len) == (at, 1)),
                 "{error}"

@@ -13,16 +13,23 @@ pub fn store(data: &[u8]) {
     with_choices(data, |u| {
         let scratch = tempfile::tempdir().unwrap();
         let hook = |number, _: &mut Slot| {
-            if number == CANCELLED { Decision::Cancel } else { Decision::Save }
+            if number == CANCELLED {
+                Decision::Cancel
+            } else {
+                Decision::Save
+            }
         };
         let store = Store::at(scratch.path().join("saves")).before_save(hook);
         // For each slot: its state, and apart from that its globals.
         let mut model: BTreeMap<u32, (Slot, BTreeMap<i64, i32>)> = BTreeMap::new();
-        let operations: Vec<(u8, u8)> =
-            (0..u.int_in_range(1..=8)?).map(|_| u.arbitrary()).collect::<Result<_, _>>()?;
+        let operations: Vec<(u8, u8)> = (0..u.int_in_range(1..=8)?)
+            .map(|_| u.arbitrary())
+            .collect::<Result<_, _>>()?;
         for (operation, number) in operations {
-            let (number, range) =
-                (u32::from(number % 3), u.int_in_range(0..=9)?..=u.int_in_range(5..=20)?);
+            let (number, range) = (
+                u32::from(number % 3),
+                u.int_in_range(0..=9)?..=u.int_in_range(5..=20)?,
+            );
             match operation % 3 {
                 0 => {
                     let slot = generate::slot(u)?;
@@ -45,7 +52,9 @@ pub fn store(data: &[u8]) {
                 _ => {
                     let (id, value) = (u.int_in_range(0..=20)?, u.arbitrary()?);
                     assert_eq!(
-                        store.export_globals(number, range.clone(), [(id, value)]).is_err(),
+                        store
+                            .export_globals(number, range.clone(), [(id, value)])
+                            .is_err(),
                         range.is_empty()
                     );
                     if !range.is_empty() {

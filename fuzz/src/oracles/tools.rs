@@ -10,25 +10,39 @@ use crate::seeds;
 /// A packed slot, or else a file of the format that it looks like.
 pub(crate) fn contents(data: &[u8]) -> Option<Contents> {
     match seeds::unpack(data) {
-        (files, _) if files.is_empty() => {
-            Contents::detect(data.to_vec(), if data.starts_with(&[0]) { "a.sav" } else { "" }).ok()
-        }
-        (mut files, true) => slot::reseal(&mut files).ok().map(|()| Contents::Slot(files)),
+        (files, _) if files.is_empty() => Contents::detect(
+            data.to_vec(),
+            if data.starts_with(&[0]) { "a.sav" } else { "" },
+        )
+        .ok(),
+        (mut files, true) => slot::reseal(&mut files)
+            .ok()
+            .map(|()| Contents::Slot(files)),
         (files, false) => Some(Contents::Slot(files)),
     }
 }
 
 fn assert_inert(output: &[u8]) {
-    assert!(!str::from_utf8(output).unwrap().contains(|c: char| c.is_control() && c != '\n'));
+    assert!(
+        !str::from_utf8(output)
+            .unwrap()
+            .contains(|c: char| c.is_control() && c != '\n')
+    );
 }
 
 /// Any bytes under any name: what no format claims gets an error, and findings stay in the input.
 pub fn detect(data: &[u8]) {
-    let Some((choice, bytes)) = data.split_last() else { return };
+    let Some((choice, bytes)) = data.split_last() else {
+        return;
+    };
     let name = ["", "game_save_1.dat", "other.dat", "0.rsav", "game.sav"][usize::from(choice % 5)];
     let (format, findings) = savecheck_codec::check(bytes, name);
     assert!(format.is_some() || !is_sound(&findings));
-    assert!(findings.iter().all(|finding| finding.span.range().end <= bytes.len()));
+    assert!(
+        findings
+            .iter()
+            .all(|finding| finding.span.range().end <= bytes.len())
+    );
 }
 
 /// JSON both ways: a sound save comes back as it was, and so does whatever any text imports as.
@@ -37,7 +51,9 @@ pub fn json(data: &[u8]) {
         .inspect_err(|error| assert_inert(format!("{error:#}").as_bytes()))
         .ok();
     assert!(imported.iter().all(|contents| is_sound(&contents.check())));
-    let Some(contents) = imported.or_else(|| contents(data)) else { return };
+    let Some(contents) = imported.or_else(|| contents(data)) else {
+        return;
+    };
     let (findings, mut text) = (contents.check(), Vec::new());
     if savecheck::json::export(&contents, &mut text).is_err() {
         return assert!(!is_sound(&findings));
@@ -46,18 +62,27 @@ pub fn json(data: &[u8]) {
     assert_eq!(savecheck::json::import(&text).is_ok(), is_sound(&findings));
     if let Ok(back) = savecheck::json::import(&text) {
         assert_eq!(diff::diff(&contents, &back, None).unwrap(), []);
-        let has_odd_layout = findings.counts().any(|(rule, _)| rule.id.starts_with("reload/"));
+        let has_odd_layout = findings
+            .counts()
+            .any(|(rule, _)| rule.id.starts_with("reload/"));
         assert!(has_odd_layout || back.parts() == contents.parts());
     }
 }
 
 /// The dump of any save lists each byte exactly once, and no output lets text act on a terminal.
 pub fn dump(data: &[u8]) {
-    let (Some(contents), names) = (contents(data), Names::default()) else { return };
+    let (Some(contents), names) = (contents(data), Names::default()) else {
+        return;
+    };
     let mut text = Vec::new();
     savecheck::dump::text(&contents, &names, &mut text).unwrap();
     assert_inert(&text);
-    let all: Vec<_> = contents.parts().into_iter().flat_map(|(_, bytes)| bytes).copied().collect();
+    let all: Vec<_> = contents
+        .parts()
+        .into_iter()
+        .flat_map(|(_, bytes)| bytes)
+        .copied()
+        .collect();
     assert_eq!(undump(str::from_utf8(&text).unwrap()), all);
 
     text.clear();
@@ -85,7 +110,9 @@ fn undump(text: &str) -> Vec<u8> {
                 }
                 assert_eq!(bytes.len(), part_start + offset);
                 bytes.extend(
-                    rest[..48].split_whitespace().map(|pair| u8::from_str_radix(pair, 16).unwrap()),
+                    rest[..48]
+                        .split_whitespace()
+                        .map(|pair| u8::from_str_radix(pair, 16).unwrap()),
                 );
                 starred = false;
             }
@@ -98,7 +125,9 @@ fn undump(text: &str) -> Vec<u8> {
 
 /// Repair gives a save with no error or refuses, and leaves a sound one unchanged.
 pub fn repair(data: &[u8]) {
-    let Some(contents) = contents(data) else { return };
+    let Some(contents) = contents(data) else {
+        return;
+    };
     let findings = contents.check();
     let options = repair::Options {
         new_manifest: matches!(contents, Contents::Slot(_)) && data.len().is_multiple_of(2),
@@ -114,5 +143,10 @@ pub fn repair(data: &[u8]) {
     } else if repaired.contents.parts() != contents.parts() {
         assert!(!repaired.recovered.is_empty() || !repaired.gone.is_empty());
     }
-    assert_eq!(repair::repair(&repaired.contents, options).unwrap().contents, repaired.contents);
+    assert_eq!(
+        repair::repair(&repaired.contents, options)
+            .unwrap()
+            .contents,
+        repaired.contents
+    );
 }

@@ -41,7 +41,12 @@ impl<'a> Reader<'a> {
     fn int(&mut self, width: usize) -> Option<i64> {
         let bytes = self.take(width)?;
         let sign = if bytes[width - 1] >= 0x80 { -1 } else { 0 };
-        Some(bytes.iter().rev().fold(sign, |value, &byte| value << 8 | i64::from(byte)))
+        Some(
+            bytes
+                .iter()
+                .rev()
+                .fold(sign, |value, &byte| value << 8 | i64::from(byte)),
+        )
     }
 
     /// Every VLI in a file is a count, a length or an index, so a negative one is an error.
@@ -54,7 +59,9 @@ impl<'a> Reader<'a> {
                 value += u128::from(byte & 0x7f) << shift;
             }
         }
-        usize::try_from(value).ok().filter(|_| !negative && byte & 0x80 == 0)
+        usize::try_from(value)
+            .ok()
+            .filter(|_| !negative && byte & 0x80 == 0)
     }
 
     fn string(&mut self) -> Option<Vec<u8>> {
@@ -65,7 +72,10 @@ impl<'a> Reader<'a> {
     fn names(&mut self) -> Option<Vec<Vec<u8>>> {
         let mut names = vec![Vec::new()];
         for _ in 0..self.vli().filter(|&count| count <= 32767)? {
-            names.push(self.string().filter(|name| name.len() <= 255 && !name.contains(&0))?);
+            names.push(
+                self.string()
+                    .filter(|name| name.len() <= 255 && !name.contains(&0))?,
+            );
         }
         Some(names)
     }

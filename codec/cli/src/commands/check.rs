@@ -71,10 +71,18 @@ impl Options {
         let denied = self.deny.iter().filter(|id| *id != "warnings");
         let policy = Policy {
             denied: denied.map(|id| options::rule(id)).collect::<Result<_>>()?,
-            allowed: self.allow.iter().map(|id| options::rule(id)).collect::<Result<_>>()?,
+            allowed: self
+                .allow
+                .iter()
+                .map(|id| options::rule(id))
+                .collect::<Result<_>>()?,
             deny_warnings: self.deny.iter().any(|id| id == "warnings"),
         };
-        match policy.denied.iter().find(|rule| policy.allowed.contains(rule)) {
+        match policy
+            .denied
+            .iter()
+            .find(|rule| policy.allowed.contains(rule))
+        {
             Some(rule) => bail!("{} is both denied and allowed", rule.id),
             None => Ok(policy),
         }
@@ -90,7 +98,11 @@ struct Checker<'a> {
 }
 
 enum Outcome {
-    Checked { status: Status, notes: usize, output: Output },
+    Checked {
+        status: Status,
+        notes: usize,
+        output: Output,
+    },
     Unreadable(String),
 }
 
@@ -102,7 +114,11 @@ enum Output {
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let (policy, (game, names)) = (options.policy()?, options.naming.load()?);
-    let old_game = options.old_game.as_deref().map(options::open_game).transpose()?;
+    let old_game = options
+        .old_game
+        .as_deref()
+        .map(options::open_game)
+        .transpose()?;
     let comparison = Comparison {
         game: game.as_ref(),
         old_game: old_game.as_ref(),
@@ -115,15 +131,31 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         "found no save, and skipped {}; name a file to check it anyway",
         plural(skipped, "other file")
     );
-    let checker =
-        Checker { options, policy, comparison, with_notes: options.notes || found.len() == 1 };
+    let checker = Checker {
+        options,
+        policy,
+        comparison,
+        with_notes: options.notes || found.len() == 1,
+    };
 
-    let (mut tally, mut cases) = (Tally { skipped, ..Tally::default() }, Vec::new());
+    let (mut tally, mut cases) = (
+        Tally {
+            skipped,
+            ..Tally::default()
+        },
+        Vec::new(),
+    );
     let (start, mut progress) = (Instant::now(), None);
     for batch in found.chunks(BATCH) {
         let outcomes: Vec<_> = match batch.len() < FEW {
-            true => batch.iter().map(|found| checker.check(found)).collect::<Result<_>>()?,
-            false => batch.par_iter().map(|found| checker.check(found)).collect::<Result<_>>()?,
+            true => batch
+                .iter()
+                .map(|found| checker.check(found))
+                .collect::<Result<_>>()?,
+            false => batch
+                .par_iter()
+                .map(|found| checker.check(found))
+                .collect::<Result<_>>()?,
         };
         let print = || {
             let mut pairs = batch.iter().zip(outcomes);
@@ -147,11 +179,13 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         Style::Junit => junit::write(out, cases)?,
         Style::Json => {}
     }
-    Ok(match (tally.unreadable, tally.saves[Status::Error as usize]) {
-        (0, 0) => Exit::Fine,
-        (0, _) => Exit::Found,
-        _ => Exit::Failed,
-    })
+    Ok(
+        match (tally.unreadable, tally.saves[Status::Error as usize]) {
+            (0, 0) => Exit::Fine,
+            (0, _) => Exit::Found,
+            _ => Exit::Failed,
+        },
+    )
 }
 
 impl Checker<'_> {
@@ -163,23 +197,31 @@ impl Checker<'_> {
                 path,
                 folder::read(path).map(|files| Ok(Contents::Slot(files.unwrap_or_default()))),
             ),
-            Found::File(path) => {
-                (path, disk::read_bytes(path).map(|bytes| self.classify(path, bytes)))
-            }
+            Found::File(path) => (
+                path,
+                disk::read_bytes(path).map(|bytes| self.classify(path, bytes)),
+            ),
         };
         Ok(match read {
             Ok(Ok(contents)) => {
                 let mut findings = contents.check();
                 findings.absorb(
-                    contents.check_against(&self.comparison).context("while reading the game")?,
+                    contents
+                        .check_against(&self.comparison)
+                        .context("while reading the game")?,
                     None,
                 );
                 findings.sort();
-                self.render(path, contents.format_name(), &findings, |lump| contents.part(lump))
+                self.render(path, contents.format_name(), &findings, |lump| {
+                    contents.part(lump)
+                })
             }
-            Ok(Err(bytes)) => {
-                self.render(path, "unknown", &savecheck_codec::check(&bytes, "").1, |_| &bytes)
-            }
+            Ok(Err(bytes)) => self.render(
+                path,
+                "unknown",
+                &savecheck_codec::check(&bytes, "").1,
+                |_| &bytes,
+            ),
             Err(savecheck_store::Error::TooLarge(_)) => {
                 self.render(path, "unknown", &savecheck_codec::too_large(), |_| &[])
             }
@@ -206,7 +248,12 @@ impl Checker<'_> {
         findings: &Findings,
         bytes_of: impl Fn(Option<&str>) -> &'b [u8],
     ) -> Outcome {
-        let report = Report { path, format, findings, policy: &self.policy };
+        let report = Report {
+            path,
+            format,
+            findings,
+            policy: &self.policy,
+        };
         let output = match self.options.format {
             Style::Human => Output::Human(human::report(report, bytes_of, self.with_notes)),
             Style::Junit => Output::Junit(Box::new(junit::case(report))),
@@ -217,7 +264,11 @@ impl Checker<'_> {
                 Output::Json(line)
             }
         };
-        Outcome::Checked { status: report.status(), notes: report.notes(), output }
+        Outcome::Checked {
+            status: report.status(),
+            notes: report.notes(),
+            output,
+        }
     }
 
     fn emit(
@@ -234,7 +285,11 @@ impl Checker<'_> {
                 cases.push(junit::unreadable(found.path(), &reason));
                 out.flush().map(|()| complain(Severity::Error, reason))
             }
-            Outcome::Checked { status, notes, output } => {
+            Outcome::Checked {
+                status,
+                notes,
+                output,
+            } => {
                 tally.saves[status as usize] += 1;
                 tally.hidden_notes += if self.with_notes { 0 } else { notes };
                 match output {

@@ -29,10 +29,15 @@ pub(super) struct Options {
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let read = |path| {
         let contents = options.reading.read(path)?;
-        contents.require_readable().with_context(|| shown(path)).map(|_| contents)
+        contents
+            .require_readable()
+            .with_context(|| shown(path))
+            .map(|_| contents)
     };
     ensure!(
-        ![&options.a, &options.b].into_iter().all(|path| is_standard_stream(path)),
+        ![&options.a, &options.b]
+            .into_iter()
+            .all(|path| is_standard_stream(path)),
         "only one save can be standard input"
     );
     let names = options.naming.names()?;
@@ -43,5 +48,9 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
             Style::Json => json::write_line(&mut *out, change)?,
         }
     }
-    Ok(if changes.is_empty() { Exit::Fine } else { Exit::Found })
+    Ok(if changes.is_empty() {
+        Exit::Fine
+    } else {
+        Exit::Found
+    })
 }

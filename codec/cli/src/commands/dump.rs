@@ -27,11 +27,25 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let (names, contents) = (options.naming.names()?, options.reading.read(&options.save)?);
+    let (names, contents) = (
+        options.naming.names()?,
+        options.reading.read(&options.save)?,
+    );
     if let Some(path) = &options.html {
-        let (destination, mut page) = (Destination { path, force: options.force }, Vec::new());
+        let (destination, mut page) = (
+            Destination {
+                path,
+                force: options.force,
+            },
+            Vec::new(),
+        );
         destination.permit(&options.save, false)?;
-        let title = shown(options.save.file_name().map_or(&*options.save, AsRef::as_ref));
+        let title = shown(
+            options
+                .save
+                .file_name()
+                .map_or(&*options.save, AsRef::as_ref),
+        );
         crate::dump::html(&contents, &title, &names, &mut page)?;
         destination.write_bytes(&page)?;
     } else if options.values {
@@ -39,5 +53,8 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     } else {
         crate::dump::text(&contents, &names, out)?;
     }
-    Ok(contents.check().first_error().map_or(Exit::Fine, |_| Exit::Found))
+    Ok(contents
+        .check()
+        .first_error()
+        .map_or(Exit::Fine, |_| Exit::Found))
 }

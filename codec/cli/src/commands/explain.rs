@@ -14,13 +14,19 @@ pub(super) struct Options {
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let Some(id) = &options.rule else {
         for rule in crate::rules() {
-            let severity = paint(style_of(rule.severity), format!("{:7}", rule.severity.name()));
+            let severity = paint(
+                style_of(rule.severity),
+                format!("{:7}", rule.severity.name()),
+            );
             out.styled(&format!("{:28}{severity}  {}\n", rule.id, rule.summary))?;
         }
         return Ok(Exit::Fine);
     };
     let rule = options::rule(id)?;
-    let heading = paint(style_of(rule.severity), format!("{}[{}]", rule.severity.name(), rule.id));
+    let heading = paint(
+        style_of(rule.severity),
+        format!("{}[{}]", rule.severity.name(), rule.id),
+    );
     let advice = format!("What to do: {}.", rule.advice);
     out.styled(&format!(
         "{heading}: {}\n\n{}\n\n{}\n\nBasis: {}. In the specification: {}\n",

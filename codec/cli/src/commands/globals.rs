@@ -73,12 +73,18 @@ fn range(text: &str) -> Result<RangeInclusive<i64>> {
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     match options {
-        Options::Import { save, globals, format, common } => {
-            import(save, globals, *format, common, out)
-        }
-        Options::Export { save, values, from, common } => {
-            export(save, values, from.as_deref(), common, out)
-        }
+        Options::Import {
+            save,
+            globals,
+            format,
+            common,
+        } => import(save, globals, *format, common, out),
+        Options::Export {
+            save,
+            values,
+            from,
+            common,
+        } => export(save, values, from.as_deref(), common, out),
     }
 }
 
@@ -87,7 +93,9 @@ fn read(path: &Path, legacy_slot: Option<usize>, names: &Names) -> Result<Slot> 
     let contents = disk::read(path, None)?;
     // As in the engine, a legacy slot that was never written has no globals and is no error.
     let is_blank = |bytes, number| {
-        sav::slots(bytes).nth(number).is_none_or(|slot| slot.contents() == sav::Contents::Nothing)
+        sav::slots(bytes)
+            .nth(number)
+            .is_none_or(|slot| slot.contents() == sav::Contents::Nothing)
     };
     let mut slot = match (contents.as_file_of(&sav::FORMAT), legacy_slot) {
         (Some(bytes), Some(number))
@@ -119,9 +127,15 @@ fn import(
     out: &mut Out,
 ) -> Result<Exit> {
     let slot = read(path, common.slot, &common.naming.names()?)?;
-    let (shared, range) =
-        (SharedGlobals::of(&slot), common.range.clone().unwrap_or(0..=LAST_GLOBAL));
-    let names: BTreeMap<_, _> = slot.global_names.iter().flat_map(GlobalNames::iter).collect();
+    let (shared, range) = (
+        SharedGlobals::of(&slot),
+        common.range.clone().unwrap_or(0..=LAST_GLOBAL),
+    );
+    let names: BTreeMap<_, _> = slot
+        .global_names
+        .iter()
+        .flat_map(GlobalNames::iter)
+        .collect();
     let ids: Vec<_> = match wanted {
         [] => shared.ids().filter(|id| range.contains(id)).collect(),
         _ => wanted
@@ -139,7 +153,9 @@ fn import(
             (Style::Human, Some(text)) if wanted.len() == 1 => writeln!(out, "{text}")?,
             (Style::Human, _) if wanted.len() == 1 => writeln!(out, "{value}")?,
             (Style::Human, _) => {
-                let name = name.map(|name| format!(" ({})", printable(name))).unwrap_or_default();
+                let name = name
+                    .map(|name| format!(" ({})", printable(name)))
+                    .unwrap_or_default();
                 writeln!(out, "{} {id}{name} = {value}", Thing::Global.name())?;
             }
         }
@@ -192,7 +208,9 @@ fn export(
     let range = common.range.clone().or(from.map(|_| 0..=LAST_GLOBAL));
     let copied = from.map(|from| {
         Ok::<_, anyhow::Error>(
-            read(from, common.slot, &names)?.save.import_globals(0..=LAST_GLOBAL)?,
+            read(from, common.slot, &names)?
+                .save
+                .import_globals(0..=LAST_GLOBAL)?,
         )
     });
     let copied = copied.transpose()?.unwrap_or_default();
@@ -203,7 +221,10 @@ fn export(
         );
         let mut slot = old.state(None).with_context(|| shown(path))?;
         slot.global_names = names.globals().or(slot.global_names);
-        range.clone().map(|range| slot.export_globals(range, copied.clone())).transpose()?;
+        range
+            .clone()
+            .map(|range| slot.export_globals(range, copied.clone()))
+            .transpose()?;
         for assignment in assignments {
             let (global, value) = assignment
                 .rsplit_once('=')
@@ -236,7 +257,10 @@ fn export(
         Some(_) => bail!("globals are exported only to an RSAV file or a slot"),
         None => Contents::Slot(Slot::new(Save::globals_only()).encode()?),
     };
-    let destination = Destination { path, force: path.is_dir() };
+    let destination = Destination {
+        path,
+        force: path.is_dir(),
+    };
     destination.permit(Path::new(""), matches!(empty, Contents::Slot(_)))?;
     destination.write(&change(&empty)?)?;
     writeln!(out, "Started {}, with only globals.", shown(path))?;

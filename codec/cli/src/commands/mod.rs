@@ -100,7 +100,11 @@ impl Out {
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        match if self.closed { Ok(()) } else { write(&mut self.stream) } {
+        match if self.closed {
+            Ok(())
+        } else {
+            write(&mut self.stream)
+        } {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.closed = true,
             other => other?,
         }
@@ -110,7 +114,8 @@ impl Out {
 
 impl Write for Out {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.unless_closed(|stream| stream.write_all(bytes)).map(|()| bytes.len())
+        self.unless_closed(|stream| stream.write_all(bytes))
+            .map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -57,7 +57,11 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn address(&self) -> Address<'_> {
-        Address { path: &self.path, string: self.string, legacy_slot: self.slot }
+        Address {
+            path: &self.path,
+            string: self.string,
+            legacy_slot: self.slot,
+        }
     }
 }
 
@@ -79,7 +83,10 @@ pub(super) fn open_game(path: &Path) -> Result<Game> {
 impl Naming {
     pub(super) fn load(&self) -> Result<(Option<Game>, Names)> {
         let game = self.game.as_deref().map(open_game).transpose()?;
-        let mut names = game.as_ref().map(|game| game.names().clone()).unwrap_or_default();
+        let mut names = game
+            .as_ref()
+            .map(|game| game.names().clone())
+            .unwrap_or_default();
         for path in &self.names {
             let more = Names::open(path).with_context(|| shown(path))?;
             ensure!(

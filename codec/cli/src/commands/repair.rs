@@ -30,17 +30,29 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let contents = options.reading.read(&options.input)?;
-    let destination = Destination { path: &options.output, force: options.force };
+    let destination = Destination {
+        path: &options.output,
+        force: options.force,
+    };
     destination.permit(&options.input, matches!(contents, Contents::Slot(_)))?;
-    let repaired =
-        repair::repair(&contents, repair::Options { new_manifest: options.new_manifest });
+    let repaired = repair::repair(
+        &contents,
+        repair::Options {
+            new_manifest: options.new_manifest,
+        },
+    );
     let repaired = repaired.with_context(|| shown(&options.input))?;
     destination.write(&repaired.contents)?;
 
-    let out: &mut dyn Write =
-        if disk::is_standard_stream(&options.output) { &mut std::io::stderr() } else { out };
+    let out: &mut dyn Write = if disk::is_standard_stream(&options.output) {
+        &mut std::io::stderr()
+    } else {
+        out
+    };
     for (label, phrases) in [("recovered", &repaired.recovered), ("gone", &repaired.gone)] {
-        phrases.iter().try_for_each(|phrase| writeln!(out, "{label}: {phrase}"))?;
+        phrases
+            .iter()
+            .try_for_each(|phrase| writeln!(out, "{label}: {phrase}"))?;
     }
     for warning in repaired
         .contents

@@ -36,8 +36,16 @@ pub(super) fn set(Set { place, value }: &Set, out: &mut Out) -> Result<Exit> {
     if named_as != Some(&tag::FORMAT) || place.save.symlink_metadata().is_ok() {
         return change(place, Some(value), out);
     }
-    let started = changed(&Contents::File(&tag::FORMAT, Vec::new()), place, Some(value))?;
-    Destination { path: &place.save, force: false }.write(&started)?;
+    let started = changed(
+        &Contents::File(&tag::FORMAT, Vec::new()),
+        place,
+        Some(value),
+    )?;
+    Destination {
+        path: &place.save,
+        force: false,
+    }
+    .write(&started)?;
     writeln!(out, "Started {}.", shown(&place.save))?;
     Ok(Exit::Fine)
 }
@@ -54,8 +62,10 @@ fn change(place: &Place, value: Option<&str>, out: &mut Out) -> Result<Exit> {
     })?;
     // A mistyped key shows here as `absent`.
     if let Some(value) = value.filter(|_| backup.is_some()) {
-        let (old, path) =
-            (old_value.as_deref().unwrap_or("absent"), printable(place.address().path));
+        let (old, path) = (
+            old_value.as_deref().unwrap_or("absent"),
+            printable(place.address().path),
+        );
         writeln!(out, "{path}: {old:.60} -> {}", printable(value))?;
     }
     report_edit(&place.save, backup.as_deref(), out)
@@ -77,9 +87,12 @@ fn changed(old: &Contents, place: &Place, value: Option<&str>) -> Result<Content
 
 pub(super) fn report_edit(save: &Path, backup: Option<&Path>, out: &mut Out) -> Result<Exit> {
     match backup {
-        Some(backup) => {
-            writeln!(out, "Changed {}; the old save is {}", shown(save), shown(backup))?
-        }
+        Some(backup) => writeln!(
+            out,
+            "Changed {}; the old save is {}",
+            shown(save),
+            shown(backup)
+        )?,
         None => writeln!(out, "{} is already so.", shown(save))?,
     }
     Ok(Exit::Fine)

@@ -24,7 +24,10 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let (names, contents) = (options.naming.names()?, options.reading.read(&options.save)?);
+    let (names, contents) = (
+        options.naming.names()?,
+        options.reading.read(&options.save)?,
+    );
     let summary = crate::show::summary(&contents, &names, options.slot)
         .with_context(|| shown(&options.save))?;
     match options.format {

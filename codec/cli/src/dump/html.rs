@@ -76,6 +76,13 @@ pub fn html(
         policy: &policy,
     };
     write!(out, "{PAGE}<script id=\"data\" type=\"application/json\">")?;
-    json::write(&mut *out, &Data { report: report.into(), parts, meanings })?;
+    json::write(
+        &mut *out,
+        &Data {
+            report: report.into(),
+            parts,
+            meanings,
+        },
+    )?;
     writeln!(out, "</script>\n<script>\n{SCRIPT}</script>")
 }

@@ -25,7 +25,8 @@ pub fn text(contents: &Contents, names: &Names, out: &mut impl Write) -> io::Res
     let findings = contents.check();
     let parts = contents.parts();
     for &(lump, bytes) in &parts {
-        lump.iter().try_for_each(|lump| writeln!(out, "== {}", printable(lump)))?;
+        lump.iter()
+            .try_for_each(|lump| writeln!(out, "== {}", printable(lump)))?;
         let mut pending = findings_in(&findings, lump).peekable();
         let mut result = Ok(());
         contents.fields(lump, &mut |field| {
@@ -42,9 +43,11 @@ pub fn text(contents: &Contents, names: &Names, out: &mut impl Write) -> io::Res
         result?;
         pending.try_for_each(|finding| write_finding(out, finding))?;
     }
-    let mut elsewhere = findings
-        .iter()
-        .filter(|finding| !parts.iter().any(|(lump, _)| *lump == finding.lump.as_deref()));
+    let mut elsewhere = findings.iter().filter(|finding| {
+        !parts
+            .iter()
+            .any(|(lump, _)| *lump == finding.lump.as_deref())
+    });
     elsewhere.try_for_each(|finding| write_finding(out, finding))?;
     findings
         .omitted()
@@ -57,7 +60,8 @@ pub fn text(contents: &Contents, names: &Names, out: &mut impl Write) -> io::Res
 /// If `out` fails.
 pub fn values(contents: &Contents, out: &mut impl Write) -> io::Result<()> {
     for (lump, _) in contents.parts() {
-        lump.iter().try_for_each(|lump| writeln!(out, "== {}", printable(lump)))?;
+        lump.iter()
+            .try_for_each(|lump| writeln!(out, "== {}", printable(lump)))?;
         let mut result = Ok(());
         contents.fields(lump, &mut |field| {
             if result.is_ok() && matches!(field.role, Role::Data | Role::Unparsed) {
@@ -80,7 +84,12 @@ fn write_value(out: &mut impl Write, field: &Field<'_>) -> io::Result<()> {
             set_bits(bits).try_for_each(|bit| writeln!(out, "{path}[{bit}] = 1"))
         }
         (value, Some(string)) => {
-            writeln!(out, "{path} = {}, \"{}\"", view::bare(value, false), escape(string))
+            writeln!(
+                out,
+                "{path} = {}, \"{}\"",
+                view::bare(value, false),
+                escape(string)
+            )
         }
         _ if view::only_holds_children(field) => writeln!(out, "{path}"),
         (value, None) => writeln!(out, "{path} = {}", view::bare(value, field.binary)),
@@ -91,7 +100,9 @@ fn findings_in<'f>(
     findings: &'f Findings,
     lump: Option<&str>,
 ) -> impl Iterator<Item = &'f Finding> {
-    findings.iter().filter(move |finding| finding.lump.as_deref() == lump)
+    findings
+        .iter()
+        .filter(move |finding| finding.lump.as_deref() == lump)
 }
 
 fn write_finding(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
@@ -124,7 +135,11 @@ fn write_field(
         out.write_all(&digits)?;
         match index {
             0 => writeln!(out, " {}{}", tail(field.path), describe(field, names))?,
-            _ => writeln!(out, "   |{}|", row.iter().map(|&byte| glyph(byte)).collect::<String>())?,
+            _ => writeln!(
+                out,
+                "   |{}|",
+                row.iter().map(|&byte| glyph(byte)).collect::<String>()
+            )?,
         }
     }
     Ok(())
@@ -144,7 +159,10 @@ fn tail(path: &str) -> std::borrow::Cow<'_, str> {
 fn describe(field: &Field<'_>, names: &Names) -> String {
     let mut text = match field.value {
         Value::Null if field.role == Role::Data => String::new(),
-        Value::Null => format!(" ({})", savecheck_codec::text::plural(field.span.len, "byte")),
+        Value::Null => format!(
+            " ({})",
+            savecheck_codec::text::plural(field.span.len, "byte")
+        ),
         Value::Int(_) if view::is_keyed(field) => String::new(),
         Value::Bytes(bytes) if field.binary => {
             format!(" = {}", savecheck_codec::text::plural(bytes.len(), "byte"))

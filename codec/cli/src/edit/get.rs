@@ -19,7 +19,10 @@ pub fn get(contents: &Contents, address: Address<'_>) -> Result<String> {
         view::visit(contents, Legacy::Native, &mut |field| {
             if field.path == key {
                 last = Some(bare(
-                    field.string.filter(|_| address.string).map_or(field.value, Value::Bytes),
+                    field
+                        .string
+                        .filter(|_| address.string)
+                        .map_or(field.value, Value::Bytes),
                     false,
                 ));
             }
@@ -29,7 +32,11 @@ pub fn get(contents: &Contents, address: Address<'_>) -> Result<String> {
     let is_native =
         contents.as_file_of(&sav::FORMAT).is_some() && address.path.starts_with("slot[");
     let mut search = Search::new(address.path);
-    let legacy = if is_native { Legacy::Native } else { Legacy::Converted(address.legacy_slot) };
+    let legacy = if is_native {
+        Legacy::Native
+    } else {
+        Legacy::Converted(address.legacy_slot)
+    };
     view::visit(contents, legacy, &mut |field| search.look_at(field))?;
     ensure!(
         !search.has_twin,
@@ -65,9 +72,11 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(given: &'a str) -> Self {
-        let steps = given
-            .split_terminator('/')
-            .map(|step| step.strip_suffix("#1").filter(|name| !name.is_empty()).unwrap_or(step));
+        let steps = given.split_terminator('/').map(|step| {
+            step.strip_suffix("#1")
+                .filter(|name| !name.is_empty())
+                .unwrap_or(step)
+        });
         let path = steps.collect::<Vec<_>>().join("/");
         let twin = (!given.ends_with("#1")).then(|| format!("{path}#2"));
         Self {
@@ -92,9 +101,16 @@ impl<'a> Search<'a> {
             self.value = Some(u8::from(set_bits(bits).any(|on| on == bit)).to_string());
         } else if self.is_container
             && !is_holder
-            && field.path.strip_prefix(&self.path).is_some_and(|rest| rest.starts_with('/'))
+            && field
+                .path
+                .strip_prefix(&self.path)
+                .is_some_and(|rest| rest.starts_with('/'))
         {
-            self.below.push(format!("{} = {}", field.path, bare(field.value, field.binary)));
+            self.below.push(format!(
+                "{} = {}",
+                field.path,
+                bare(field.value, field.binary)
+            ));
         }
         self.has_twin |= self.twin.as_deref() == Some(field.path);
     }

@@ -28,7 +28,9 @@ fn change_native(bytes: &[u8], path: &str, text: Option<&str>) -> Result<Vec<u8>
     let (slot, word, block) = sav::resolve(bit.map_or(path, |(set, _)| set))?;
     let old = pick_legacy_slot(bytes, Some(slot))?.bytes(word..word + block.stride());
     let int = |text: &str| {
-        text.parse::<i64>().ok().with_context(|| format!("expected an integer, found {text:?}"))
+        text.parse::<i64>()
+            .ok()
+            .with_context(|| format!("expected an integer, found {text:?}"))
     };
     let owned;
     let value = match (block.shape, bit) {
@@ -62,13 +64,21 @@ fn change_through_tree(bytes: &[u8], address: Address<'_>, text: Option<&str>) -
     let is_global = address.path.starts_with("script/globals/");
     if is_global {
         let (old, new) = (converted.save.globals(), wanted_save.globals());
-        for &id in old.keys().chain(new.keys()).filter(|id| old.get(id) != new.get(id)) {
+        for &id in old
+            .keys()
+            .chain(new.keys())
+            .filter(|id| old.get(id) != new.get(id))
+        {
             let value = new.get(&id).map_or(0, |&value| value as i32);
             match slot.has_16_bit_globals() && (id as usize) < layout::GLOBALS_LOW.count {
-                true => {
-                    file.set_word(slot.index(), layout::GLOBALS_LOW.at(id as usize), value as i16)?
-                }
-                false => file.set_global(slot.index(), id as usize, value).context(CONVERT_IT)?,
+                true => file.set_word(
+                    slot.index(),
+                    layout::GLOBALS_LOW.at(id as usize),
+                    value as i16,
+                )?,
+                false => file
+                    .set_global(slot.index(), id as usize, value)
+                    .context(CONVERT_IT)?,
             }
         }
     } else if let Some((set @ ("tags/data" | "onetime/data"), bit)) = split_bit(address.path) {
@@ -80,16 +90,24 @@ fn change_through_tree(bytes: &[u8], address: Address<'_>, text: Option<&str>) -
         file = File::decode(&change_native(bytes, &path, text)?);
     } else {
         let path = Step::parse_path(address.path)?;
-        let old = SCHEMA.find(&converted.save.tree, &path)?.context(CONVERT_IT)?;
+        let old = SCHEMA
+            .find(&converted.save.tree, &path)?
+            .context(CONVERT_IT)?;
         let new = wanted_save
             .tree
             .node(SCHEMA.find(&wanted_save.tree, &path)?.context(CONVERT_IT)?)
             .value();
-        let (_, block, word) =
-            converted.origin(old).and_then(layout::locate).context(CONVERT_IT)?;
-        let value =
-            stored(block, new, converted.save.tree.node(old).int() - i64::from(slot.word(word)));
-        file.set(slot.index(), word, block, value).context(CONVERT_IT)?;
+        let (_, block, word) = converted
+            .origin(old)
+            .and_then(layout::locate)
+            .context(CONVERT_IT)?;
+        let value = stored(
+            block,
+            new,
+            converted.save.tree.node(old).int() - i64::from(slot.word(word)),
+        );
+        file.set(slot.index(), word, block, value)
+            .context(CONVERT_IT)?;
     }
 
     let changed = file.encode();
@@ -97,9 +115,13 @@ fn change_through_tree(bytes: &[u8], address: Address<'_>, text: Option<&str>) -
     let as_wanted = match is_global {
         true => result.state(Some(slot.index()))?.save.globals() == wanted_save.globals(),
         // The legacy file says once what the tree says twice: which map the NPCs are on.
-        false => diff::diff(&Contents::File(&rsav::FORMAT, wanted), &result, Some(slot.index()))?
-            .iter()
-            .all(|change| change.path.starts_with("maps/") && !address.path.starts_with("maps/")),
+        false => diff::diff(
+            &Contents::File(&rsav::FORMAT, wanted),
+            &result,
+            Some(slot.index()),
+        )?
+        .iter()
+        .all(|change| change.path.starts_with("maps/") && !address.path.starts_with("maps/")),
     };
     ensure!(as_wanted, CONVERT_IT);
     Ok(changed)

@@ -28,7 +28,9 @@ pub struct Address<'a> {
 impl Address<'_> {
     /// Refuses a choice of legacy slot that would be ignored.
     fn require_consistent(self, contents: &Contents) -> Result<()> {
-        let Some(slot) = self.legacy_slot else { return Ok(()) };
+        let Some(slot) = self.legacy_slot else {
+            return Ok(());
+        };
         ensure!(
             contents.as_file_of(&sav::FORMAT).is_some(),
             "--slot picks a save of a legacy file, and this is a {} save",
@@ -84,10 +86,12 @@ pub fn change(contents: &Contents, address: Address<'_>, value: Option<&str>) ->
         };
         !before.iter().any(is_same) && (after.total(finding.rule) >= before.total(finding.rule))
     };
-    let (errors, warnings): (Vec<_>, _) =
-        (after.iter().filter(is_new).filter(|finding| finding.rule.severity > Severity::Note))
-            .cloned()
-            .partition(|finding| finding.rule.severity == Severity::Error);
+    let (errors, warnings): (Vec<_>, _) = (after
+        .iter()
+        .filter(is_new)
+        .filter(|finding| finding.rule.severity > Severity::Note))
+    .cloned()
+    .partition(|finding| finding.rule.severity == Severity::Error);
     if let Some(error) = errors.first() {
         bail!(
             "refused, since it would break {}: `{}`: {}",
@@ -96,7 +100,10 @@ pub fn change(contents: &Contents, address: Address<'_>, value: Option<&str>) ->
             error.message
         );
     }
-    Ok(Edited { contents: changed, warnings })
+    Ok(Edited {
+        contents: changed,
+        warnings,
+    })
 }
 
 fn change_tag(bytes: &[u8], address: Address<'_>, value: Option<&str>) -> Result<Vec<u8>> {
@@ -113,13 +120,17 @@ fn change_tag(bytes: &[u8], address: Address<'_>, value: Option<&str>) -> Result
 fn absent(address: Address<'_>) -> String {
     let hint = nearest_path(address.path)
         .unwrap_or_else(|| "`savecheck dump --values` lists what it has".into());
-    format!("the save has no `{}`; {hint}", savecheck_codec::text::printable(address.path))
+    format!(
+        "the save has no `{}`; {hint}",
+        savecheck_codec::text::printable(address.path)
+    )
 }
 
 /// For a path that RSAV does not have, a question with the one that ends most like it.
 fn nearest_path(path: &str) -> Option<String> {
-    let steps =
-        Step::parse_path(path).ok().filter(|steps| rsav::SCHEMA.place_of(steps).is_none())?;
+    let steps = Step::parse_path(path)
+        .ok()
+        .filter(|steps| rsav::SCHEMA.place_of(steps).is_none())?;
     let wanted = String::from_utf8_lossy(&steps.last()?.name).to_lowercase();
     let distance = |row: &&schema::Row| strsim::damerau_levenshtein(row.name(), &wanted);
     let row = rsav::SCHEMA

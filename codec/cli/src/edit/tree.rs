@@ -44,9 +44,18 @@ pub(super) fn change_slot(
                 format!("{} has no paths of its own that can be changed", lump.name)
             })?;
             let mut files = slot.encode()?;
-            let bytes =
-                files.get_mut(&first.to_ascii_lowercase()).with_context(|| absent(address))?;
-            *bytes = change_file(bytes, schema, Address { path: rest, ..address }, value)?;
+            let bytes = files
+                .get_mut(&first.to_ascii_lowercase())
+                .with_context(|| absent(address))?;
+            *bytes = change_file(
+                bytes,
+                schema,
+                Address {
+                    path: rest,
+                    ..address
+                },
+                value,
+            )?;
             slot::reseal(&mut files)?;
             return Ok(files);
         }
@@ -66,13 +75,20 @@ fn change(
         && kind_at(&set) == Some(Kind::Blob)
     {
         let node = schema.find(tree, &set)?.with_context(|| absent(address))?;
-        let count = tree.node(node).parent().and_then(|set| set.child_int("count"));
+        let count = tree
+            .node(node)
+            .parent()
+            .and_then(|set| set.child_int("count"));
         ensure!(
             count.is_none_or(|count| (2..count).contains(&(bit as i64))),
             "the engine loads only bits 2 to {}",
             count.unwrap_or(0) - 1
         );
-        let bits = with_bit(tree.node(node).value().bytes().unwrap_or_default(), bit, value)?;
+        let bits = with_bit(
+            tree.node(node).value().bytes().unwrap_or_default(),
+            bit,
+            value,
+        )?;
         tree.set_value(node, &bits[..]);
         return Ok(());
     }
@@ -83,19 +99,23 @@ fn change(
         tree.remove(node);
         return Ok(());
     };
-    let node = schema.reach(tree, &path).map_err(|error| match nearest_path(address.path) {
-        Some(hint) => anyhow!("{error}; {hint}"),
-        None => error.into(),
-    })?;
+    let node = schema
+        .reach(tree, &path)
+        .map_err(|error| match nearest_path(address.path) {
+            Some(hint) => anyhow!("{error}; {hint}"),
+            None => error.into(),
+        })?;
     let kind =
-        kind_at(&path).filter(|&kind| kind != Kind::Any).unwrap_or(match tree.node(node).value() {
-            _ if address.string => Kind::Text,
-            Value::Int(_) => Kind::Int,
-            Value::Float(_) => Kind::Float,
-            Value::Null if text.parse::<i64>().is_ok() => Kind::Int,
-            Value::Null if text == "true" => Kind::Flag,
-            Value::Null | Value::Bytes(_) => Kind::Text,
-        });
+        kind_at(&path)
+            .filter(|&kind| kind != Kind::Any)
+            .unwrap_or(match tree.node(node).value() {
+                _ if address.string => Kind::Text,
+                Value::Int(_) => Kind::Int,
+                Value::Float(_) => Kind::Float,
+                Value::Null if text.parse::<i64>().is_ok() => Kind::Int,
+                Value::Null if text == "true" => Kind::Flag,
+                Value::Null | Value::Bytes(_) => Kind::Text,
+            });
     match kind {
         Kind::Int => tree.set_value(
             node,
@@ -106,12 +126,18 @@ fn change(
         Kind::Float => tree.set_value(
             node,
             Value::Float(
-                text.parse().ok().with_context(|| format!("expected a number, found {text:?}"))?,
+                text.parse()
+                    .ok()
+                    .with_context(|| format!("expected a number, found {text:?}"))?,
             ),
         ),
         Kind::Text | Kind::Any => tree.set_value(node, &unescape(text)?[..]),
-        Kind::Blob => tree
-            .set_value(node, &hex::decode(text).ok().context("expected pairs of hex digits")?[..]),
+        Kind::Blob => tree.set_value(
+            node,
+            &hex::decode(text)
+                .ok()
+                .context("expected pairs of hex digits")?[..],
+        ),
         Kind::Flag | Kind::Container if ["true", "1", ""].contains(&text) => {
             tree.set_value(node, Value::Null)
         }

@@ -18,7 +18,11 @@ const LONGEST_PATH: usize = 200;
 /// If part of the save cannot be read, or `out` fails.
 pub fn export(contents: &Contents, out: &mut impl Write) -> Result<()> {
     contents.require_readable()?;
-    write!(out, "{{\n\"savecheck\": {VERSION},\n\"format\": \"{}\",\n", contents.format_name())?;
+    write!(
+        out,
+        "{{\n\"savecheck\": {VERSION},\n\"format\": \"{}\",\n",
+        contents.format_name()
+    )?;
     if let Contents::File(..) = contents {
         write_fields(contents, None, out)?;
     } else {
@@ -49,7 +53,10 @@ fn write_fields(contents: &Contents, lump: Option<&str>, out: &mut impl Write) -
 }
 
 fn record<'a>(field: &Field<'a>) -> Record<'a> {
-    let mut record = Record { string: field.string.map(decode_latin1), ..Record::default() };
+    let mut record = Record {
+        string: field.string.map(decode_latin1),
+        ..Record::default()
+    };
     match field.role {
         Role::Data if field.path.len() > LONGEST_PATH && field.depth > 1 => {
             (record.path, record.depth) = (Some(field.name.into()), Some(field.depth));

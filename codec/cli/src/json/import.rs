@@ -20,7 +20,10 @@ struct Export<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a file: an object with `name` and `fields`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a file: an object with `name` and `fields`"
+)]
 struct File<'a> {
     #[serde(borrow)]
     name: &'a RawValue,
@@ -35,7 +38,10 @@ pub fn import(json: &[u8]) -> Result<Contents> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(json);
     let source = Source(&text);
     if let Some(at) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
-        bail!("{}: this is not UTF-8; save the file as UTF-8", source.line(&text[at..]));
+        bail!(
+            "{}: this is not UTF-8; save the file as UTF-8",
+            source.line(&text[at..])
+        );
     }
     let export: Export<'_> = source.parse(&text)?;
     let version: serde_json::Value = source.parse(export.savecheck.get())?;
@@ -48,9 +54,10 @@ pub fn import(json: &[u8]) -> Result<Contents> {
 
     let format: String = source.parse(export.format.get())?;
     let (contents, files) = match (Format::named(&format), &export.fields, &export.files) {
-        (Some(format), Some(fields), None) => {
-            (Contents::File(format, source.assemble((format.assembler)(), fields)?), &[][..])
-        }
+        (Some(format), Some(fields), None) => (
+            Contents::File(format, source.assemble((format.assembler)(), fields)?),
+            &[][..],
+        ),
         (None, None, Some(files)) if format == "slot" => {
             (Contents::Slot(source.assemble_slot(files)?), &files[..])
         }
@@ -61,9 +68,13 @@ pub fn import(json: &[u8]) -> Result<Contents> {
     };
     if let Some(error) = contents.check().first_error() {
         let named = |file: &&File<'_>| source.parse::<String>(file.name.get()).ok() == error.lump;
-        let fields = export.fields.as_ref().or(files.iter().find(named).map(|file| &file.fields));
-        let culprit =
-            fields.and_then(|fields| source.nearest(fields, error)).unwrap_or(export.format);
+        let fields = export
+            .fields
+            .as_ref()
+            .or(files.iter().find(named).map(|file| &file.fields));
+        let culprit = fields
+            .and_then(|fields| source.nearest(fields, error))
+            .unwrap_or(export.format);
         bail!(
             "{}: the save would break {}: `{}`: {}",
             source.line(culprit.get()),
@@ -82,7 +93,10 @@ struct Source<'a>(&'a str);
 impl<'a> Source<'a> {
     fn line_number(self, part: &str) -> usize {
         let offset = part.as_ptr().addr() - self.0.as_ptr().addr();
-        1 + self.0.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
+        1 + self.0.as_bytes()[..offset]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count()
     }
 
     fn line(self, part: &str) -> String {
@@ -92,8 +106,9 @@ impl<'a> Source<'a> {
     fn parse<T: Deserialize<'a>>(self, part: &'a str) -> Result<T> {
         serde_json::from_str(part).map_err(|error| {
             let message = error.to_string();
-            let message =
-                message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+            let message = message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(message, _)| message);
             anyhow!(
                 "line {}: {}",
                 self.line_number(part) + error.line().saturating_sub(1),
@@ -148,7 +163,11 @@ impl<'a> Source<'a> {
             let rest = finding.field.strip_prefix(&*path)?;
             (rest.is_empty() || rest.starts_with('/')).then_some((path.len(), *raw))
         };
-        fields.iter().filter_map(depth_of_match).max_by_key(|(len, _)| *len).map(|(_, raw)| raw)
+        fields
+            .iter()
+            .filter_map(depth_of_match)
+            .max_by_key(|(len, _)| *len)
+            .map(|(_, raw)| raw)
     }
 }
 
@@ -176,7 +195,9 @@ fn push(assembler: &mut dyn Assembler, record: &Record<'_>) -> Result<()> {
             Value::Bytes(&bytes)
         }
         (None, None, None, Some(digits)) => {
-            bytes = hex::decode(digits).ok().context("expected pairs of hex digits in `hex`")?;
+            bytes = hex::decode(digits)
+                .ok()
+                .context("expected pairs of hex digits in `hex`")?;
             Value::Bytes(&bytes)
         }
         _ => bail!("expected only one of `int`, `float`, `text` and `hex`"),
@@ -197,11 +218,15 @@ fn to_int(json: &serde_json::Value) -> Option<i64> {
     let whole = json
         .as_f64()
         .filter(|float| float.fract() == 0.0 && float.abs() <= LARGEST_EXACT_INT as f64);
-    json.as_i64().or_else(|| json.as_str()?.parse().ok()).or(whole.map(|float| float as i64))
+    json.as_i64()
+        .or_else(|| json.as_str()?.parse().ok())
+        .or(whole.map(|float| float as i64))
 }
 
 fn to_float(json: &serde_json::Value) -> Option<f64> {
     json.as_f64().or_else(|| {
-        Some(f64::from_bits(u64::from_str_radix(json.as_str()?.strip_prefix("0x")?, 16).ok()?))
+        Some(f64::from_bits(
+            u64::from_str_radix(json.as_str()?.strip_prefix("0x")?, 16).ok()?,
+        ))
     })
 }

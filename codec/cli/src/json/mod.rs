@@ -17,7 +17,10 @@ pub const VERSION: i64 = 1;
 
 /// One field. It has `path` or `encoding`, and at most one of `int`, `float`, `text` and `hex`.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a field: an object with `path` or `encoding`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a field: an object with `path` or `encoding`"
+)]
 struct Record<'a> {
     #[serde(borrow, skip_serializing_if = "Option::is_none")]
     path: Option<Cow<'a, str>>,

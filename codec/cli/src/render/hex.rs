@@ -12,7 +12,11 @@ const ROW: usize = 16;
 const MARKED_ROWS: usize = 3;
 
 pub(crate) fn glyph(byte: u8) -> char {
-    if byte.is_ascii_graphic() || byte == b' ' { byte.into() } else { '.' }
+    if byte.is_ascii_graphic() || byte == b' ' {
+        byte.into()
+    } else {
+        '.'
+    }
 }
 
 /// The width of the offsets beside the rows.
@@ -29,8 +33,18 @@ pub(crate) fn excerpt(out: &mut String, bytes: &[u8], span: Span, style: Style, 
     let last = ((marked.end - 1) / ROW).min(first + MARKED_ROWS - 1);
     for row in first.saturating_sub(1)..=last {
         let offsets = row * ROW..(row + 1) * ROW;
-        let _ = write!(out, "{} ", paint(GUTTER, format_args!("{:0width$x} |", offsets.start)));
-        let style_at = |at: usize| if marked.contains(&at) { style } else { Style::new() };
+        let _ = write!(
+            out,
+            "{} ",
+            paint(GUTTER, format_args!("{:0width$x} |", offsets.start))
+        );
+        let style_at = |at: usize| {
+            if marked.contains(&at) {
+                style
+            } else {
+                Style::new()
+            }
+        };
         for at in offsets.clone() {
             let _ = match bytes.get(at) {
                 Some(byte) => write!(out, "{} ", paint(style_at(at), format_args!("{byte:02x}"))),
@@ -44,11 +58,16 @@ pub(crate) fn excerpt(out: &mut String, bytes: &[u8], span: Span, style: Style, 
         out.truncate(out.trim_end_matches(' ').len());
         out.push('\n');
         if row >= first {
-            let carets: String =
-                offsets.map(|at| if marked.contains(&at) { "^^ " } else { "   " }).collect();
+            let carets: String = offsets
+                .map(|at| if marked.contains(&at) { "^^ " } else { "   " })
+                .collect();
             let mut carets = carets.trim_end().to_owned();
             if row == last {
-                let more = if marked.end > (last + 1) * ROW { " …" } else { "" };
+                let more = if marked.end > (last + 1) * ROW {
+                    " …"
+                } else {
+                    ""
+                };
                 // A label that would run far to the right gets a line of its own.
                 let _ = match carets.len() + label.len() > 90 {
                     true => write!(
@@ -60,7 +79,13 @@ pub(crate) fn excerpt(out: &mut String, bytes: &[u8], span: Span, style: Style, 
                     false => write!(carets, "{more} {label}"),
                 };
             }
-            let _ = writeln!(out, "{:width$} {} {}", "", paint(GUTTER, "|"), paint(style, carets));
+            let _ = writeln!(
+                out,
+                "{:width$} {} {}",
+                "",
+                paint(GUTTER, "|"),
+                paint(style, carets)
+            );
         }
     }
 }

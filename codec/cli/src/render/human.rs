@@ -17,7 +17,13 @@ pub(crate) fn report<'b>(
     let mut advised = Vec::new();
     for (severity, finding) in report.findings() {
         if severity > Severity::Note {
-            full(&mut out, report, severity, finding, bytes_of(finding.lump.as_deref()));
+            full(
+                &mut out,
+                report,
+                severity,
+                finding,
+                bytes_of(finding.lump.as_deref()),
+            );
             if !advised.contains(&finding.rule) {
                 advised.push(finding.rule);
                 let indent = hex::gutter_width(finding.span);
@@ -33,14 +39,27 @@ pub(crate) fn report<'b>(
             out.push('\n');
         } else if with_notes {
             let heading = paint(style_of(severity), format!("note[{}]", finding.rule.id));
-            let _ = writeln!(out, "{heading}: {}: {}", place(report, finding), finding.message);
+            let _ = writeln!(
+                out,
+                "{heading}: {}: {}",
+                place(report, finding),
+                finding.message
+            );
         }
     }
-    for (rule, severity, count) in
-        report.omitted().filter(|(_, severity, _)| with_notes || *severity > Severity::Note)
+    for (rule, severity, count) in report
+        .omitted()
+        .filter(|(_, severity, _)| with_notes || *severity > Severity::Note)
     {
-        let heading = paint(style_of(severity), format!("{}[{}]", severity.name(), rule.id));
-        let _ = writeln!(out, "{heading}: and {count} more in {}\n", shown(report.path));
+        let heading = paint(
+            style_of(severity),
+            format!("{}[{}]", severity.name(), rule.id),
+        );
+        let _ = writeln!(
+            out,
+            "{heading}: and {count} more in {}\n",
+            shown(report.path)
+        );
     }
     out
 }
@@ -48,8 +67,18 @@ pub(crate) fn report<'b>(
 fn full(out: &mut String, report: Report<'_>, severity: Severity, finding: &Finding, bytes: &[u8]) {
     let (style, indent) = (style_of(severity), hex::gutter_width(finding.span));
     let heading = paint(style, format!("{}[{}]", severity.name(), finding.rule.id));
-    let _ = writeln!(out, "{heading}{}", paint(BOLD, format_args!(": {}", finding.rule.summary)));
-    let _ = writeln!(out, "{:indent$}{} {}", "", paint(GUTTER, "-->"), place(report, finding));
+    let _ = writeln!(
+        out,
+        "{heading}{}",
+        paint(BOLD, format_args!(": {}", finding.rule.summary))
+    );
+    let _ = writeln!(
+        out,
+        "{:indent$}{} {}",
+        "",
+        paint(GUTTER, "-->"),
+        place(report, finding)
+    );
     let bar = format!("{:indent$} {}", "", paint(GUTTER, "|"));
     let _ = writeln!(out, "{bar}");
     if bytes.is_empty() || finding.span == savecheck_codec::Span::default() {
@@ -94,7 +123,11 @@ pub(crate) fn summary(tally: &Tally) -> String {
         let _ = write!(line, "; skipped {}", plural(tally.skipped, "other file"));
     }
     if tally.hidden_notes > 0 {
-        let _ = write!(line, "; --notes shows {}", plural(tally.hidden_notes, "note"));
+        let _ = write!(
+            line,
+            "; --notes shows {}",
+            plural(tally.hidden_notes, "note")
+        );
     }
     line.push_str(".\n");
     if warned + failed > 0 {

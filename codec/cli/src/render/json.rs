@@ -21,7 +21,11 @@ impl Formatter for Inert {
             return out.write_all(text.as_bytes());
         }
         text.chars().try_for_each(|c| {
-            if is_active(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }
+            if is_active(c) {
+                write!(out, "\\u{:04x}", u32::from(c))
+            } else {
+                write!(out, "{c}")
+            }
         })
     }
 }
@@ -74,7 +78,10 @@ impl<'a> From<Report<'a>> for Line<'a> {
             format: report.format,
             status: report.status(),
             findings: findings.collect(),
-            omitted: report.omitted().map(|(rule, _, count)| (rule.id, count)).collect(),
+            omitted: report
+                .omitted()
+                .map(|(rule, _, count)| (rule.id, count))
+                .collect(),
         }
     }
 }

@@ -11,13 +11,20 @@ use super::{Report, shown};
 
 pub(crate) fn case(report: Report<'_>) -> TestCase {
     let listed = report.findings().map(|(_, finding)| format!("{finding}\n"));
-    let omitted =
-        report.omitted().map(|(rule, _, count)| format!("and {count} more of {}\n", rule.id));
+    let omitted = report
+        .omitted()
+        .map(|(rule, _, count)| format!("and {count} more of {}\n", rule.id));
     let text: String = listed.chain(omitted).collect();
     let mut status = TestCaseStatus::success();
-    if let Some((_, error)) = report.findings().find(|(severity, _)| *severity == Severity::Error) {
+    if let Some((_, error)) = report
+        .findings()
+        .find(|(severity, _)| *severity == Severity::Error)
+    {
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type(error.rule.id).set_message(error.to_string()).set_description(&text);
+        status
+            .set_type(error.rule.id)
+            .set_message(error.to_string())
+            .set_description(&text);
     }
     let mut case = TestCase::new(shown(report.path), status);
     case.set_classname(report.format);
@@ -34,8 +41,10 @@ pub(crate) fn unreadable(path: &Path, reason: &str) -> TestCase {
 }
 
 pub(crate) fn write(mut out: impl Write, cases: Vec<TestCase>) -> Result<()> {
-    let (mut report, mut suite) =
-        (quick_junit::Report::new("savecheck"), TestSuite::new("savecheck"));
+    let (mut report, mut suite) = (
+        quick_junit::Report::new("savecheck"),
+        TestSuite::new("savecheck"),
+    );
     suite.add_test_cases(cases);
     report.add_test_suite(suite);
     Ok(out.write_all(report.to_string()?.as_bytes())?)

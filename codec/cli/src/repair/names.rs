@@ -43,12 +43,26 @@ pub(super) fn infer<'d>(document: &'d Document<'d>) -> Result<Vec<&'d [u8]>> {
     };
     let nodes: Vec<_> = document.nodes().map(node).collect();
     let mut names: Vec<_> = document.names().iter().copied().map(Some).collect();
-    names.resize(names.len().max(nodes.iter().map(|node| node.name + 1).max().unwrap_or(0)), None);
+    names.resize(
+        names
+            .len()
+            .max(nodes.iter().map(|node| node.name + 1).max().unwrap_or(0)),
+        None,
+    );
     names[nodes[0].name].get_or_insert(SCHEMA.root_name.as_bytes());
-    let root = Open { place: Some(SCHEMA.root()), awaited: nodes[0].children, last_child: None };
+    let root = Open {
+        place: Some(SCHEMA.root()),
+        awaited: nodes[0].children,
+        last_child: None,
+    };
     let version = nodes.get(1).and_then(|first| first.value.int());
-    let mut search =
-        Search { budget: 100_000 + 50 * nodes.len(), nodes, names, version, answers: Vec::new() };
+    let mut search = Search {
+        budget: 100_000 + 50 * nodes.len(),
+        nodes,
+        names,
+        version,
+        answers: Vec::new(),
+    };
     search.go_on(1, vec![root]);
     match &search.answers[..] {
         [answer] if search.budget > 0 && answer.iter().all(Option::is_some) => {
@@ -78,29 +92,40 @@ impl Search<'_> {
             let (Some(node), Some(parent)) = (self.nodes.get(index), open.last_mut()) else {
                 return self.answers.push(self.names.clone());
             };
-            let Some(name) = self.names[node.name] else { return self.try_each_name(index, open) };
+            let Some(name) = self.names[node.name] else {
+                return self.try_each_name(index, open);
+            };
             let is_free = parent.place.is_none_or(|place| place.row().open);
             let place = parent.place.and_then(|place| place.child(name));
             if !is_free && !place.is_some_and(|place| self.fits(node, place, *parent)) {
                 return;
             }
             (parent.awaited, parent.last_child) = (parent.awaited - 1, place);
-            open.push(Open { place, awaited: node.children, last_child: None });
+            open.push(Open {
+                place,
+                awaited: node.children,
+                last_child: None,
+            });
             index += 1;
         }
     }
 
     fn try_each_name(&mut self, index: usize, open: Vec<Open>) {
         // A slice's property can have any name.
-        let Some(parent) =
-            open.last().and_then(|parent| parent.place).filter(|place| !place.row().open)
+        let Some(parent) = open
+            .last()
+            .and_then(|parent| parent.place)
+            .filter(|place| !place.row().open)
         else {
             self.budget = 0;
             return;
         };
         let lost = self.nodes[index].name;
         let version = self.version.unwrap_or(0);
-        let rows = parent.children().map(Place::row).filter(|row| version <= row.until);
+        let rows = parent
+            .children()
+            .map(Place::row)
+            .filter(|row| version <= row.until);
         for name in rows.map(|row| Some(row.name().as_bytes())) {
             if !self.names.contains(&name) {
                 self.budget = self.budget.saturating_sub(open.len());
@@ -137,7 +162,9 @@ impl Search<'_> {
 
     /// Whether a node that is always written belongs after the parent's last child and before `rank`.
     fn skips_a_needed_node(&self, parent: Open, rank: usize) -> bool {
-        let (Some(place), Some(version)) = (parent.place, self.version) else { return false };
+        let (Some(place), Some(version)) = (parent.place, self.version) else {
+            return false;
+        };
         let between = parent.last_child.map_or(0, Place::rank) + 1..rank;
         place.children().any(|child| {
             between.contains(&child.rank())

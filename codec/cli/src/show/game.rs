@@ -82,19 +82,30 @@ pub(super) struct PlotString {
 
 impl Named {
     fn new(names: &Names, thing: Thing, id: i64) -> Self {
-        Self { id, name: names.get(thing, id).map(|name| printable(name).to_string()) }
+        Self {
+            id,
+            name: names.get(thing, id).map(|name| printable(name).to_string()),
+        }
     }
 }
 
 impl State {
     pub(super) fn of(slot: &Slot, names: &Names, number: Option<usize>) -> Self {
         let (save, position) = (&slot.save, slot.save.position());
-        let stored_names: std::collections::BTreeMap<_, _> =
-            slot.global_names.iter().flat_map(|names| names.iter()).collect();
+        let stored_names: std::collections::BTreeMap<_, _> = slot
+            .global_names
+            .iter()
+            .flat_map(|names| names.iter())
+            .collect();
         let global = |(id, value)| {
-            let name = names.get(Thing::Global, id).or(stored_names.get(&id).map(|name| &**name));
+            let name = names
+                .get(Thing::Global, id)
+                .or(stored_names.get(&id).map(|name| &**name));
             Global {
-                global: Named { id, name: name.map(|name| printable(name).to_string()) },
+                global: Named {
+                    id,
+                    name: name.map(|name| printable(name).to_string()),
+                },
                 value,
             }
         };
@@ -113,15 +124,24 @@ impl State {
             y: position.y,
             facing: ["up", "right", "down", "left"][position.direction.rem_euclid(4) as usize],
             gold: save.gold(),
-            vehicle: save.vehicle().map(|vehicle| Vehicle { id: vehicle.id, npc: vehicle.npc }),
+            vehicle: save.vehicle().map(|vehicle| Vehicle {
+                id: vehicle.id,
+                npc: vehicle.npc,
+            }),
             party: save.party().map(|hero| Hero::of(hero, names)).collect(),
             inventory: save.inventory().map(item).collect(),
-            tags: save.tags().map(|tag| Named::new(names, Thing::Tag, tag as i64)).collect(),
+            tags: save
+                .tags()
+                .map(|tag| Named::new(names, Thing::Tag, tag as i64))
+                .collect(),
             onetime_flags: save.onetime_flags().collect(),
             globals: save.globals().into_iter().map(global).collect(),
             strings: save
                 .strings()
-                .map(|string| PlotString { id: string.id, text: escape(string.text).to_string() })
+                .map(|string| PlotString {
+                    id: string.id,
+                    text: escape(string.text).to_string(),
+                })
                 .collect(),
             also: optional_parts(slot),
         }
@@ -129,25 +149,33 @@ impl State {
 }
 
 fn optional_parts(slot: &Slot) -> Vec<String> {
-    let slices = slot
-        .save
-        .sprite_layer()
-        .map_or(0, |layer| layer.descendants().filter(|node| node.is("")).count());
+    let slices = slot.save.sprite_layer().map_or(0, |layer| {
+        layer.descendants().filter(|node| node.is("")).count()
+    });
     let counts = [
         (slot.save.stock().count(), "stock count"),
         (slot.save.npcs().count(), "NPC"),
         (slices, "slice"),
         (slot.maps.len(), "map-state lump"),
-        (slot.objects.as_ref().map_or(0, |objects| objects.objects().len()), "script object"),
         (
-            slot.interpreter.as_ref().map_or(0, |interpreter| interpreter.threads().count()),
+            slot.objects
+                .as_ref()
+                .map_or(0, |objects| objects.objects().len()),
+            "script object",
+        ),
+        (
+            slot.interpreter
+                .as_ref()
+                .map_or(0, |interpreter| interpreter.threads().count()),
             "running script",
         ),
         (slot.manifest.fingerprints().len(), "fingerprint"),
         (slot.unknown_lumps.len(), "unknown lump"),
     ];
     let present = counts.into_iter().filter(|(count, _)| *count > 0);
-    present.map(|(count, noun)| savecheck_codec::text::plural(count, noun).to_string()).collect()
+    present
+        .map(|(count, noun)| savecheck_codec::text::plural(count, noun).to_string())
+        .collect()
 }
 
 impl Hero {
@@ -168,8 +196,14 @@ impl Hero {
             hp: stat(0),
             mp: stat(1),
             locked: hero.is_locked(),
-            equipment: hero.equipment().map(|(_, id)| Named::new(names, Thing::Item, id)).collect(),
-            spells: hero.spells().map(|(.., id)| Named::new(names, Thing::Attack, id)).collect(),
+            equipment: hero
+                .equipment()
+                .map(|(_, id)| Named::new(names, Thing::Item, id))
+                .collect(),
+            spells: hero
+                .spells()
+                .map(|(.., id)| Named::new(names, Thing::Attack, id))
+                .collect(),
         }
     }
 }

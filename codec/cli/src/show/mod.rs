@@ -56,11 +56,20 @@ struct Entry {
 pub fn summary(contents: &Contents, names: &Names, legacy_slot: Option<usize>) -> Result<Summary> {
     let body = if let Some(bytes) = contents.as_file_of(&tag::FORMAT) {
         let document = tag::decode(bytes).into_result()?;
-        Body::Tag { entries: document.entries().len(), groups: groups(&document) }
+        Body::Tag {
+            entries: document.entries().len(),
+            groups: groups(&document),
+        }
     } else if let Some(bytes) = contents.as_file_of(&reload::FORMAT) {
         let document = reload::decode(bytes).into_result()?;
-        let root = document.root().and_then(|root| root.name()).unwrap_or_default();
-        Body::Document { root: escape(root).to_string(), nodes: document.nodes().len() }
+        let root = document
+            .root()
+            .and_then(|root| root.name())
+            .unwrap_or_default();
+        Body::Document {
+            root: escape(root).to_string(),
+            nodes: document.nodes().len(),
+        }
     } else if let Some(bytes) = contents.as_file_of(&sav::FORMAT) {
         contents.require_readable()?;
         let slots = match legacy_slot {
@@ -75,27 +84,38 @@ pub fn summary(contents: &Contents, names: &Names, legacy_slot: Option<usize>) -
                 Some(slot.index()),
             ))
         };
-        Body::Legacy { slots: slots.into_iter().map(state).collect::<Result<_>>()? }
+        Body::Legacy {
+            slots: slots.into_iter().map(state).collect::<Result<_>>()?,
+        }
     } else {
         Body::Game(Box::new(State::of(&contents.state(None)?, names, None)))
     };
-    Ok(Summary { format: contents.format_name(), body })
+    Ok(Summary {
+        format: contents.format_name(),
+        body,
+    })
 }
 
 fn groups(document: &tag::Document<'_>) -> Vec<Group> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for entry in document.entries() {
-        let digits = entry.key.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-        groups.entry(entry.key[..entry.key.len() - digits].trim_ascii_end()).or_default().push(
-            Entry {
+        let digits = entry
+            .key
+            .iter()
+            .rev()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
+        groups
+            .entry(entry.key[..entry.key.len() - digits].trim_ascii_end())
+            .or_default()
+            .push(Entry {
                 key: escape(entry.key).to_string(),
                 string: crate::view::bare(Value::Bytes(entry.string), false),
                 int: entry
                     .integer
                     .to_i64()
                     .map_or_else(|| entry.integer.to_string().into(), Into::into),
-            },
-        );
+            });
     }
     let group = |(name, entries): (&[u8], Vec<_>)| {
         // Only a chest's key is known from the game. The others are the wiki's words for its pickups.

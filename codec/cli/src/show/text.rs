@@ -57,7 +57,10 @@ impl Display for Group {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "\n\"{}\" ({}): {}", self.name, self.kind, self.count)?;
         self.entries.iter().try_for_each(|entry| {
-            let int = entry.int.as_str().map_or_else(|| entry.int.to_string(), str::to_owned);
+            let int = entry
+                .int
+                .as_str()
+                .map_or_else(|| entry.int.to_string(), str::to_owned);
             // The game's habit is a string that is the key with capitals, which says nothing new.
             match entry.string.is_empty() || entry.string.eq_ignore_ascii_case(&entry.key) {
                 true => writeln!(f, "  {} = {int}", entry.key),
@@ -85,7 +88,10 @@ impl Display for State {
             row(
                 f,
                 "Place",
-                [format!("map {} at {}, {}, facing {}", self.map, self.x, self.y, self.facing)],
+                [format!(
+                    "map {} at {}, {}, facing {}",
+                    self.map, self.x, self.y, self.facing
+                )],
             )?;
             row(f, "Gold", [self.gold])?;
         }
@@ -107,28 +113,46 @@ impl Display for State {
             );
             row(
                 f,
-                &format!("{} {}", if hero.slot < 4 { "Party" } else { "Reserve" }, hero.slot),
+                &format!(
+                    "{} {}",
+                    if hero.slot < 4 { "Party" } else { "Reserve" },
+                    hero.slot
+                ),
                 [line],
             )?;
-            row(f, "  Equipment", hero.equipment.iter().map(|item| format!("item {item}")))?;
-            row(f, "  Spells", hero.spells.iter().map(|attack| format!("attack {attack}")))?;
+            row(
+                f,
+                "  Equipment",
+                hero.equipment.iter().map(|item| format!("item {item}")),
+            )?;
+            row(
+                f,
+                "  Spells",
+                hero.spells.iter().map(|attack| format!("attack {attack}")),
+            )?;
         }
         row(
             f,
             "Inventory",
-            self.inventory.iter().map(|item| format!("{} of item {}", item.count, item.item)),
+            self.inventory
+                .iter()
+                .map(|item| format!("{} of item {}", item.count, item.item)),
         )?;
         row(f, "Tags", &self.tags)?;
         row(f, "One-time", &self.onetime_flags)?;
         row(
             f,
             "Globals",
-            self.globals.iter().map(|global| format!("{} = {}", global.global, global.value)),
+            self.globals
+                .iter()
+                .map(|global| format!("{} = {}", global.global, global.value)),
         )?;
         row(
             f,
             "Strings",
-            self.strings.iter().map(|string| format!("{} = \"{}\"", string.id, string.text)),
+            self.strings
+                .iter()
+                .map(|string| format!("{} = \"{}\"", string.id, string.text)),
         )?;
         row(f, "Also", &self.also)
     }

@@ -7,8 +7,14 @@ use crate::{Desk, PROGRAM, Ran, sample};
 
 fn mixed() -> Desk {
     let desk = Desk::with(&[
-        ("game/Wander.saves/0 - Copy.RSAV", "valid/rsav/v3-fresh.rsav"),
-        ("game/Wander.saves/1.rsav.tmp", "invalid/rsav/trunc_mid_table.rsav"),
+        (
+            "game/Wander.saves/0 - Copy.RSAV",
+            "valid/rsav/v3-fresh.rsav",
+        ),
+        (
+            "game/Wander.saves/1.rsav.tmp",
+            "invalid/rsav/trunc_mid_table.rsav",
+        ),
         ("game/save_data/GAME_SAVE_1.DAT", "invalid/tag/dup.dat"),
         ("game/saves/0", "invalid/slot/changed-lump"),
         ("game/wander.rpg", "games/old.rpg"),
@@ -25,15 +31,26 @@ fn findings_for_people() {
 #[test]
 fn json_has_a_line_for_each_save_in_order() {
     let lines = mixed().json_lines(1, "check game --format json");
-    let verdicts: Vec<_> =
-        lines.iter().map(|line| json!([line["format"], line["status"]])).collect();
+    let verdicts: Vec<_> = lines
+        .iter()
+        .map(|line| json!([line["format"], line["status"]]))
+        .collect();
     assert_eq!(
         json!(verdicts),
-        json!([["rsav", "ok"], ["rsav", "error"], ["tag", "warning"], ["slot", "error"]])
+        json!([
+            ["rsav", "ok"],
+            ["rsav", "error"],
+            ["tag", "warning"],
+            ["slot", "error"]
+        ])
     );
     let mut finding = lines[3]["findings"][0].clone();
     assert!(
-        finding["message"].take().as_str().unwrap().ends_with("bit 2 of this byte has flipped")
+        finding["message"]
+            .take()
+            .as_str()
+            .unwrap()
+            .ends_with("bit 2 of this byte has flipped")
     );
     assert_eq!(
         finding,
@@ -63,8 +80,14 @@ fn deny_and_allow_change_the_verdict() {
     ] {
         desk.expect(code, &format!("check game/save_data {options}"));
     }
-    desk.expect(1, "check 'game/Wander.saves/0 - Copy.RSAV' --deny schema/obsolete-node");
-    desk.refuses("check game --deny duplicate-key", "the nearest is tag/duplicate-key");
+    desk.expect(
+        1,
+        "check 'game/Wander.saves/0 - Copy.RSAV' --deny schema/obsolete-node",
+    );
+    desk.refuses(
+        "check game --deny duplicate-key",
+        "the nearest is tag/duplicate-key",
+    );
 }
 
 #[test]
@@ -79,19 +102,37 @@ fn an_unreadable_path_does_not_stop_the_batch() {
     );
     desk.write("other/readme.txt", "");
     desk.refuses("check other", "found no save");
-    desk.refuses("check game --game game/unins000.dat", "not an OHRRPGCE game");
+    desk.refuses(
+        "check game --game game/unins000.dat",
+        "not an OHRRPGCE game",
+    );
 }
 
 #[test]
 fn standard_input_and_as() {
     let desk = mixed();
     let input = File::open(desk.path("game/Wander.saves/1.rsav.tmp")).unwrap();
-    let ran = Ran::from(desk.command(PROGRAM).args(["check", "-"]).stdin(input).output().unwrap());
-    assert!(ran.code == 1 && ran.out.contains("reload/truncated"), "{ran:?}");
+    let ran = Ran::from(
+        desk.command(PROGRAM)
+            .args(["check", "-"])
+            .stdin(input)
+            .output()
+            .unwrap(),
+    );
+    assert!(
+        ran.code == 1 && ran.out.contains("reload/truncated"),
+        "{ran:?}"
+    );
     desk.write("exported", sample("valid/sav/v0-globals_only.sav"));
-    assert!(desk.expect(1, "check exported").contains("file/zero-filled"));
+    assert!(
+        desk.expect(1, "check exported")
+            .contains("file/zero-filled")
+    );
     desk.ok("check exported --as sav");
-    assert!(desk.expect(1, "check game/saves/0/state.bin").contains("globals.bin"));
+    assert!(
+        desk.expect(1, "check game/saves/0/state.bin")
+            .contains("globals.bin")
+    );
 }
 
 #[test]
@@ -122,7 +163,12 @@ fn colour_is_for_terminals_and_no_color_turns_it_off() {
         command.output().unwrap().stdout.contains(&0x1b)
     };
     assert_eq!(
-        [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(is_coloured),
+        [
+            &[][..],
+            &["CLICOLOR_FORCE"],
+            &["CLICOLOR_FORCE", "NO_COLOR"]
+        ]
+        .map(is_coloured),
         [false, true, false]
     );
 }

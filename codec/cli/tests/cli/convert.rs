@@ -30,7 +30,10 @@ fn a_legacy_file_becomes_a_folder_and_its_junk_is_skipped() {
         "inventory/slots/slot[0]/item = 4\ninventory/slots/slot[0]/num = 3"
     );
     assert_eq!(
-        [desk.ok("globals import out/1.rsav 7"), desk.ok("globals import out/3.rsav 100")],
+        [
+            desk.ok("globals import out/1.rsav 7"),
+            desk.ok("globals import out/3.rsav 100")
+        ],
         ["-1", "-7"]
     );
     desk.ok("check out --deny warnings");
@@ -71,10 +74,15 @@ fn nothing_is_replaced_without_force_and_no_other_folder_ever() {
     desk.refuses("convert 0.rsav photos --to slot --force", "is a folder");
     desk.refuses("convert 0.rsav slot --to json --force", "is a folder");
     desk.refuses("convert 0.rsav ./0.rsav --to json --force", "is the input");
-    desk.refuses("convert slot slot/state.bin --to json --force", "is the input");
+    desk.refuses(
+        "convert slot slot/state.bin --to json --force",
+        "is the input",
+    );
     let left = desk.ok("convert slot out.rsav --to rsav");
     assert!(
-        ["weather.bin", "notes.txt", "fix bits"].iter().all(|what| left.contains(what)),
+        ["weather.bin", "notes.txt", "fix bits"]
+            .iter()
+            .all(|what| left.contains(what)),
         "{left}"
     );
     desk.ok("convert 0.rsav slot --to slot --force");
@@ -88,10 +96,18 @@ fn nothing_is_replaced_without_force_and_no_other_folder_ever() {
 fn map_state_goes_out_of_a_slot_and_in_again() {
     let desk = Desk::with(&[("0", "valid/slot/every-lump")]);
     desk.ok("convert 0 0.rsav --to rsav --map-state temp");
-    assert_eq!(desk.read("temp/map0_map.tmp"), [1, -2, 3, 300].map(i32::to_le_bytes).concat());
+    assert_eq!(
+        desk.read("temp/map0_map.tmp"),
+        [1, -2, 3, 300].map(i32::to_le_bytes).concat()
+    );
     desk.ok("convert 0.rsav 1 --to slot --map-state temp");
-    for lump in ["map0_m", "map0_l", "map0_n", "map0_t", "map0_p", "map0_z", "state3_p"] {
-        assert_eq!(desk.read(&format!("1/{lump}.bin")), desk.read(&format!("0/{lump}.bin")));
+    for lump in [
+        "map0_m", "map0_l", "map0_n", "map0_t", "map0_p", "map0_z", "state3_p",
+    ] {
+        assert_eq!(
+            desk.read(&format!("1/{lump}.bin")),
+            desk.read(&format!("0/{lump}.bin"))
+        );
     }
     desk.write("temp/map0_map.tmp", 40_000_i32.to_le_bytes());
     desk.refuses("convert 0.rsav 2 --to slot --map-state temp", "found 40000");
@@ -102,9 +118,14 @@ fn json_imports_however_an_editor_has_saved_it() {
     let desk = Desk::with(&[("in.reld", "valid/reload/every-value.reld")]);
     let text = desk.ok("convert in.reld - --to json");
     // As jq would: keys sorted, and another layout.
-    let pretty = format!("{:#}", serde_json::from_str::<serde_json::Value>(&text).unwrap());
-    let utf16: Vec<_> =
-        format!("\u{feff}{pretty}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let pretty = format!(
+        "{:#}",
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()
+    );
+    let utf16: Vec<_> = format!("\u{feff}{pretty}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for variant in [
         format!("\u{feff}{}\n\n", text.replace('\n', "\r\n")).into_bytes(),
         pretty.into_bytes(),
@@ -134,7 +155,10 @@ fn an_edit_in_json_is_taken_and_a_mistake_is_reported_with_its_line() {
         desk.write("0.json", text.replace(gold, mistake));
         desk.refuses("convert 0.json 1 --to native", &format!("line {line}:"));
     }
-    desk.write("0.json", text.replace("\"savecheck\": 1", "\"savecheck\": 2"));
+    desk.write(
+        "0.json",
+        text.replace("\"savecheck\": 1", "\"savecheck\": 2"),
+    );
     desk.refuses("convert 0.json 1 --to native", "found 2");
     desk.refuses("convert 0.json 1 --to slot", "--to native");
     desk.write("0.json", text.replace("54321", "95"));
@@ -163,7 +187,10 @@ fn globals_are_exported_and_imported_as_the_engine_does() {
     desk.refuses("globals export 3 1=4294967296", "32 bits");
 
     assert_eq!(
-        [desk.ok("globals import slot 'Pet Name'"), desk.ok("globals import slot bosscount")],
+        [
+            desk.ok("globals import slot 'Pet Name'"),
+            desk.ok("globals import slot bosscount")
+        ],
         ["Zoë", "42"]
     );
     assert_eq!(

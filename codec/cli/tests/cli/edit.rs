@@ -4,25 +4,58 @@ use crate::Desk;
 fn set_then_get_gives_the_value_and_diff_shows_only_it() {
     let changes = [
         ("state/gold", "-5", "state/gold: 54321 -> -5"),
-        ("party/slot[3]/name", r"Zoë\x1b", r#"party/slot[3]/name: "Dov" -> "Zoë\x1b""#),
-        ("script/globals/global[1]/int", "7", "script/globals/global[1]/int: absent -> 7"),
+        (
+            "party/slot[3]/name",
+            r"Zoë\x1b",
+            r#"party/slot[3]/name: "Dov" -> "Zoë\x1b""#,
+        ),
+        (
+            "script/globals/global[1]/int",
+            "7",
+            "script/globals/global[1]/int: absent -> 7",
+        ),
         ("tags/data[43]", "1", "tag 43 set"),
         ("onetime/data[9]", "1", "one-time flag 9 set"),
-        ("party/slot[0]/exp_mult", "0.25", "party/slot[0]/exp_mult: 0.2 -> 0.25"),
-        ("party/slot[0]/locked", "true", "party/slot[0]/locked: absent -> present"),
+        (
+            "party/slot[0]/exp_mult",
+            "0.25",
+            "party/slot[0]/exp_mult: 0.2 -> 0.25",
+        ),
+        (
+            "party/slot[0]/locked",
+            "true",
+            "party/slot[0]/locked: absent -> present",
+        ),
     ];
-    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-typical.rsav"), ("0", "valid/slot/typical")]);
-    for (save, (path, value, difference)) in
-        ["0.rsav", "0"].into_iter().flat_map(|save| changes.map(|change| (save, change)))
+    let desk = Desk::with(&[
+        ("0.rsav", "valid/rsav/v7-typical.rsav"),
+        ("0", "valid/slot/typical"),
+    ]);
+    for (save, (path, value, difference)) in ["0.rsav", "0"]
+        .into_iter()
+        .flat_map(|save| changes.map(|change| (save, change)))
     {
         desk.ok(&format!("set {save} '{path}' '{value}'"));
         assert_eq!(desk.ok(&format!("get {save} '{path}'")), value);
-        assert_eq!(desk.expect(1, &format!("diff {save}.bak {save}")).trim_end(), difference);
+        assert_eq!(
+            desk.expect(1, &format!("diff {save}.bak {save}"))
+                .trim_end(),
+            difference
+        );
     }
-    assert_eq!(desk.read("0.rsav.bak.1"), crate::sample("valid/rsav/v7-typical.rsav"));
+    assert_eq!(
+        desk.read("0.rsav.bak.1"),
+        crate::sample("valid/rsav/v7-typical.rsav")
+    );
     desk.ok("unset 0/ party/slot[0]/locked");
-    assert_eq!(desk.expect(1, "diff 0.bak 0"), "party/slot[0]/locked: present -> absent\n");
-    assert!(desk.ok("check . --deny warnings").starts_with("Checked 2 saves"));
+    assert_eq!(
+        desk.expect(1, "diff 0.bak 0"),
+        "party/slot[0]/locked: present -> absent\n"
+    );
+    assert!(
+        desk.ok("check . --deny warnings")
+            .starts_with("Checked 2 saves")
+    );
 }
 
 #[test]
@@ -35,9 +68,18 @@ fn a_tag_save_is_started_and_changed_by_any_key() {
         desk.read("game_save_1.dat"),
         b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
     );
-    assert_eq!(desk.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"), "--text");
-    assert!(desk.ok("set game_save_1.dat hp 100").starts_with("hp: -12 -> 100\n"));
-    assert_eq!(desk.expect(1, "diff game_save_1.dat.bak game_save_1.dat"), "hp: -12 -> 100\n");
+    assert_eq!(
+        desk.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"),
+        "--text"
+    );
+    assert!(
+        desk.ok("set game_save_1.dat hp 100")
+            .starts_with("hp: -12 -> 100\n")
+    );
+    assert_eq!(
+        desk.expect(1, "diff game_save_1.dat.bak game_save_1.dat"),
+        "hp: -12 -> 100\n"
+    );
     desk.ok("unset game_save_1.dat hp");
     desk.refuses("get game_save_1.dat hp", "has no `hp`");
     desk.refuses(r"set game_save_1.dat 'a\x00' 1", "NUL");
@@ -48,7 +90,10 @@ fn a_tag_save_is_started_and_changed_by_any_key() {
 fn what_the_schema_forbids_is_refused_and_nothing_changes() {
     let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
     let refusals = [
-        ("set 0.rsav state/caterpillar/hero[0]/d 4", "expected 0 to 3"),
+        (
+            "set 0.rsav state/caterpillar/hero[0]/d 4",
+            "expected 0 to 3",
+        ),
         ("set 0.rsav state/gold 2147483648", "out-of-range"),
         ("set 0.rsav state/gold lots", "expected an integer"),
         ("set 0.rsav state/glod 1", "did you mean `state/gold`"),
@@ -61,8 +106,13 @@ fn what_the_schema_forbids_is_refused_and_nothing_changes() {
         ("unset 0.rsav party", "missing-section"),
         ("set absent.rsav state/gold 1", "absent.rsav"),
     ];
-    refusals.into_iter().for_each(|(line, reason)| desk.refuses(line, reason));
-    assert_eq!(desk.read("0.rsav"), crate::sample("valid/rsav/v7-fresh.rsav"));
+    refusals
+        .into_iter()
+        .for_each(|(line, reason)| desk.refuses(line, reason));
+    assert_eq!(
+        desk.read("0.rsav"),
+        crate::sample("valid/rsav/v7-fresh.rsav")
+    );
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
 }
 
@@ -90,15 +140,30 @@ fn a_legacy_file_takes_what_it_has_room_for() {
     let changes = [
         ("state/gold", "-95", r#"slot[2]/gold: "333" -> "-95""#),
         ("state/current_map", "3", "slot[2]/map: 0 -> 3"),
-        ("party/slot[0]/equipment/equip[0]/item", "6", "slot[2]/equipment[0]/equip[0]: 1 -> 7"),
-        ("script/globals/global[9]/int", "5", "slot[2]/globals_low[9]: 0 -> 5"),
+        (
+            "party/slot[0]/equipment/equip[0]/item",
+            "6",
+            "slot[2]/equipment[0]/equip[0]: 1 -> 7",
+        ),
+        (
+            "script/globals/global[9]/int",
+            "5",
+            "slot[2]/globals_low[9]: 0 -> 5",
+        ),
         ("tags/data[42]", "1", "slot[2]/tags[42] set"),
-        ("slot[2]/hero_name[0]", "Bob", r#"slot[2]/hero_name[0]: "Ada" -> "Bob""#),
+        (
+            "slot[2]/hero_name[0]",
+            "Bob",
+            r#"slot[2]/hero_name[0]: "Ada" -> "Bob""#,
+        ),
     ];
     for (path, value, difference) in changes {
         desk.ok(&format!("set game.sav {path} {value} --slot 2"));
         assert_eq!(desk.ok(&format!("get game.sav {path} --slot 2")), value);
-        assert_eq!(desk.expect(1, "diff game.sav.bak game.sav").trim_end(), difference);
+        assert_eq!(
+            desk.expect(1, "diff game.sav.bak game.sav").trim_end(),
+            difference
+        );
     }
     for change in [
         "party/slot[0]/lev 40000",

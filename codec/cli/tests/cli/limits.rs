@@ -38,19 +38,27 @@ fn huge_counts_and_lengths_in_tiny_files() {
     ];
     for name in names {
         let desk = Desk::with(&[("save", &format!("invalid/{name}"))]);
-        ["check save", "dump save"].iter().for_each(|line| drop(capped(&desk, 1, line)));
+        ["check save", "dump save"]
+            .iter()
+            .for_each(|line| drop(capped(&desk, 1, line)));
     }
     let desk = Desk::with(&[]);
-    fs::File::create(desk.path("huge.rsav")).unwrap().set_len(1 << 40).unwrap();
+    fs::File::create(desk.path("huge.rsav"))
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
     assert!(capped(&desk, 1, "check huge.rsav").contains("file/too-large"));
 }
 
 #[test]
 fn nesting_at_the_limit_works_in_every_command() {
-    let (desk, mut save) =
-        (Desk::with(&[]), Save::decode(&sample("valid/rsav/v7-fresh.rsav")).unwrap());
-    let deepest =
-        (1..MAX_DEPTH).fold(save.tree.root().id(), |parent, _| save.tree.append(parent, "deep", 1));
+    let (desk, mut save) = (
+        Desk::with(&[]),
+        Save::decode(&sample("valid/rsav/v7-fresh.rsav")).unwrap(),
+    );
+    let deepest = (1..MAX_DEPTH).fold(save.tree.root().id(), |parent, _| {
+        save.tree.append(parent, "deep", 1)
+    });
     desk.write("0.rsav", save.encode().unwrap());
     for line in [
         "check 0.rsav",
@@ -97,12 +105,16 @@ fn a_million_findings_are_counted_and_not_listed() {
 fn keys_that_collide_under_common_fixed_hashes() {
     // "Aa" and "BB" have one value under h * 31 + c, and so do all strings made of them.
     let key = |number: u32| {
-        (0..18).map(|bit| if number >> bit & 1 == 0 { "Aa" } else { "BB" }).collect::<String>()
+        (0..18)
+            .map(|bit| if number >> bit & 1 == 0 { "Aa" } else { "BB" })
+            .collect::<String>()
     };
     let desk = Desk::with(&[]);
     desk.write(
         "keys.dat",
-        (0..1 << 18).map(|number| format!("37 {}\0\x001", key(number))).collect::<String>(),
+        (0..1 << 18)
+            .map(|number| format!("37 {}\0\x001", key(number)))
+            .collect::<String>(),
     );
     capped(&desk, 0, "check keys.dat --deny warnings");
 }
@@ -112,7 +124,11 @@ fn lengths_that_all_point_into_one_long_entry() {
     let desk = Desk::with(&[]);
     desk.write(
         "far.dat",
-        ["5000000 k\0\0x2 j\0\x001".repeat(200_000), "9999 ".repeat(MILLION)].concat(),
+        [
+            "5000000 k\0\0x2 j\0\x001".repeat(200_000),
+            "9999 ".repeat(MILLION),
+        ]
+        .concat(),
     );
     capped(&desk, 1, "check far.dat");
 }
@@ -141,7 +157,10 @@ fn no_lump_name_leads_out_of_the_folder() {
     desk.write("saves/x.bin", "");
     assert!(capped(&desk, 1, "check saves/1").contains("slot/bad-manifest"));
     let json = desk.ok("convert saves/0 - --to json");
-    desk.write("0.json", json.replace("\"README.TXT\"", "\"../escaped.bin\""));
+    desk.write(
+        "0.json",
+        json.replace("\"README.TXT\"", "\"../escaped.bin\""),
+    );
     capped(&desk, 2, "convert 0.json saves/2 --to native");
     desk.write("saves/0/.pending/.remove", "../x.bin");
     capped(&desk, 0, "globals export saves/0 1=1");
@@ -158,7 +177,11 @@ fn link_loops_and_named_pipes_hold_nothing_up() {
     symlink("self", desk.path("saves/self")).unwrap();
     fs::remove_file(desk.path("slot/tags.bin")).unwrap();
     assert!(
-        desk.command("mkfifo").args(["saves/1.rsav", "slot/tags.bin"]).status().unwrap().success()
+        desk.command("mkfifo")
+            .args(["saves/1.rsav", "slot/tags.bin"])
+            .status()
+            .unwrap()
+            .success()
     );
     assert!(
         capped(&desk, 1, "check .")

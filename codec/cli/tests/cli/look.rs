@@ -6,15 +6,20 @@ use crate::Desk;
 
 #[test]
 fn names_come_from_the_game_or_a_file() {
-    let desk =
-        Desk::with(&[("0.rsav", "invalid/rsav/game-updated.rsav"), ("game.rpg", "games/old.rpg")]);
+    let desk = Desk::with(&[
+        ("0.rsav", "invalid/rsav/game-updated.rsav"),
+        ("game.rpg", "games/old.rpg"),
+    ]);
     desk.write(
         "game.hsi",
         "define constant, begin\r\n1000,tag:Far Flag\r\n5,item:Sword\r\nend\r\n",
     );
     insta::assert_snapshot!(desk.ok("show 0.rsav --game game.rpg --names game.hsi"));
     let shown = &desk.json_lines(0, "show 0.rsav --names game.hsi --format json")[0];
-    assert_eq!(shown["inventory"], json!([{"slot": 0, "count": 1, "id": 5, "name": "Sword"}]));
+    assert_eq!(
+        shown["inventory"],
+        json!([{"slot": 0, "count": 1, "id": 5, "name": "Sword"}])
+    );
     assert!(
         desk.ok("dump 0.rsav --names game.hsi")
             .contains("inventory/slots/slot[0]/item = 5 (Sword)")
@@ -65,8 +70,12 @@ fn order_makes_no_difference() {
 fn text_from_a_save_stays_text_in_every_output() {
     const HOSTILE: &str = r"\x1b]0;x\x07\x9b2J</script><img src=x>]]>&amp;";
     let desk = Desk::with(&[("g.saves/0.rsav", "valid/rsav/v7-slices.rsav")]);
-    desk.ok(&format!("set g.saves/0.rsav party/slot[0]/name '{HOSTILE}'"));
-    desk.ok(&format!("set g.saves/0.rsav slices/sprite_layer/type '{HOSTILE}'"));
+    desk.ok(&format!(
+        "set g.saves/0.rsav party/slot[0]/name '{HOSTILE}'"
+    ));
+    desk.ok(&format!(
+        "set g.saves/0.rsav slices/sprite_layer/type '{HOSTILE}'"
+    ));
     let lines = [
         "check _",
         "check _ --format json",

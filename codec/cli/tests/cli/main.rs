@@ -41,14 +41,23 @@ impl From<Output> for Ran {
         let [out, err] = [output.stdout, output.stderr].map(|bytes| {
             String::from_utf8_lossy(&bytes).replace('\\', if cfg!(windows) { "/" } else { "\\" })
         });
-        Self { code: output.status.code().unwrap_or(-1), out, err }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 }
 
 impl Desk {
     /// With copies of samples, each under a new name.
     fn with(samples: &[(&str, &str)]) -> Self {
-        let desk = Self(tempfile::Builder::new().prefix("my saves").tempdir().unwrap());
+        let desk = Self(
+            tempfile::Builder::new()
+                .prefix("my saves")
+                .tempdir()
+                .unwrap(),
+        );
         for (name, path) in samples {
             let source = repository().join("corpus").join(path);
             for file in walkdir::WalkDir::new(&source)
@@ -91,7 +100,11 @@ impl Desk {
 
     /// Runs savecheck with arguments as a shell would split them.
     fn run(&self, line: &str) -> Ran {
-        self.command(PROGRAM).args(shlex::split(line).unwrap()).output().unwrap().into()
+        self.command(PROGRAM)
+            .args(shlex::split(line).unwrap())
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// What it prints, where it must exit with `code`.
@@ -111,11 +124,17 @@ impl Desk {
     #[track_caller]
     fn refuses(&self, line: &str, reason: &str) {
         let ran = self.run(line);
-        assert!(ran.code == 2 && ran.err.contains(reason), "{line}: {ran:#?}");
+        assert!(
+            ran.code == 2 && ran.err.contains(reason),
+            "{line}: {ran:#?}"
+        );
     }
 
     #[track_caller]
     fn json_lines(&self, code: i32, line: &str) -> Vec<serde_json::Value> {
-        self.expect(code, line).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.expect(code, line)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

@@ -27,11 +27,17 @@ fn matches(expected: &[&str], found: &[&str]) -> bool {
 
 #[test]
 fn the_examples_print_what_they_show() {
-    let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(repository().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut count = 0;
     for page in docs.chain([repository().join("README.md")]) {
         let text = fs::read_to_string(&page).unwrap();
-        for block in text.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
+        for block in text
+            .split("```console")
+            .skip(1)
+            .filter_map(|rest| rest.split("```").next())
+        {
             let desk = Desk::with(&FILES);
             for example in block.split("\n$ savecheck ").skip(1) {
                 let lines: Vec<_> = example.lines().collect();

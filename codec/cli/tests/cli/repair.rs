@@ -15,7 +15,10 @@ fn what_has_one_answer_comes_back_byte_for_byte() {
     ] {
         let path = format!("invalid/rsav/{name}.rsav");
         let desk = Desk::with(&[("in.rsav", &path)]);
-        assert!(desk.ok("repair in.rsav out.rsav").ends_with("Nothing is gone."));
+        assert!(
+            desk.ok("repair in.rsav out.rsav")
+                .ends_with("Nothing is gone.")
+        );
         assert_eq!(
             (desk.read("out.rsav"), desk.read("in.rsav")),
             (sample("valid/rsav/v7-typical.rsav"), sample(&path)),
@@ -40,8 +43,11 @@ fn what_has_none_is_refused() {
 
 #[test]
 fn a_tag_save_keeps_what_is_certain() {
-    let (chest, hp, z): (&[u8], &[u8], &[u8]) =
-        (&sample("valid/tag/wiki-first-entry.dat"), b"7 hp\0\x0012345", b"3 z\0Z\x007");
+    let (chest, hp, z): (&[u8], &[u8], &[u8]) = (
+        &sample("valid/tag/wiki-first-entry.dat"),
+        b"7 hp\0\x0012345",
+        b"3 z\0Z\x007",
+    );
     let cases = [
         ("len-minus1", [chest, hp, z].concat(), false),
         ("len-plus1", [chest, hp, z].concat(), false),
@@ -53,7 +59,11 @@ fn a_tag_save_keeps_what_is_certain() {
     ];
     for (name, expected, has_loss) in cases {
         let desk = Desk::with(&[("in.dat", &format!("invalid/tag/{name}.dat"))]);
-        assert_eq!(desk.ok("repair in.dat out.dat").contains("gone: "), has_loss, "{name}");
+        assert_eq!(
+            desk.ok("repair in.dat out.dat").contains("gone: "),
+            has_loss,
+            "{name}"
+        );
         assert_eq!(desk.read("out.dat"), expected, "{name}");
     }
 }

@@ -11,16 +11,25 @@ fn every_place_is_listed_with_what_the_engine_loads() {
         ("game/Demo.saves/0.rsav", "valid/rsav/v7-globals_only.rsav"),
         ("game/Demo.saves/1.rsav.tmp", "valid/rsav/v7-typical.rsav"),
         (".ohrrpgce/demo/saves/3", "valid/slot/typical"),
-        (".ohrrpgce/demo/saves/4.rsav", "invalid/rsav/trunc_half.rsav"),
+        (
+            ".ohrrpgce/demo/saves/4.rsav",
+            "invalid/rsav/trunc_half.rsav",
+        ),
     ]);
     let home = desk.path("").display().to_string();
     insta::assert_snapshot!(desk.expect(1, "slots game/demo.rpg").replace(&home, "~/"));
-    assert_eq!(desk.expect(1, "slots game"), desk.expect(1, "slots game/demo.rpg"));
+    assert_eq!(
+        desk.expect(1, "slots game"),
+        desk.expect(1, "slots game/demo.rpg")
+    );
     let by_name = desk
         .json_lines(1, "slots demo --format json")
         .into_iter()
         .map(|row| json!([row["slot"], row["loaded"]]));
-    assert_eq!(json!(by_name.collect::<Vec<_>>()), json!([["3", false], ["4", true]]));
+    assert_eq!(
+        json!(by_name.collect::<Vec<_>>()),
+        json!([["3", false], ["4", true]])
+    );
     desk.refuses("slots other", "found no save");
 }
 
@@ -34,5 +43,8 @@ fn a_tag_game_has_its_three() {
         .json_lines(1, "slots tag --format json")
         .into_iter()
         .map(|row| json!([row["slot"], row["status"]]));
-    assert_eq!(json!(rows.collect::<Vec<_>>()), json!([["1", "ok"], ["3", "error"]]));
+    assert_eq!(
+        json!(rows.collect::<Vec<_>>()),
+        json!([["1", "ok"], ["3", "error"]])
+    );
 }

@@ -27,7 +27,9 @@ impl<'a> Check<'a> {
                         "expected {} as it was, found other goods or starting stock",
                         self.label(Thing::Shop, id)
                     );
-                    let entry = save.stock().find(|entry| entry.shop == id && entry.stock != 0);
+                    let entry = save
+                        .stock()
+                        .find(|entry| entry.shop == id && entry.stock != 0);
                     entry.into_iter().for_each(|entry| {
                         self.report(&rules::SHOP_CHANGED, self.stock_node(entry), &message)
                     });
@@ -75,9 +77,14 @@ impl<'a> Check<'a> {
             Some(old) => {
                 let (old, new) = (old.fingerprints()?, self.game.fingerprints()?);
                 let differs = |subject: &_| {
-                    old.get(subject).is_some_and(|hash| new.get(subject) != Some(hash))
+                    old.get(subject)
+                        .is_some_and(|hash| new.get(subject) != Some(hash))
                 };
-                self.slot.dependencies().into_iter().filter(differs).collect()
+                self.slot
+                    .dependencies()
+                    .into_iter()
+                    .filter(differs)
+                    .collect()
             }
             None if self.slot.manifest.fingerprints().is_empty() => Vec::new(),
             None => self.slot.changed_in(self.game.fingerprints()?),
@@ -98,8 +105,12 @@ impl<'a> Check<'a> {
             .stock()
             .filter(|stock| stock.stock != 0 && stock.shop < self.game.counts.shops)
         {
-            let entry_in =
-                |game: &Game| game.shops.get(stock.shop as usize)?.get(&stock.index).copied();
+            let entry_in = |game: &Game| {
+                game.shops
+                    .get(stock.shop as usize)?
+                    .get(&stock.index)
+                    .copied()
+            };
             let (now, before) = (entry_in(self.game), self.with.old_game.and_then(entry_in));
             let sold = stock
                 .original
@@ -132,9 +143,14 @@ impl<'a> Check<'a> {
 
     fn spell_change(&self, hero: i64) -> String {
         let old = self.with.old_game.and_then(|old| old.heroes.get(&hero));
-        let Some((old, new)) = old.zip(self.game.heroes.get(&hero)) else { return "others".into() };
-        let places: BTreeSet<_> =
-            old.keys().chain(new.keys()).filter(|place| old.get(place) != new.get(place)).collect();
+        let Some((old, new)) = old.zip(self.game.heroes.get(&hero)) else {
+            return "others".into();
+        };
+        let places: BTreeSet<_> = old
+            .keys()
+            .chain(new.keys())
+            .filter(|place| old.get(place) != new.get(place))
+            .collect();
         let describe = |place: &&(i64, i64)| {
             let spell = new.get(place).map_or("nothing".into(), |&(attack, _)| {
                 self.label(Thing::Attack, attack).to_string()

@@ -7,8 +7,9 @@ use savecheck_codec::slot::{self, Files};
 use savecheck_codec::{Findings, sav};
 
 fn place(findings: &mut Findings, lump: Option<&str>, field: &Field<'_>) {
-    let wanted =
-        findings.iter_mut().filter(|finding| field.depth > 0 && finding.field == field.path);
+    let wanted = findings
+        .iter_mut()
+        .filter(|finding| field.depth > 0 && finding.field == field.path);
     for finding in wanted.filter(|finding| finding.lump.as_deref() == lump) {
         finding.span = field.span;
     }
@@ -23,13 +24,27 @@ pub(super) fn in_rsav(findings: &mut Findings, bytes: &[u8]) {
 pub(super) fn in_slot(findings: &mut Findings, files: &Files) {
     for finding in findings.iter_mut() {
         // A finding that is about no node is about a fingerprint, or about the lack of a lump.
-        let path = Step::parse_path(&finding.field).ok().filter(|path| !path.is_empty());
-        let of_node = path.and_then(|path| SCHEMA.place_of(&path)).map(|place| place.lump());
-        let lump = finding.lump.as_deref().or(of_node).unwrap_or(slot::MANIFEST);
-        finding.lump = files.keys().find(|name| name.eq_ignore_ascii_case(lump)).cloned();
+        let path = Step::parse_path(&finding.field)
+            .ok()
+            .filter(|path| !path.is_empty());
+        let of_node = path
+            .and_then(|path| SCHEMA.place_of(&path))
+            .map(|place| place.lump());
+        let lump = finding
+            .lump
+            .as_deref()
+            .or(of_node)
+            .unwrap_or(slot::MANIFEST);
+        finding.lump = files
+            .keys()
+            .find(|name| name.eq_ignore_ascii_case(lump))
+            .cloned();
     }
     for (name, bytes) in files {
-        if findings.iter().any(|finding| finding.lump.as_ref() == Some(name)) {
+        if findings
+            .iter()
+            .any(|finding| finding.lump.as_ref() == Some(name))
+        {
             slot::fields(name, bytes, &mut |field| place(findings, Some(name), field));
         }
     }
@@ -39,7 +54,11 @@ pub(super) fn in_legacy(findings: &mut Findings, slot: sav::Slot<'_>, converted:
     for finding in findings.iter_mut() {
         let node = Step::parse_path(&finding.field)
             .and_then(|path| SCHEMA.find(&converted.save.tree, &path));
-        let word = node.ok().flatten().and_then(|node| converted.origin(node)).unwrap_or(0);
+        let word = node
+            .ok()
+            .flatten()
+            .and_then(|node| converted.origin(node))
+            .unwrap_or(0);
         if let Some((path, block, start)) = sav::layout::locate(word) {
             finding.span = slot.span(start..start + block.stride());
             finding.field = format!("slot[{}]/{path}", slot.index());

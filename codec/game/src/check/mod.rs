@@ -34,7 +34,9 @@ impl Comparison<'_> {
     /// # Errors
     /// If a game turns out to be damaged or unreadable.
     pub fn check_rsav(&self, bytes: &[u8]) -> Result<Findings, Error> {
-        let Ok(save) = Save::decode(bytes) else { return Ok(Findings::default()) };
+        let Ok(save) = Save::decode(bytes) else {
+            return Ok(Findings::default());
+        };
         let mut findings = self.check_state(&Slot::new(save))?;
         locate::in_rsav(&mut findings, bytes);
         self.report_no_version(&mut findings, "an RSAV file, which cannot hold one");
@@ -63,7 +65,9 @@ impl Comparison<'_> {
     /// # Errors
     /// If a game turns out to be damaged or unreadable.
     pub fn check_slot(&self, files: &Files) -> Result<Findings, Error> {
-        let Ok(slot) = Slot::decode(files) else { return Ok(Findings::default()) };
+        let Ok(slot) = Slot::decode(files) else {
+            return Ok(Findings::default());
+        };
         let mut findings = self.check_state(&slot)?;
         match (slot.game_version, self.version) {
             (Some(saved), Some(current)) if saved != current => {
@@ -96,7 +100,12 @@ impl Comparison<'_> {
 
     fn check_state(&self, slot: &Slot) -> Result<Findings, Error> {
         let mut check = match self.game.filter(|_| slot.save.version().is_some()) {
-            Some(game) => Check { with: *self, game, slot, findings: Findings::default() },
+            Some(game) => Check {
+                with: *self,
+                game,
+                slot,
+                findings: Findings::default(),
+            },
             None => return Ok(Findings::default()),
         };
         check.references()?;
@@ -124,14 +133,21 @@ impl<'a> Check<'a> {
     }
 
     fn node(&self, path: &str) -> Option<TreeNode<'a>> {
-        path.split('/').try_fold(self.slot.save.tree.root(), TreeNode::child)
+        path.split('/')
+            .try_fold(self.slot.save.tree.root(), TreeNode::child)
     }
 
     /// A thing by the name that it has now, or failing that by one that it had.
     fn label(&self, thing: savecheck_codec::field::Thing, id: i64) -> impl Display + use<'a> {
-        let sources =
-            [Some(self.game.names()), self.with.old_game.map(Game::names), self.with.names];
-        let names = sources.into_iter().flatten().find(|names| names.get(thing, id).is_some());
+        let sources = [
+            Some(self.game.names()),
+            self.with.old_game.map(Game::names),
+            self.with.names,
+        ];
+        let names = sources
+            .into_iter()
+            .flatten()
+            .find(|names| names.get(thing, id).is_some());
         names.unwrap_or(self.game.names()).label(thing, id)
     }
 }

@@ -12,14 +12,25 @@ use crate::{Error, rules};
 /// Each node that names a map, a hero, an item or an attack that the game will use.
 pub(super) fn referring_nodes(save: &Save) -> Vec<(TreeNode<'_>, Thing, i64)> {
     let section = |name| Some((save.tree.root().child(name)?, SCHEMA.place(name)?));
-    let heroes = save.party().filter_map(|hero| Some((hero.node(), SCHEMA.place("party/slot")?)));
-    let mut open: Vec<_> =
-        ["state", "inventory"].into_iter().filter_map(section).chain(heroes).collect();
+    let heroes = save
+        .party()
+        .filter_map(|hero| Some((hero.node(), SCHEMA.place("party/slot")?)));
+    let mut open: Vec<_> = ["state", "inventory"]
+        .into_iter()
+        .filter_map(section)
+        .chain(heroes)
+        .collect();
     let mut found = Vec::new();
     while let Some((node, place)) = open.pop() {
-        found.extend(place.row().referent(node.int()).map(|(thing, id)| (node, thing, id)));
-        let children =
-            node.children().filter_map(|child| Some((child, place.child(child.name())?)));
+        found.extend(
+            place
+                .row()
+                .referent(node.int())
+                .map(|(thing, id)| (node, thing, id)),
+        );
+        let children = node
+            .children()
+            .filter_map(|child| Some((child, place.child(child.name())?)));
         open.extend(children.filter(|(_, place)| place.row().presence != Presence::Obsolete));
     }
     found.sort_by_key(|(node, ..)| node.id());
@@ -41,12 +52,19 @@ impl Check<'_> {
                 self.report(
                     rule,
                     node,
-                    format_args!("expected {} 0 to {}, found {found}", thing.name(), count - 1),
+                    format_args!(
+                        "expected {} 0 to {}, found {found}",
+                        thing.name(),
+                        count - 1
+                    ),
                 );
             }
         }
         let mut last_shop = None;
-        for entry in save.stock().filter(|entry| entry.stock != 0 && entry.shop >= counts.shops) {
+        for entry in save
+            .stock()
+            .filter(|entry| entry.stock != 0 && entry.shop >= counts.shops)
+        {
             if last_shop.replace(entry.shop) != Some(entry.shop) {
                 let message = format!(
                     "expected shop 0 to {}, found {}",
@@ -67,7 +85,9 @@ impl Check<'_> {
         for (node, saved) in self.saved_scripts() {
             let script = self.game.scripts.resolve(saved);
             if !script.exists {
-                let name = script.name.or_else(|| self.with.old_game?.scripts.resolve(saved).name);
+                let name = script
+                    .name
+                    .or_else(|| self.with.old_game?.scripts.resolve(saved).name);
                 let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
                 self.report(
                     &rules::MISSING_SCRIPT,
@@ -84,7 +104,10 @@ impl Check<'_> {
             return Ok(());
         };
         let count = self.game.counts.vehicles;
-        let node = self.node("vehicle/id").or(state.child("npc")).unwrap_or(state);
+        let node = self
+            .node("vehicle/id")
+            .or(state.child("npc"))
+            .unwrap_or(state);
         let message = match vehicle
             .id
             .map_or_else(|| self.game.vehicle_of(&self.slot.save), |id| Ok(Some(id)))?
@@ -107,9 +130,16 @@ impl Check<'_> {
     fn tags(&mut self) {
         let mut beyond = self.slot.save.tags().filter(|&tag| tag >= self.game.tags);
         if let (Some(first), Some(node)) = (beyond.next(), self.node("tags/data")) {
-            let (last, first, more) =
-                (self.game.tags - 1, self.label(Thing::Tag, first as i64), beyond.count());
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            let (last, first, more) = (
+                self.game.tags - 1,
+                self.label(Thing::Tag, first as i64),
+                beyond.count(),
+            );
+            let more = if more > 0 {
+                format!(" and {more} more")
+            } else {
+                String::new()
+            };
             self.report(
                 &rules::TAG_BEYOND_LIMIT,
                 node,
@@ -131,11 +161,17 @@ impl Check<'_> {
         };
         let other_signs =
             !self.findings.is_empty() || save.party().count() >= TOO_MANY_TO_BE_RENAMED;
-        if let Some(leader) =
-            save.party().next().filter(|_| other_signs && !save.party().any(is_known))
+        if let Some(leader) = save
+            .party()
+            .next()
+            .filter(|_| other_signs && !save.party().any(is_known))
         {
-            let expected =
-                printable(self.game.names().get(Thing::Hero, leader.id()).unwrap_or_default());
+            let expected = printable(
+                self.game
+                    .names()
+                    .get(Thing::Hero, leader.id())
+                    .unwrap_or_default(),
+            );
             let message = format_args!(
                 "expected \"{expected}\", found \"{}\"; no hero has the game's name",
                 excerpt(leader.name())

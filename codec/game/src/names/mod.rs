@@ -82,7 +82,8 @@ impl Names {
     pub fn label(&self, thing: Thing, id: i64) -> impl Display {
         fmt::from_fn(move |f| {
             write!(f, "{} {id}", thing.name())?;
-            self.get(thing, id).map_or(Ok(()), |name| write!(f, " ({})", printable(name)))
+            self.get(thing, id)
+                .map_or(Ok(()), |name| write!(f, " ({})", printable(name)))
         })
     }
 
@@ -105,7 +106,9 @@ impl Names {
 
     /// The names of the globals, for a slot's `names.bin`; `None` if there are none.
     pub fn globals(&self) -> Option<GlobalNames> {
-        self.all(Thing::Global).next().map(|_| GlobalNames::new(self.all(Thing::Global)))
+        self.all(Thing::Global)
+            .next()
+            .map(|_| GlobalNames::new(self.all(Thing::Global)))
     }
 
     pub(crate) fn insert_8_bit(&mut self, thing: Thing, id: i64, name: &[u8]) {
@@ -141,13 +144,14 @@ fn read_text(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// An included file. Scripts are written on systems that ignore letter case and use backslashes.
 fn find(folder: &Path, name: &str) -> PathBuf {
-    name.split(['/', '\\']).fold(Path::new(".").join(folder), |folder, part| {
-        let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-        match folder.join(part) {
-            exact if exact.exists() => exact,
-            exact => entries
-                .find(|entry| entry.file_name().eq_ignore_ascii_case(part))
-                .map_or(exact, |entry| entry.path()),
-        }
-    })
+    name.split(['/', '\\'])
+        .fold(Path::new(".").join(folder), |folder, part| {
+            let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+            match folder.join(part) {
+                exact if exact.exists() => exact,
+                exact => entries
+                    .find(|entry| entry.file_name().eq_ignore_ascii_case(part))
+                    .map_or(exact, |entry| entry.path()),
+            }
+        })
 }

@@ -40,18 +40,24 @@ fn fold(text: &str) -> String {
 }
 
 fn mistake(line: usize, message: impl Into<String>) -> Error {
-    Error::Script { line, message: message.into() }
+    Error::Script {
+        line,
+        message: message.into(),
+    }
 }
 
 impl Declarations {
     /// Adds one file's declarations, and returns the files that it includes, each with its line.
     pub(super) fn read(&mut self, bytes: &[u8]) -> Result<Vec<(usize, String)>, Error> {
         // The compiler's rule: a byte-order mark decides; without one, UTF-8 if valid, else 8-bit.
-        let (text, ..) = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8).decode(bytes);
+        let (text, ..) = str::from_utf8(bytes)
+            .map_or(WINDOWS_1252, |_| UTF_8)
+            .decode(bytes);
         let (mut tokens, mut includes) = (Vec::new(), Vec::new());
-        for (number, line) in
-            (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
-        {
+        for (number, line) in (1..).zip(
+            text.lines()
+                .flat_map(|line| line.trim_end_matches('\r').split('\r')),
+        ) {
             if line.contains('\0') {
                 return Err(mistake(
                     number,
@@ -110,11 +116,14 @@ impl Declarations {
         let mut names = BTreeMap::new();
         for Pair { value, name, .. } in &self.constants {
             if let Some((prefix, name)) = name.split_once(':')
-                && let Some((_, thing, bias)) =
-                    PREFIXES.into_iter().find(|(known, ..)| *known == fold(prefix))
+                && let Some((_, thing, bias)) = PREFIXES
+                    .into_iter()
+                    .find(|(known, ..)| *known == fold(prefix))
                 && let Some(id) = number(&fold(value)).and_then(|value| value.checked_sub(bias))
             {
-                names.entry((thing, id)).or_insert_with(|| name.trim().to_owned());
+                names
+                    .entry((thing, id))
+                    .or_insert_with(|| name.trim().to_owned());
             }
         }
         for global in self.globals() {
@@ -122,7 +131,10 @@ impl Declarations {
             if let Some(first) = names.insert((Thing::Global, id), name.to_owned()) {
                 return Err(mistake(
                     line,
-                    format!("global {id} is already declared, as `{}`", printable(&first)),
+                    format!(
+                        "global {id} is already declared, as `{}`",
+                        printable(&first)
+                    ),
                 ));
             }
         }
@@ -174,7 +186,11 @@ fn read_pairs<'t>(
     tokens: &mut impl Iterator<Item = (usize, &'t str)>,
     pairs: &mut Vec<Pair>,
 ) -> Result<(), Error> {
-    let mut next = || tokens.next().ok_or_else(|| mistake(start, "this block has no `end`"));
+    let mut next = || {
+        tokens
+            .next()
+            .ok_or_else(|| mistake(start, "this block has no `end`"))
+    };
     loop {
         let (line, value) = next()?;
         if fold(value) == "end" {
@@ -182,9 +198,16 @@ fn read_pairs<'t>(
         }
         let (_, name) = next()?;
         if ["begin", "end"].contains(&&*fold(name)) || number(&fold(name)).is_some() {
-            return Err(mistake(line, format!("expected a name after `{}`", printable(value))));
+            return Err(mistake(
+                line,
+                format!("expected a name after `{}`", printable(value)),
+            ));
         }
-        pairs.push(Pair { line, value: value.to_owned(), name: name.to_owned() });
+        pairs.push(Pair {
+            line,
+            value: value.to_owned(),
+            name: name.to_owned(),
+        });
     }
 }
 

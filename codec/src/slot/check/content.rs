@@ -27,7 +27,9 @@ pub(super) fn check(folder: &Folder<'_>, absent: &[String], findings: &mut Findi
     // What one lump says of another counts only if the other is either readable or rightly absent.
     let whole = |name: &str| {
         let decoded = documents.iter().find(|(_, lump, _)| lump.name == name);
-        decoded.map(|(.., decoded)| &decoded.value).filter(|document| document.is_whole())
+        decoded
+            .map(|(.., decoded)| &decoded.value)
+            .filter(|document| document.is_whole())
     };
     let is_lost = |name: &str| {
         whole(name).is_none()
@@ -37,10 +39,20 @@ pub(super) fn check(folder: &Folder<'_>, absent: &[String], findings: &mut Findi
     if is_lost(lumps::EXTRA) {
         context.forget_version();
     }
-    let ids = whole(lumps::OBJECTS).and_then(Document::root).map(objects::ids);
+    let ids = whole(lumps::OBJECTS)
+        .and_then(Document::root)
+        .map(objects::ids);
     let ids = ids.or_else(|| (!is_lost(lumps::OBJECTS)).then(HashSet::new));
 
-    for (file, lump, Decoded { value: document, findings: mut own }) in documents {
+    for (
+        file,
+        lump,
+        Decoded {
+            value: document,
+            findings: mut own,
+        },
+    ) in documents
+    {
         match lump.content {
             Content::Share => check_tree(&document, context, Some(lump.name), &mut own),
             _ => check_document(&document, lump, &ids, &mut own),
@@ -50,7 +62,9 @@ pub(super) fn check(folder: &Folder<'_>, absent: &[String], findings: &mut Findi
 }
 
 fn check_document(document: &Document<'_>, lump: &Lump, ids: &ObjectIds, findings: &mut Findings) {
-    if lump.schema().is_some_and(|schema| schema::check(document, schema, Scope::WHOLE, findings))
+    if lump
+        .schema()
+        .is_some_and(|schema| schema::check(document, schema, Scope::WHOLE, findings))
         && let Some(root) = document.root().filter(|_| document.is_whole())
     {
         match lump.name {
@@ -72,7 +86,12 @@ fn check_binary(file: &File<'_>, lump: &Lump) -> Findings {
             if let Some(first) = unknown.next() {
                 let count = plural(1 + unknown.count(), "unknown fix bit");
                 let message = format_args!("found {count}, from bit {first}");
-                findings.add(&rules::FROM_NEWER_WRITER, first / 8..first / 8 + 1, "", message);
+                findings.add(
+                    &rules::FROM_NEWER_WRITER,
+                    first / 8..first / 8 + 1,
+                    "",
+                    message,
+                );
             }
             (len == 0).then(|| "expected 1 byte or more, found 0".into())
         }

@@ -39,16 +39,32 @@ pub fn check(files: &Files) -> Findings {
         return file::too_large();
     }
     let mut folder = Folder::new(files, &mut findings);
-    let manifest = folder.position(lumps::MANIFEST).map(|index| &folder.files[index]);
+    let manifest = folder
+        .position(lumps::MANIFEST)
+        .map(|index| &folder.files[index]);
     let mut absent = Vec::new();
     match manifest.map(|manifest| (manifest.name, read_manifest(manifest.bytes))) {
         None => {
             let message = "expected a manifest, found none";
-            report(&mut findings, lumps::MANIFEST, &rules::NO_MANIFEST, 0..0, message);
+            report(
+                &mut findings,
+                lumps::MANIFEST,
+                &rules::NO_MANIFEST,
+                0..0,
+                message,
+            );
         }
-        Some((name, Decoded { value, findings: own })) => {
-            let (sound, newer) =
-                (own.first_error().is_none(), own.total(&rules::NEWER_VERSION) > 0);
+        Some((
+            name,
+            Decoded {
+                value,
+                findings: own,
+            },
+        )) => {
+            let (sound, newer) = (
+                own.first_error().is_none(),
+                own.total(&rules::NEWER_VERSION) > 0,
+            );
             findings.absorb(own, Some(name));
             if newer {
                 return findings;
@@ -57,10 +73,16 @@ pub fn check(files: &Files) -> Findings {
             }
         }
     }
-    for lump in LUMPS.iter().filter(|lump| lump.required && lump.name != lumps::MANIFEST) {
+    for lump in LUMPS
+        .iter()
+        .filter(|lump| lump.required && lump.name != lumps::MANIFEST)
+    {
         if folder.position(lump.name).is_none() && !absent.iter().any(|name| name == lump.name) {
-            let rule =
-                if lump.name == lumps::README { &rules::NO_README } else { &rules::MISSING_LUMP };
+            let rule = if lump.name == lumps::README {
+                &rules::NO_README
+            } else {
+                &rules::MISSING_LUMP
+            };
             report(
                 &mut findings,
                 lump.name,
@@ -89,15 +111,26 @@ fn report(
 
 /// Decodes the manifest. Damage to it is one finding, however it shows.
 fn read_manifest(bytes: &[u8]) -> Decoded<Document<'_>> {
-    let Decoded { value: document, mut findings } = reload::decode_checked(bytes);
+    let Decoded {
+        value: document,
+        mut findings,
+    } = reload::decode_checked(bytes);
     let damage = match (findings.first_error(), manifest::checksum_range(&document)) {
         (Some(error), _) => Some((error.span, error.message.clone())),
-        (None, None) => {
-            Some((Span::default(), "expected a checksum of 4 bytes, found none".into()))
-        }
+        (None, None) => Some((
+            Span::default(),
+            "expected a checksum of 4 bytes, found none".into(),
+        )),
         (None, Some(own)) => {
-            let stored = bytes[own.start..].first_chunk().map_or(0, |&crc| u32::from_le_bytes(crc));
-            mismatch(stored, manifest::checksum_of(bytes, own.clone()), bytes.len(), own.into())
+            let stored = bytes[own.start..]
+                .first_chunk()
+                .map_or(0, |&crc| u32::from_le_bytes(crc));
+            mismatch(
+                stored,
+                manifest::checksum_of(bytes, own.clone()),
+                bytes.len(),
+                own.into(),
+            )
         }
     };
     if let Some((span, message)) = damage {
@@ -113,7 +146,10 @@ fn read_manifest(bytes: &[u8]) -> Decoded<Document<'_>> {
         schema::check(&document, &manifest::SCHEMA, Scope::WHOLE, &mut findings);
     }
     reload::name_fields(&document, Some(&manifest::SCHEMA), &mut findings);
-    Decoded { value: document, findings }
+    Decoded {
+        value: document,
+        findings,
+    }
 }
 
 /// Says how two checksums differ, and where if one flipped bit explains it; else at `fallback`.
@@ -133,7 +169,10 @@ fn mismatch(expected: u32, found: u32, len: usize, fallback: Span) -> Option<(Sp
         .position(|change| change == expected ^ found);
     Some(match from_end.map(|from_end| bits - 1 - from_end) {
         Some(bit) => (
-            Span { offset: bit / 8, len: 1 },
+            Span {
+                offset: bit / 8,
+                len: 1,
+            },
             format!("{message}; bit {} of this byte has flipped", bit % 8),
         ),
         None => (fallback, message),
@@ -160,7 +199,10 @@ impl<'f> Folder<'f> {
                 .or_insert(folder.files.len());
             if let Some(twin) = folder.files.get_mut(first) {
                 twin.intact = false;
-                if roster.get_or_insert_with(|| lumps::Roster::of(files)).has(name) {
+                if roster
+                    .get_or_insert_with(|| lumps::Roster::of(files))
+                    .has(name)
+                {
                     let message =
                         format!("expected one such file, found {} too", printable(twin.name));
                     report(findings, name, &rules::AMBIGUOUS_NAME, 0..0, message);
@@ -180,7 +222,9 @@ impl<'f> Folder<'f> {
 
     fn position(&self, name: &str) -> Option<usize> {
         let exact = self.by_folded_name.get(name);
-        exact.or_else(|| self.by_folded_name.get(&name.to_ascii_lowercase())).copied()
+        exact
+            .or_else(|| self.by_folded_name.get(&name.to_ascii_lowercase()))
+            .copied()
     }
 
     /// Compares the files with the manifest's list, and returns the names of those that are absent.
@@ -198,7 +242,13 @@ impl<'f> Folder<'f> {
                 let message = format_args!(
                     "expected a plain file name with a size and a checksum, found \"{found}\""
                 );
-                report(findings, own_name, &rules::BAD_MANIFEST, entry.node.value_span(), message);
+                report(
+                    findings,
+                    own_name,
+                    &rules::BAD_MANIFEST,
+                    entry.node.value_span(),
+                    message,
+                );
                 continue;
             };
             let Some(file) = self.position(name).map(|index| &mut self.files[index]) else {
@@ -212,15 +262,24 @@ impl<'f> Folder<'f> {
             };
             if std::mem::replace(&mut file.listed, true) {
                 let message = format_args!("expected a new name, found \"{name}\" again");
-                report(findings, own_name, &rules::BAD_MANIFEST, entry.node.value_span(), message);
-            } else if let Some((span, message)) =
-                file.difference(size as usize, crc32).filter(|_| file.intact)
+                report(
+                    findings,
+                    own_name,
+                    &rules::BAD_MANIFEST,
+                    entry.node.value_span(),
+                    message,
+                );
+            } else if let Some((span, message)) = file
+                .difference(size as usize, crc32)
+                .filter(|_| file.intact)
             {
                 file.intact = false;
                 report(findings, file.name, &rules::CHANGED_LUMP, span, message);
             }
         }
-        self.files.iter_mut().for_each(|file| file.report_standing(findings));
+        self.files
+            .iter_mut()
+            .for_each(|file| file.report_standing(findings));
         absent
     }
 }
@@ -243,18 +302,25 @@ impl File<'_> {
             (Some(lumps::MANIFEST | lumps::README), _) | (Some(_), true) => return,
             (None, false)
                 if self.name.starts_with("._")
-                    || CLUTTER.iter().any(|name| name.eq_ignore_ascii_case(self.name)) =>
+                    || CLUTTER
+                        .iter()
+                        .any(|name| name.eq_ignore_ascii_case(self.name)) =>
             {
                 return;
             }
-            (None, false) if [lumps::STAGING, lumps::PENDING].contains(&self.name) => {
-                (&rules::INTERRUPTED_SAVE, "expected only lumps, found a writer's journal")
-            }
-            (Some(_), false) => {
-                (&rules::UNLISTED_LUMP, "expected it in the manifest, found it only in the folder")
-            }
+            (None, false) if [lumps::STAGING, lumps::PENDING].contains(&self.name) => (
+                &rules::INTERRUPTED_SAVE,
+                "expected only lumps, found a writer's journal",
+            ),
+            (Some(_), false) => (
+                &rules::UNLISTED_LUMP,
+                "expected it in the manifest, found it only in the folder",
+            ),
             (None, true) => (&rules::FROM_NEWER_WRITER, "found a lump of an unknown kind"),
-            (None, false) => (&rules::STRAY_FILE, "found a file that the manifest does not list"),
+            (None, false) => (
+                &rules::STRAY_FILE,
+                "found a file that the manifest does not list",
+            ),
         };
         self.intact = false;
         report(findings, self.name, rule, 0..0, message);

@@ -39,9 +39,14 @@ pub(super) fn pending(folder: &Path) -> io::Result<Option<Pending>> {
         return Ok(None);
     }
     let mut put = list(&journal)?;
-    let removals = put.remove(REMOVALS).map(|path| file::read(&path).map_err(io::Error::other));
+    let removals = put
+        .remove(REMOVALS)
+        .map(|path| file::read(&path).map_err(io::Error::other));
     let removals = removals.transpose()?.unwrap_or_default();
-    let remove = String::from_utf8_lossy(&removals).lines().map(str::to_owned).collect();
+    let remove = String::from_utf8_lossy(&removals)
+        .lines()
+        .map(str::to_owned)
+        .collect();
     Ok(Some(Pending { put, remove }))
 }
 
@@ -61,9 +66,14 @@ impl<'a> Journal<'a> {
         if is_real_folder(&staging)? {
             self.step(|| fs::remove_dir_all(&staging))?;
         }
-        let Some(Pending { put, remove }) = pending(self.folder)? else { return Ok(()) };
+        let Some(Pending { put, remove }) = pending(self.folder)? else {
+            return Ok(());
+        };
         // Names are matched against the folder's own, so that none can lead out of it.
-        for (_, path) in list(self.folder)?.iter().filter(|(name, _)| remove.contains(*name)) {
+        for (_, path) in list(self.folder)?
+            .iter()
+            .filter(|(name, _)| remove.contains(*name))
+        {
             self.step(|| fs::remove_file(path))?;
         }
         for (name, path) in &put {
@@ -84,7 +94,9 @@ impl<'a> Journal<'a> {
             return Ok(());
         }
         if let Some(name) = put.keys().find(|name| self.folder.join(name).is_dir()) {
-            return Err(io::Error::other(format!("a folder is in the way of {name}")));
+            return Err(io::Error::other(format!(
+                "a folder is in the way of {name}"
+            )));
         }
         let (folder, staging) = (self.folder, self.folder.join(STAGING));
         if let Err(error) = self.stage(&staging, put, remove) {
@@ -107,7 +119,10 @@ impl<'a> Journal<'a> {
         let removals = remove.join("\n");
         let removals = (!remove.is_empty()).then_some((REMOVALS, removals.as_bytes()));
         let mut written = Vec::new();
-        for (name, bytes) in put.iter().map(|(name, bytes)| (name.as_str(), *bytes)).chain(removals)
+        for (name, bytes) in put
+            .iter()
+            .map(|(name, bytes)| (name.as_str(), *bytes))
+            .chain(removals)
         {
             let mut file = self.step(|| File::create_new(staging.join(name)))?;
             self.step(|| file.write_all(bytes))?;
@@ -122,7 +137,9 @@ impl<'a> Journal<'a> {
     }
 
     fn sync(&mut self, files: &mut Vec<File>) -> io::Result<()> {
-        files.drain(..).try_for_each(|file| self.step(|| file.sync_all()))
+        files
+            .drain(..)
+            .try_for_each(|file| self.step(|| file.sync_all()))
     }
 
     fn step<T>(&mut self, action: impl FnOnce() -> io::Result<T>) -> io::Result<T> {

@@ -15,7 +15,11 @@ pub(super) struct Lock {
 
 /// Unix can lock the folder itself. Elsewhere writers make a file for it.
 fn lock_path(folder: &Path) -> PathBuf {
-    if cfg!(unix) { folder.to_owned() } else { folder.join(".lock") }
+    if cfg!(unix) {
+        folder.to_owned()
+    } else {
+        folder.join(".lock")
+    }
 }
 
 impl Lock {
@@ -45,8 +49,11 @@ impl Lock {
                 fs::create_dir_all(folder)?;
                 sync_folder(parent(folder))?;
             }
-            let opened =
-                File::options().read(true).append(!cfg!(unix)).create(!cfg!(unix)).open(&path);
+            let opened = File::options()
+                .read(true)
+                .append(!cfg!(unix))
+                .create(!cfg!(unix))
+                .open(&path);
             if let Some(file) = if_found(opened)? {
                 file.lock()?;
                 if let Some(lock) = Self::if_current(file, &path)? {

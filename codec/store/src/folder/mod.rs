@@ -107,8 +107,10 @@ type Change<'n> = (BTreeMap<String, &'n [u8]>, Vec<String>);
 /// A lump keeps the letter case that it has on disk, and one that is unchanged is not written.
 fn difference<'n>(old: &Files, new: &'n Files) -> Result<Change<'n>, Error> {
     let (old_roster, new_roster) = (Roster::of(old), Roster::of(new));
-    let on_disk: BTreeMap<_, _> =
-        old.keys().map(|name| (name.to_ascii_lowercase(), name)).collect();
+    let on_disk: BTreeMap<_, _> = old
+        .keys()
+        .map(|name| (name.to_ascii_lowercase(), name))
+        .collect();
     let mut put = BTreeMap::new();
     for (name, bytes) in new.iter().filter(|(name, _)| new_roster.has(name)) {
         let name = match on_disk.get(&name.to_ascii_lowercase()) {
@@ -140,7 +142,10 @@ fn read_locked(path: &Path) -> Result<Option<Files>, Error> {
     };
     let mut files = Files::new();
     let is_manifest = |name: &str| name.eq_ignore_ascii_case(slot::MANIFEST);
-    for (name, path) in located.iter().filter(|(name, path)| is_manifest(name) && path.is_file()) {
+    for (name, path) in located
+        .iter()
+        .filter(|(name, path)| is_manifest(name) && path.is_file())
+    {
         files.insert(name.clone(), read(path)?);
     }
     let roster = Roster::of(&files);
@@ -162,8 +167,11 @@ fn read_locked(path: &Path) -> Result<Option<Files>, Error> {
 /// Where each of a slot's files is, with a pending save laid over the folder.
 fn locate(path: &Path) -> std::io::Result<BTreeMap<String, PathBuf>> {
     let mut files = list(path)?;
-    if let Some(pending) =
-        files.contains_key(slot::PENDING).then(|| journal::pending(path)).transpose()?.flatten()
+    if let Some(pending) = files
+        .contains_key(slot::PENDING)
+        .then(|| journal::pending(path))
+        .transpose()?
+        .flatten()
     {
         files.retain(|name, _| !pending.remove.contains(name));
         files.extend(pending.put);
@@ -173,10 +181,18 @@ fn locate(path: &Path) -> std::io::Result<BTreeMap<String, PathBuf>> {
 
 /// A folder's entries, or just enough of them to be too many. Empty if there is no such folder.
 fn list(path: &Path) -> std::io::Result<BTreeMap<String, PathBuf>> {
-    let entries = if_found(fs::read_dir(path))?.into_iter().flatten().take(MAX_SLOT_FILES + 1);
+    let entries = if_found(fs::read_dir(path))?
+        .into_iter()
+        .flatten()
+        .take(MAX_SLOT_FILES + 1);
     entries
         .map(|entry| {
-            entry.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
+            entry.map(|entry| {
+                (
+                    entry.file_name().to_string_lossy().into_owned(),
+                    entry.path(),
+                )
+            })
         })
         .collect()
 }

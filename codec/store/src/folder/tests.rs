@@ -16,12 +16,17 @@ fn numbered(number: i32) -> Slot {
     save.set("state/gold", number).unwrap();
     let mut slot = Slot::new(save);
     slot.game_version = (number % 2 == 0).then_some(number as u32);
-    slot.unknown_lumps.insert(format!("only{}.bin", number % 2), number.to_le_bytes().into());
+    slot.unknown_lumps.insert(
+        format!("only{}.bin", number % 2),
+        number.to_le_bytes().into(),
+    );
     slot
 }
 
 fn load(path: &Path) -> Option<Slot> {
-    read(path).unwrap().map(|files| Slot::decode(&files).unwrap())
+    read(path)
+        .unwrap()
+        .map(|files| Slot::decode(&files).unwrap())
 }
 
 fn names(path: &Path) -> Vec<String> {
@@ -39,7 +44,9 @@ fn change_with(
     stop: fn() -> io::Result<()>,
 ) -> Result<(), Error> {
     let mut steps = 0;
-    let files = new.map(|new| numbered(new).encode().unwrap()).unwrap_or_default();
+    let files = new
+        .map(|new| numbered(new).encode().unwrap())
+        .unwrap_or_default();
     let mut step = || {
         steps += 1;
         if steps > at_step { stop() } else { Ok(()) }
@@ -64,12 +71,20 @@ fn interrupt_at_every_step(interrupt: impl Fn(&Path, Option<i32>, usize) -> bool
             let before_loading = names(&path);
             let loaded = load(&path);
             assert_eq!(names(&path), before_loading);
-            assert!(loaded == old.map(numbered) || loaded == new.map(numbered), "step {step}");
+            assert!(
+                loaded == old.map(numbered) || loaded == new.map(numbered),
+                "step {step}"
+            );
             seen_new.push(loaded == new.map(numbered));
 
             let next = numbered(4).encode().unwrap();
             write(&path, &next).unwrap();
-            assert_eq!(names(&path).len(), next.len() + 1, "step {step}: {:?}", names(&path));
+            assert_eq!(
+                names(&path).len(),
+                next.len() + 1,
+                "step {step}: {:?}",
+                names(&path)
+            );
             assert_eq!(load(&path), Some(numbered(4)));
             assert_eq!(fs::read(path.join("notes.txt")).unwrap(), b"mine");
             if finished {
@@ -93,7 +108,11 @@ fn spawn(test: &str, path: &Path, job: String) -> Child {
 }
 
 fn job() -> Option<(PathBuf, Vec<i32>)> {
-    let numbers = env::var("STORE_TEST_JOB").ok()?.split(' ').map(|n| n.parse().unwrap()).collect();
+    let numbers = env::var("STORE_TEST_JOB")
+        .ok()?
+        .split(' ')
+        .map(|n| n.parse().unwrap())
+        .collect();
     Some((env::var_os("STORE_TEST_PATH")?.into(), numbers))
 }
 
@@ -112,8 +131,13 @@ fn a_kill_at_any_step_leaves_a_whole_slot() {
             println!("\n{READY}");
             thread::park();
         };
-        return change_with(&path, Some(job[0]).filter(|&new| new > 0), job[1] as usize, wait)
-            .unwrap();
+        return change_with(
+            &path,
+            Some(job[0]).filter(|&new| new > 0),
+            job[1] as usize,
+            wait,
+        )
+        .unwrap();
     }
     interrupt_at_every_step(|path, new, step| {
         let job = format!("{} {step}", new.unwrap_or(0));
@@ -149,13 +173,25 @@ fn two_writers_and_a_reader_never_see_a_mixed_slot() {
     let scratch = tempfile::tempdir().unwrap();
     let path = scratch.path().join("0");
     write(&path, &numbered(0).encode().unwrap()).unwrap();
-    let mut writers =
-        [0, 1].map(|_| spawn("two_writers_and_a_reader_never_see_a_mixed_slot", &path, "0".into()));
+    let mut writers = [0, 1].map(|_| {
+        spawn(
+            "two_writers_and_a_reader_never_see_a_mixed_slot",
+            &path,
+            "0".into(),
+        )
+    });
     let mut seen = Vec::new();
-    while writers.iter_mut().any(|writer| writer.try_wait().unwrap().is_none()) {
+    while writers
+        .iter_mut()
+        .any(|writer| writer.try_wait().unwrap().is_none())
+    {
         seen.push(number_in(&read(&path).unwrap().unwrap()));
     }
-    assert!(writers.iter_mut().all(|writer| writer.wait().unwrap().success()));
+    assert!(
+        writers
+            .iter_mut()
+            .all(|writer| writer.wait().unwrap().success())
+    );
     assert!(seen.is_sorted());
     assert_eq!(number_in(&read(&path).unwrap().unwrap()), 2 * SAVES);
 }

@@ -24,13 +24,21 @@ pub(super) fn import(folder: &Path, slot: &mut Slot) -> Result<()> {
             found += 1;
         }
     }
-    ensure!(found > 0, "{} has no map-state file, such as map0_t.tmp", shown(folder));
+    ensure!(
+        found > 0,
+        "{} has no map-state file, such as map0_t.tmp",
+        shown(folder)
+    );
     Ok(())
 }
 
 /// Takes the map state out of the slot, as files to write.
 pub(super) fn export(slot: &mut Slot, folder: &Path) -> Result<Vec<Product>> {
-    ensure!(!slot.maps.is_empty(), "this save holds no map state to write to {}", shown(folder));
+    ensure!(
+        !slot.maps.is_empty(),
+        "this save holds no map state to write to {}",
+        shown(folder)
+    );
     let file = |(key, state): (MapKey, MapState)| {
         Ok(Product {
             path: folder.join(key.temporary_name()),
@@ -38,5 +46,8 @@ pub(super) fn export(slot: &mut Slot, folder: &Path) -> Result<Vec<Product>> {
             left_behind: Vec::new(),
         })
     };
-    std::mem::take(&mut slot.maps).into_iter().map(file).collect()
+    std::mem::take(&mut slot.maps)
+        .into_iter()
+        .map(file)
+        .collect()
 }

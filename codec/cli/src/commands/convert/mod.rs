@@ -77,19 +77,37 @@ enum Form {
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     // Everything is converted and permitted before anything is written.
     let (products, exit) = match options.to {
-        Target::Json | Target::Native => {
-            (vec![through_json(options).with_context(|| shown(&options.input))?], Exit::Fine)
-        }
+        Target::Json | Target::Native => (
+            vec![through_json(options).with_context(|| shown(&options.input))?],
+            Exit::Fine,
+        ),
         Target::Rsav | Target::Slot => Converter::new(options)?.all()?,
     };
     for Product { path, form, .. } in &products {
-        Destination { path, force: options.force }
-            .permit(&options.input, matches!(form, Form::Save(Contents::Slot(_))))?;
+        Destination {
+            path,
+            force: options.force,
+        }
+        .permit(
+            &options.input,
+            matches!(form, Form::Save(Contents::Slot(_))),
+        )?;
     }
-    let out: &mut dyn Write =
-        if disk::is_standard_stream(&options.output) { &mut std::io::stderr() } else { out };
-    for Product { path, form, left_behind } in &products {
-        let destination = Destination { path, force: options.force };
+    let out: &mut dyn Write = if disk::is_standard_stream(&options.output) {
+        &mut std::io::stderr()
+    } else {
+        out
+    };
+    for Product {
+        path,
+        form,
+        left_behind,
+    } in &products
+    {
+        let destination = Destination {
+            path,
+            force: options.force,
+        };
         if let Some(folder) = path.parent().filter(|_| *path != options.output) {
             fs::create_dir_all(folder).with_context(|| shown(folder))?;
         }
@@ -100,7 +118,9 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         if !disk::is_standard_stream(path) {
             writeln!(out, "Wrote {}.", shown(path))?;
         }
-        left_behind.iter().try_for_each(|phrase| writeln!(out, "  left behind: {phrase}"))?;
+        left_behind
+            .iter()
+            .try_for_each(|phrase| writeln!(out, "  left behind: {phrase}"))?;
     }
     Ok(exit)
 }
@@ -134,17 +154,28 @@ fn through_json(options: &Options) -> Result<Product> {
     }
     let (contents, mut text) = (options.reading.read(&options.input)?, Vec::new());
     json::export(&contents, &mut text)?;
-    Ok(Product { path, form: Form::Other(text), left_behind: not_state(&contents) })
+    Ok(Product {
+        path,
+        form: Form::Other(text),
+        left_behind: not_state(&contents),
+    })
 }
 
 /// What a save has besides its values, which no conversion carries.
 fn not_state(contents: &Contents) -> Vec<String> {
     let findings = contents.check();
-    let odd = findings.counts().filter(|(rule, _)| rule.id.starts_with("reload/"));
+    let odd = findings
+        .counts()
+        .filter(|(rule, _)| rule.id.starts_with("reload/"));
     let odd =
         odd.map(|(rule, _)| format!("the odd layout that {} reports; no value is lost", rule.id));
-    odd.chain(contents.strays().iter().map(|name| format!("{}, which is no lump", printable(name))))
-        .collect()
+    odd.chain(
+        contents
+            .strays()
+            .iter()
+            .map(|name| format!("{}, which is no lump", printable(name))),
+    )
+    .collect()
 }
 
 struct Converter<'a> {
@@ -225,7 +256,11 @@ impl<'a> Converter<'a> {
             let name = format!(
                 "{}{}",
                 slot.index(),
-                if self.options.to == Target::Rsav { ".rsav" } else { "" }
+                if self.options.to == Target::Rsav {
+                    ".rsav"
+                } else {
+                    ""
+                }
             );
             match self.legacy(slot, &folder.join(name)) {
                 Ok(more) => products.extend(more),
@@ -242,7 +277,10 @@ impl<'a> Converter<'a> {
                 Err(error) => return Err(error.context(format!("slot {}", slot.index()))),
             }
         }
-        ensure!(!products.is_empty() || exit == Exit::Found, "no slot holds a save");
+        ensure!(
+            !products.is_empty() || exit == Exit::Found,
+            "no slot holds a save"
+        );
         Ok((products, exit))
     }
 
@@ -282,16 +320,33 @@ impl<'a> Converter<'a> {
             left_behind.extend(more);
             Contents::File(&rsav::FORMAT, save.encode()?)
         };
-        contents.check().require_sound().context("the result would be damaged")?;
-        products
-            .insert(0, Product { path: path.to_owned(), form: Form::Save(contents), left_behind });
+        contents
+            .check()
+            .require_sound()
+            .context("the result would be damaged")?;
+        products.insert(
+            0,
+            Product {
+                path: path.to_owned(),
+                form: Form::Save(contents),
+                left_behind,
+            },
+        );
         Ok(products)
     }
 
     fn supply_vehicle(&self, slot: &mut Slot) -> Result<()> {
-        if slot.save.vehicle().is_some_and(|vehicle| vehicle.id.is_none()) {
-            let from_game =
-                self.game.as_ref().map(|game| game.vehicle_of(&slot.save)).transpose()?.flatten();
+        if slot
+            .save
+            .vehicle()
+            .is_some_and(|vehicle| vehicle.id.is_none())
+        {
+            let from_game = self
+                .game
+                .as_ref()
+                .map(|game| game.vehicle_of(&slot.save))
+                .transpose()?
+                .flatten();
             self.options
                 .vehicle
                 .map(i64::from)

@@ -30,13 +30,18 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     );
     match options.format {
         Style::Human => table(&survey.rows, out)?,
-        Style::Json => survey.rows.iter().try_for_each(|row| json::write_line(&mut *out, row))?,
+        Style::Json => survey
+            .rows
+            .iter()
+            .try_for_each(|row| json::write_line(&mut *out, row))?,
     }
-    Ok(if survey.rows.iter().any(|row| row.status == Status::Error) {
-        Exit::Found
-    } else {
-        Exit::Fine
-    })
+    Ok(
+        if survey.rows.iter().any(|row| row.status == Status::Error) {
+            Exit::Found
+        } else {
+            Exit::Fine
+        },
+    )
 }
 
 fn table(rows: &[Row], out: &mut Out) -> Result<()> {
@@ -52,18 +57,39 @@ fn table(rows: &[Row], out: &mut Out) -> Result<()> {
             format!(
                 "{}{}",
                 row.path,
-                row.note.as_ref().map(|note| format!("  ({note})")).unwrap_or_default()
+                row.note
+                    .as_ref()
+                    .map(|note| format!("  ({note})"))
+                    .unwrap_or_default()
             ),
         ]
     };
-    let heading =
-        ["Slot", "Format", "Leader", "Level", "Play time", "Status", "Where"].map(String::from);
-    let lines: Vec<_> = [heading].into_iter().chain(rows.iter().map(cells)).collect();
+    let heading = [
+        "Slot",
+        "Format",
+        "Leader",
+        "Level",
+        "Play time",
+        "Status",
+        "Where",
+    ]
+    .map(String::from);
+    let lines: Vec<_> = [heading]
+        .into_iter()
+        .chain(rows.iter().map(cells))
+        .collect();
     let widths: [_; 6] = std::array::from_fn(|column| {
-        lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
+        lines
+            .iter()
+            .map(|line| line[column].chars().count())
+            .max()
+            .unwrap_or(0)
     });
     for [columns @ .., place] in &lines {
-        columns.iter().zip(widths).try_for_each(|(cell, width)| write!(out, "{cell:width$}  "))?;
+        columns
+            .iter()
+            .zip(widths)
+            .try_for_each(|(cell, width)| write!(out, "{cell:width$}  "))?;
         writeln!(out, "{place}")?;
     }
     Ok(())

@@ -39,12 +39,17 @@ pub(super) struct Survey {
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).collect::<BTreeSet<_>>().into_iter().collect()
+    entries
+        .map(|entry| entry.path())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|wanted| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     })
 }
 
@@ -56,14 +61,21 @@ pub(super) fn of(game: &Path) -> Result<Survey> {
             .filter(|path| has_extension(path, &["rpg", "rpgdir", "saves", "sav"]));
         let mut by_name = BTreeMap::new();
         for path in games {
-            by_name.entry(save_name(&path)?.to_lowercase()).or_insert(path);
+            by_name
+                .entry(save_name(&path)?.to_lowercase())
+                .or_insert(path);
         }
-        by_name.values().try_for_each(|path| survey.ohrrpgce(&save_name(path)?, Some(path)))?;
+        by_name
+            .values()
+            .try_for_each(|path| survey.ohrrpgce(&save_name(path)?, Some(path)))?;
         survey.add(&[(game.to_owned(), true)], &[]);
         let save_data = entries(game)
             .into_iter()
             .filter(|path| file_name(path).eq_ignore_ascii_case("save_data"));
-        [game.to_owned()].into_iter().chain(save_data).for_each(|folder| survey.tag(&folder));
+        [game.to_owned()]
+            .into_iter()
+            .chain(save_data)
+            .for_each(|folder| survey.tag(&folder));
     } else if game.exists() {
         survey.ohrrpgce(&save_name(game)?, Some(game))?;
     } else {
@@ -79,9 +91,15 @@ pub(super) fn of(game: &Path) -> Result<Survey> {
 
 /// The name that the saves go by, given the game or one of its saves.
 fn save_name(path: &Path) -> Result<String> {
-    let game = (!has_extension(path, &["saves", "sav"])).then(|| open_game(path)).transpose()?;
+    let game = (!has_extension(path, &["saves", "sav"]))
+        .then(|| open_game(path))
+        .transpose()?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    Ok(game.as_ref().and_then(|game| game.save_name()).unwrap_or(&stem).to_owned())
+    Ok(game
+        .as_ref()
+        .and_then(|game| game.save_name())
+        .unwrap_or(&stem)
+        .to_owned())
 }
 
 impl Survey {
@@ -93,9 +111,14 @@ impl Survey {
             beside.is_some_and(|folder| !folder.permissions().readonly())
         };
         let uses_settings = !places.beside_game.as_ref().is_some_and(is_writable);
-        let folders = places.beside_game.into_iter().map(|folder| (folder, !uses_settings));
+        let folders = places
+            .beside_game
+            .into_iter()
+            .map(|folder| (folder, !uses_settings));
         self.add(
-            &folders.chain([(places.in_settings, uses_settings)]).collect::<Vec<_>>(),
+            &folders
+                .chain([(places.in_settings, uses_settings)])
+                .collect::<Vec<_>>(),
             &places.legacy,
         );
         Ok(())
@@ -107,12 +130,17 @@ impl Survey {
         for (folder, is_searched) in folders {
             self.searched.push(folder.clone());
             let paths = entries(folder);
-            rows.extend(paths.iter().filter_map(|path| in_folder(path, &paths, *is_searched)));
+            rows.extend(
+                paths
+                    .iter()
+                    .filter_map(|path| in_folder(path, &paths, *is_searched)),
+            );
         }
         for (rank, path) in legacy.iter().filter(|path| path.is_file()).enumerate() {
             for mut row in in_legacy_file(path) {
-                let rival =
-                    rows.iter_mut().find(|other: &&mut Row| other.loaded && other.slot == row.slot);
+                let rival = rows
+                    .iter_mut()
+                    .find(|other: &&mut Row| other.loaded && other.slot == row.slot);
                 (row.loaded, row.note) = match rival {
                     _ if rank > 0 => (
                         false,
@@ -121,7 +149,11 @@ impl Survey {
                     Some(rival) => {
                         rival.note = Some(format!(
                             "{}the engine loads this; it hides the legacy save",
-                            rival.note.take().map(|note| note + "; ").unwrap_or_default()
+                            rival
+                                .note
+                                .take()
+                                .map(|note| note + "; ")
+                                .unwrap_or_default()
                         ));
                         (false, Some(format!("hidden by {}.rsav", row.slot)))
                     }
@@ -131,7 +163,11 @@ impl Survey {
             }
         }
         rows.sort_by_key(|row| {
-            (row.slot.parse::<u32>().unwrap_or(u32::MAX), row.slot.clone(), !row.loaded)
+            (
+                row.slot.parse::<u32>().unwrap_or(u32::MAX),
+                row.slot.clone(),
+                !row.loaded,
+            )
         });
         self.rows.extend(rows);
     }
@@ -140,10 +176,14 @@ impl Survey {
         for path in entries(folder) {
             let name = file_name(&path).to_ascii_lowercase();
             if (tag::FORMAT.by_name)(&name) == Likeness::Strong {
-                let slot = name.trim_start_matches("game_save_").trim_end_matches(".dat");
+                let slot = name
+                    .trim_start_matches("game_save_")
+                    .trim_end_matches(".dat");
                 let mut row = Row::read(slot, &path, Some(&tag::FORMAT));
                 row.loaded = ["1", "2", "3"].contains(&slot);
-                row.note = row.note.or((!row.loaded).then(|| "not one of the game's three".into()));
+                row.note = row
+                    .note
+                    .or((!row.loaded).then(|| "not one of the game's three".into()));
                 self.rows.push(row);
             }
         }
@@ -154,7 +194,9 @@ fn in_folder(path: &Path, siblings: &[PathBuf], is_searched: bool) -> Option<Row
     let name = file_name(path).to_ascii_lowercase();
     let is_slot_name = |slot: &str| {
         let number = slot.trim_start_matches("quick").trim_start_matches("mail");
-        number.parse::<u32>().is_ok_and(|parsed| parsed.to_string() == number)
+        number
+            .parse::<u32>()
+            .is_ok_and(|parsed| parsed.to_string() == number)
     };
     let (slot, note) = if let Some(slot) = name.strip_suffix(".rsav.tmp") {
         let is_lone = !siblings
@@ -170,23 +212,34 @@ fn in_folder(path: &Path, siblings: &[PathBuf], is_searched: bool) -> Option<Row
     } else if let Some(slot) = name.strip_suffix(".rsav") {
         let unread =
             (!is_slot_name(slot)).then_some("not named as a slot, so the engine never reads it");
-        (slot, unread.or((!is_searched).then_some("not in the folder that the engine searches")))
+        (
+            slot,
+            unread.or((!is_searched).then_some("not in the folder that the engine searches")),
+        )
     } else if is_slot_name(&name) && folder::is_slot(path) {
         (&*name, Some("the engine does not read slot folders"))
     } else {
         return None;
     };
     let row = Row::read(slot, path, (!path.is_dir()).then_some(&rsav::FORMAT));
-    Some(Row { loaded: note.is_none(), note: note.map(String::from).or(row.note.clone()), ..row })
+    Some(Row {
+        loaded: note.is_none(),
+        note: note.map(String::from).or(row.note.clone()),
+        ..row
+    })
 }
 
 fn in_legacy_file(path: &Path) -> Vec<Row> {
     let contents = disk::read(path, Some(&sav::FORMAT))
         .ok()
         .filter(|contents| contents.require_readable().is_ok());
-    let Some(contents) = contents else { return vec![Row::read("-", path, Some(&sav::FORMAT))] };
+    let Some(contents) = contents else {
+        return vec![Row::read("-", path, Some(&sav::FORMAT))];
+    };
     let row = |slot: sav::Slot<'_>| {
-        let save = convert::from_legacy(slot).ok().map(|converted| converted.save);
+        let save = convert::from_legacy(slot)
+            .ok()
+            .map(|converted| converted.save);
         Row::new(
             &slot.index().to_string(),
             path,
@@ -214,7 +267,10 @@ impl Row {
             }
             Err(error) => {
                 let note = Some(printable(&error.to_string()).to_string());
-                Self { note, ..Self::new(slot, path, format_name, Status::Error, None) }
+                Self {
+                    note,
+                    ..Self::new(slot, path, format_name, Status::Error, None)
+                }
             }
         }
     }
