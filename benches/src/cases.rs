@@ -120,8 +120,8 @@ fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [
                     .unwrap()
                     .save
             };
-            let file = sav::File::decode(bytes);
-            cases.add("decode", None, || sav::File::decode(bytes));
+            let file = sav::LegacyFile::decode(bytes);
+            cases.add("decode", None, || sav::LegacyFile::decode(bytes));
             cases.add("encode", None, move || file.encode());
             cases.add("to rsav", None, move || converted().encode().unwrap());
             cases.add("to slot", None, move || {

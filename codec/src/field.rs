@@ -109,7 +109,7 @@ pub enum Role {
 /// A kind of thing that a game defines and a save refers to by number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
-pub enum Thing {
+pub enum Entity {
     Hero,
     Item,
     Attack,
@@ -119,7 +119,7 @@ pub enum Thing {
     Global,
 }
 
-impl Thing {
+impl Entity {
     /// `hero`, `item` and so on.
     pub fn name(self) -> &'static str {
         ["hero", "item", "attack", "map", "shop", "tag", "global"][self as usize]
@@ -146,7 +146,13 @@ pub struct Field<'a> {
     /// Whether the value is a bit set or other blob, and no text.
     pub binary: bool,
     /// The game's thing that the value stands for.
-    pub refers_to: Option<(Thing, i64)>,
+    pub refers_to: Option<(Entity, i64)>,
+    /// 0 for the field that a game uses. For another with the same name and key, which of them it
+    /// is, from 1.
+    pub twin: usize,
+    /// In a damaged save: what had to be assumed to read the field, or why unparsed bytes cannot
+    /// be vouched for. Always escaped.
+    pub doubt: Option<&'a str>,
     /// What the spec says of it; may be empty.
     pub meaning: &'static str,
 }

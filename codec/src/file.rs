@@ -7,23 +7,23 @@ use crate::text::plural;
 /// Rules about a file as a whole.
 pub mod rules {
     crate::define_rules! {
-        TOO_LARGE = "file/too-large", Error, Ours, "limits.md#limits",
+        TOO_LARGE = "file/too-large", Error, Unreadable, Ours, "limits.md#limits",
             "the save is larger than any that savecheck reads",
             "Real saves take kilobytes. One past the limit is refused unread, so that no input can \
              exhaust memory.",
             "check that this is the file you meant";
-        NOT_A_SAVE = "file/not-a-save", Error, Ours, "detection.md#other-files",
+        NOT_A_SAVE = "file/not-a-save", Error, Unreadable, Ours, "detection.md#other-files",
             "this is not a save of a known format",
             "The content is that of another kind of file, or of none that savecheck knows. No game \
              will load it.",
             "unpack it if it is an archive; if it is a save with a damaged start, name its format \
              with `--as`";
-        ZERO_FILLED = "file/zero-filled", Error, Observed, "detection.md#other-files",
+        ZERO_FILLED = "file/zero-filled", Error, Unreadable, Observed, "detection.md#other-files",
             "the save holds zeros in place of its data",
             "A crash or power cut during saving can leave a file of the right size whose data never \
              reached the disk. What the zeros replaced is gone.",
             "restore a backup, or look for a `.tmp` file beside it";
-        TEXT_EDITOR = "file/text-editor", Error, Observed, "detection.md#other-files",
+        TEXT_EDITOR = "file/text-editor", Error, Unreadable, Observed, "detection.md#other-files",
             "the save was rewritten as text",
             "Saves are binary. A text editor or a text-mode transfer changes NULs, line ends or the \
              encoding, and the game then refuses or misreads the file.",

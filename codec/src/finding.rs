@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use crate::limits::MAX_FINDINGS_PER_RULE;
-use crate::{Error, Rule, Severity};
+use crate::{Class, Error, Rule, Severity};
 
 /// A range of bytes in the input. An empty one marks a place, such as the end of a cut file.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -71,6 +71,7 @@ impl Display for Finding {
 pub struct Findings {
     kept: Vec<Finding>,
     counts: Vec<(&'static Rule, usize)>,
+    skipped_checks: bool,
 }
 
 impl Findings {
@@ -98,6 +99,7 @@ impl Findings {
 
     /// Takes over `other`'s findings, marking them as inside `lump` if one is given.
     pub fn absorb(&mut self, other: Findings, lump: Option<&str>) {
+        self.skipped_checks |= other.skipped_checks;
         let omitted: Vec<_> = other.omitted().collect();
         for finding in other.kept {
             if self.count(finding.rule, 1) <= MAX_FINDINGS_PER_RULE {
@@ -159,6 +161,31 @@ impl Findings {
     /// Whether there is no finding at all, not even a note.
     pub fn is_empty(&self) -> bool {
         self.kept.is_empty()
+    }
+
+    /// Records that a finding kept other checks from running, where its rule's class does not say so.
+    pub(crate) fn skip_checks(&mut self) {
+        self.skipped_checks = true;
+    }
+
+    /// Whether every check ran on every part of the save.
+    pub fn is_complete(&self) -> bool {
+        let hides_a_part = |(rule, _): (&Rule, usize)| rule.class == Class::Unreadable;
+        !self.skipped_checks && !self.counts().any(hides_a_part)
+    }
+
+    /// Succeeds when every value can be read as it was saved, though some may break rules.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`] with the first error that is not about a value.
+    pub fn require_readable(&self) -> Result<(), Error> {
+        let is_damage = |finding: &&Finding| {
+            finding.rule.severity == Severity::Error && finding.rule.class != Class::Value
+        };
+        match self.iter().find(is_damage) {
+            Some(damage) => Err(Error::Damaged(Box::new(damage.clone()))),
+            None => Ok(()),
+        }
     }
 
     /// The highest severity found.

@@ -44,4 +44,4 @@ pub use field::Value;
 pub use file::{rules as file_rules, too_large};
 pub use finding::{Decoded, Finding, Findings, Span};
 pub use format::{FORMATS, Format, Likeness, check, detect, rules};
-pub use rule::{Basis, Rule, Severity};
+pub use rule::{Basis, Class, Rule, Severity};

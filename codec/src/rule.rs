@@ -22,6 +22,18 @@ impl Severity {
     }
 }
 
+/// What breaking a rule does to the reading of a save.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Class {
+    /// Part of the save cannot be read, so the checks of that part do not run.
+    Unreadable,
+    /// The bytes that frame the values are wrong or unusual: a length, a gap, a stray file.
+    Layout,
+    /// The save can be read, and a value in it is wrong, missing or suspect.
+    Value,
+}
+
 /// What a rule rests on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Basis {
@@ -53,6 +65,8 @@ pub struct Rule {
     pub id: &'static str,
     /// How much breaking it matters.
     pub severity: Severity,
+    /// What breaking it does to the reading of a save.
+    pub class: Class,
     /// What it rests on.
     pub basis: Basis,
     /// Its page and section in the specification, such as `tag.md#damage`.
@@ -77,13 +91,14 @@ impl Eq for Rule {}
 #[doc(hidden)]
 #[macro_export]
 macro_rules! define_rules {
-    ($($name:ident = $id:literal, $severity:ident, $basis:ident, $spec:literal,
+    ($($name:ident = $id:literal, $severity:ident, $class:ident, $basis:ident, $spec:literal,
        $summary:literal, $explanation:literal, $advice:literal;)*) => {
         $(
             #[doc = concat!("`", $id, "`: ", $summary, ".")]
             pub static $name: $crate::Rule = $crate::Rule {
                 id: $id,
                 severity: $crate::Severity::$severity,
+                class: $crate::Class::$class,
                 basis: $crate::Basis::$basis,
                 spec: $spec,
                 summary: $summary,

@@ -189,7 +189,7 @@ fn a_grid_has_whole_layers() {
 #[test]
 fn a_legacy_number_is_what_the_engine_parses() {
     let number = |text: &str| {
-        let mut file = sav::File::default();
+        let mut file = sav::LegacyFile::default();
         file.set(0, 9, &sav::layout::GOLD, text.as_bytes().into())
             .unwrap();
         sav::slots(&file.encode()).next().unwrap().number(9..34)

@@ -76,7 +76,7 @@ pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
             if **format == tag::FORMAT {
                 add("its entries", tag::Dictionary::decode(bytes)?.encode()?);
             } else if **format == sav::FORMAT {
-                add("its words", sav::File::decode(bytes).encode());
+                add("its words", sav::LegacyFile::decode(bytes).encode());
             } else {
                 add("its tape", reload::decode(bytes).value.encode()?);
                 add("its tree", reload::Tree::decode(bytes)?.encode()?);

@@ -6,7 +6,7 @@ use std::fs;
 
 use common::{read, save};
 use savecheck::Contents;
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::slot::{Object, ScriptObjects, Slot, Subject};
 use savecheck_fuzz::generate::{GamePlan, container};
 use savecheck_game::{Comparison, Error, Game, Names};
@@ -45,12 +45,12 @@ fn a_save_in_a_newer_editor_changes_no_fingerprint_and_no_name() {
     );
     assert_eq!(new.fingerprints().unwrap().len(), 3 + 8 + 102 + 3);
     let named = [
-        (Thing::Hero, 7, "Hana"),
-        (Thing::Item, 299, "Item299"),
-        (Thing::Attack, 9, "Atk9"),
-        (Thing::Map, 101, "Far"),
-        (Thing::Tag, 5, "Met king"),
-        (Thing::Global, 7, "boss count"),
+        (Entity::Hero, 7, "Hana"),
+        (Entity::Item, 299, "Item299"),
+        (Entity::Attack, 9, "Atk9"),
+        (Entity::Map, 101, "Far"),
+        (Entity::Tag, 5, "Met king"),
+        (Entity::Global, 7, "boss count"),
     ];
     named
         .into_iter()
@@ -283,8 +283,8 @@ fn scripts_are_read_as_authors_save_them() {
     ] {
         let names = Names::parse(&bytes).unwrap();
         assert!(
-            names.all(Thing::Global).eq([(3, "three"), (16, "Zoë")])
-                && names.all(Thing::Attack).eq([(1, "Feuer")])
+            names.all(Entity::Global).eq([(3, "three"), (16, "Zoë")])
+                && names.all(Entity::Attack).eq([(1, "Feuer")])
         );
     }
     for (mistake, line) in [
@@ -315,7 +315,7 @@ fn scripts_are_read_as_authors_save_them() {
     assert_eq!(
         Names::open(&scratch.path().join("main.hss"))
             .unwrap()
-            .get(Thing::Global, 4),
+            .get(Entity::Global, 4),
         Some("included")
     );
     fs::remove_dir_all(scratch.path().join("My Parts")).unwrap();

@@ -6,7 +6,7 @@ mod common;
 use std::collections::BTreeSet;
 
 use common::{list, path, read, save};
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::slot::{MapKey, MapState, Subject};
 use savecheck_codec::{Severity, convert, sav};
 use savecheck_game::{Comparison, Game, Names};
@@ -213,12 +213,12 @@ fn a_games_names_are_those_that_its_editor_exports() {
         Names::open(&path(&outside("game/before.hsi"))).unwrap(),
     );
     for thing in [
-        Thing::Hero,
-        Thing::Item,
-        Thing::Attack,
-        Thing::Map,
-        Thing::Shop,
-        Thing::Tag,
+        Entity::Hero,
+        Entity::Item,
+        Entity::Attack,
+        Entity::Map,
+        Entity::Shop,
+        Entity::Tag,
     ] {
         assert!(
             game.names().all(thing).eq(exported.all(thing)) && exported.all(thing).count() > 1,
@@ -229,7 +229,7 @@ fn a_games_names_are_those_that_its_editor_exports() {
         assert!(
             Names::open(&path(&outside(&format!("hsi/{name}"))))
                 .unwrap()
-                .get(Thing::Hero, 0)
+                .get(Entity::Hero, 0)
                 .is_some()
         );
     }

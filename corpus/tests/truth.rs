@@ -279,7 +279,7 @@ fn a_legacy_slot_converts_to_what_the_same_save_call_wrote_as_rsav() {
 
 #[test]
 fn an_occupied_party_slot_says_what_is_empty_and_nothing_is_invented() {
-    let mut file = sav::File::decode(&bytes("valid/sav/v0-fresh.sav"));
+    let mut file = sav::LegacyFile::decode(&bytes("valid/sav/v0-fresh.sav"));
     for word in [14595, 21060] {
         file.set_word(0, word, 0).unwrap();
     }
@@ -325,7 +325,7 @@ fn an_occupied_party_slot_says_what_is_empty_and_nothing_is_invented() {
 
 #[test]
 fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
-    let mut file = sav::File::decode(&bytes("valid/sav/v0-vehicle.sav"));
+    let mut file = sav::LegacyFile::decode(&bytes("valid/sav/v0-vehicle.sav"));
     let words = [
         (1137, -4),
         (537, 61),

@@ -1,7 +1,7 @@
 use anyhow::{Result, bail};
 use savecheck_codec::field::Visitor;
 use savecheck_codec::rsav::Save;
-use savecheck_codec::slot::{self, Files, Roster, Slot};
+use savecheck_codec::slot::{self, Files, LumpSet, Slot};
 use savecheck_codec::{Error, Findings, Format, Severity, convert, rsav, sav};
 use savecheck_game::Comparison;
 
@@ -82,8 +82,8 @@ impl Contents {
         match self {
             Self::File(_, bytes) => vec![(None, bytes)],
             Self::Slot(files) => {
-                let roster = Roster::of(files);
-                let lumps = files.iter().filter(|(name, _)| roster.has(name));
+                let lump_set = LumpSet::of(files);
+                let lumps = files.iter().filter(|(name, _)| lump_set.has(name));
                 lumps
                     .map(|(name, bytes)| (Some(name.as_str()), &bytes[..]))
                     .collect()
@@ -156,17 +156,17 @@ impl Contents {
 }
 
 /// The slots of a legacy file that hold a game, exported globals, or what may have been either.
-pub(crate) fn occupied_slots(bytes: &[u8]) -> impl Iterator<Item = sav::Slot<'_>> {
+pub(crate) fn occupied_slots(bytes: &[u8]) -> impl Iterator<Item = sav::LegacySlot<'_>> {
     sav::slots(bytes).filter(|slot| {
         !matches!(
-            slot.contents(),
-            sav::Contents::Nothing | sav::Contents::Leftovers
+            slot.kind(),
+            sav::SlotKind::Nothing | sav::SlotKind::Leftovers
         )
     })
 }
 
 /// The slot with this number, or else the only one that holds something.
-pub(crate) fn pick_legacy_slot(bytes: &[u8], wanted: Option<usize>) -> Result<sav::Slot<'_>> {
+pub(crate) fn pick_legacy_slot(bytes: &[u8], wanted: Option<usize>) -> Result<sav::LegacySlot<'_>> {
     let occupied: Vec<_> = occupied_slots(bytes).collect();
     let numbers = || {
         occupied

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use anyhow::{Result, ensure};
 use hashbrown::{DefaultHashBuilder, HashTable};
-use savecheck_codec::field::{Field, Thing, set_bits};
+use savecheck_codec::field::{Entity, Field, set_bits};
 use savecheck_codec::{Value, sav, tag};
 use savecheck_game::Names;
 use serde::Serialize;
@@ -37,7 +37,7 @@ pub enum Datum {
     Bit(bool),
     /// An integer, with the game's thing that it stands for.
     #[serde(serialize_with = "only_the_int")]
-    Int(i64, Option<(Thing, i64)>),
+    Int(i64, Option<(Entity, i64)>),
     /// A float, as its bits.
     #[serde(serialize_with = "as_float")]
     Float(u64),
@@ -50,7 +50,7 @@ pub enum Datum {
 
 fn only_the_int<S: serde::Serializer>(
     int: &i64,
-    _: &Option<(Thing, i64)>,
+    _: &Option<(Entity, i64)>,
     to: S,
 ) -> Result<S::Ok, S::Error> {
     int.serialize(to)
@@ -269,15 +269,15 @@ impl Change {
         };
         if let (Some(Datum::Bit(_)), Some(Datum::Bit(on))) = (&self.old, &self.new) {
             let bit = match (key_after("tags/data["), key_after("onetime/data[")) {
-                (Some(tag), _) => names.label(Thing::Tag, tag).to_string(),
+                (Some(tag), _) => names.label(Entity::Tag, tag).to_string(),
                 (_, Some(flag)) => format!("one-time flag {flag}"),
                 _ => self.path.clone(),
             };
             return format!("{bit} {}", if *on { "set" } else { "cleared" });
         }
         let keyed = [
-            ("script/globals/global[", Thing::Global),
-            ("shops/shop[", Thing::Shop),
+            ("script/globals/global[", Entity::Global),
+            ("shops/shop[", Entity::Shop),
         ];
         let name = keyed
             .into_iter()

@@ -1,6 +1,6 @@
 //! Hashes of decoded values, not of lumps: a newer editor rewrites lumps that it does not change.
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::reload::TreeNode;
 use savecheck_codec::slot::{Fingerprints, Subject};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -46,7 +46,7 @@ impl Game {
             let rows = shop.iter().map(|(&index, entry)| {
                 [
                     index,
-                    (entry.sells.0 == Thing::Hero).into(),
+                    (entry.sells.0 == Entity::Hero).into(),
                     entry.sells.1,
                     entry.starting_stock,
                 ]

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::reload::Tree;
 use savecheck_codec::slot::Fingerprints;
 
@@ -233,23 +233,23 @@ fn read_names(files: &Files, counts: Counts) -> Result<Names, Error> {
     };
     let lumps: [(_, _, _, _, Reader); 4] = [
         (
-            Thing::Item,
+            Entity::Item,
             "itm",
             files.record_size(ITEM),
             counts.items,
             |record| record.wide_text(0, 1, 8),
         ),
         (
-            Thing::Attack,
+            Entity::Attack,
             "dt6",
             ATTACK_BYTES,
             counts.attacks,
             |record| record.wide_text(24, 26, 10),
         ),
-        (Thing::Tag, "tmn", 42, 16_000, |record| {
+        (Entity::Tag, "tmn", 42, 16_000, |record| {
             record.wide_text(0, 1, 20)
         }),
-        (Thing::Map, "mn", 80, counts.maps, map_name),
+        (Entity::Map, "mn", 80, counts.maps, map_name),
     ];
     let mut names = Names::default();
     for (thing, extension, size, count, read) in lumps {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::reload::{Tree, TreeNode};
 
 use crate::game::{Files, HERO};
@@ -41,7 +41,7 @@ pub(crate) fn read(
         .chain(nodes)
         .filter(|(id, ..)| (0..count).contains(id))
     {
-        names.insert_8_bit(Thing::Hero, id, &name);
+        names.insert_8_bit(Entity::Hero, id, &name);
         heroes.insert(id, spells);
     }
     Ok(heroes)

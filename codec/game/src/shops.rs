@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 
 use crate::game::{Files, SHOP_ENTRY};
 use crate::records::Record;
@@ -14,7 +14,7 @@ const MOST_ENTRIES: i64 = 50;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Entry {
     /// An item or a hero.
-    pub(crate) sells: (Thing, i64),
+    pub(crate) sells: (Entity, i64),
     /// -1 for unlimited.
     pub(crate) starting_stock: i64,
 }
@@ -23,9 +23,16 @@ pub(crate) struct Entry {
 pub(crate) type Shop = BTreeMap<i64, Entry>;
 
 /// What a type and an id, as a shop entry and a save's `orig_*` hold them, stand for.
-pub(crate) fn on_sale(kind: i64, id: i64) -> (Thing, i64) {
+pub(crate) fn on_sale(kind: i64, id: i64) -> (Entity, i64) {
     // Old games hold junk for "item".
-    (if kind == 1 { Thing::Hero } else { Thing::Item }, id)
+    (
+        if kind == 1 {
+            Entity::Hero
+        } else {
+            Entity::Item
+        },
+        id,
+    )
 }
 
 pub(crate) fn read(files: &Files, count: i64, names: &mut Names) -> Result<Vec<Shop>, Error> {
@@ -35,7 +42,7 @@ pub(crate) fn read(files: &Files, count: i64, names: &mut Names) -> Result<Vec<S
         files.record_size(SHOP_ENTRY),
     );
     let read_shop = |(id, shop): (i64, Record<'_>)| {
-        names.insert_8_bit(Thing::Shop, id, &shop.wide_text(0, 1, 15));
+        names.insert_8_bit(Entity::Shop, id, &shop.wide_text(0, 1, 15));
         let read_entry = |place: i64| {
             let entry = Record::nth(&entries, size, (MOST_ENTRIES * id + place) as usize)
                 .unwrap_or_default();

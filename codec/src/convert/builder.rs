@@ -8,7 +8,7 @@ use crate::schema::{Kind, Place};
 use crate::{Value, sav};
 
 pub(super) struct Builder<'a> {
-    pub(super) slot: sav::Slot<'a>,
+    pub(super) slot: sav::LegacySlot<'a>,
     pub(super) tree: Tree,
     /// In the order of the nodes' ids.
     pub(super) origins: Vec<(NodeId, usize)>,

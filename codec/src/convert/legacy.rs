@@ -6,7 +6,7 @@ use crate::error::invalid;
 use crate::reload::{NodeId, Tree};
 use crate::rsav::{CURRENT_VERSION, SCHEMA, Save, last_inventory_slot};
 use crate::sav::layout::*;
-use crate::sav::{self, Contents};
+use crate::sav::{self, SlotKind};
 use crate::schema::Kind;
 
 /// The first one-time flag's place among the legacy tag bits, and so the number of tags.
@@ -41,7 +41,7 @@ impl Converted {
 ///
 /// # Errors
 /// [`Error::Damaged`] if the slot has an error; [`Error::Invalid`] if it is empty, leftovers or not.
-pub fn from_legacy(slot: sav::Slot<'_>) -> Result<Converted, Error> {
+pub fn from_legacy(slot: sav::LegacySlot<'_>) -> Result<Converted, Error> {
     sav::check_slot(slot).require_sound()?;
     let mut builder = Builder {
         slot: slot.trusted(),
@@ -49,19 +49,19 @@ pub fn from_legacy(slot: sav::Slot<'_>) -> Result<Converted, Error> {
         origins: Vec::new(),
     };
     let root = builder.tree.root().id();
-    match slot.contents() {
-        Contents::Game => builder.game(root),
-        Contents::Globals => {
+    match slot.kind() {
+        SlotKind::Game => builder.game(root),
+        SlotKind::Globals => {
             let script = builder.node(root, "script");
             builder.globals(script);
         }
-        Contents::Leftovers => {
+        SlotKind::Leftovers => {
             return Err(invalid!(
                 "slot {} is empty, and its leftovers are not taken for globals",
                 slot.index()
             ));
         }
-        Contents::Nothing | Contents::Unknown => {
+        SlotKind::Nothing | SlotKind::Unknown => {
             return Err(invalid!("slot {} is empty", slot.index()));
         }
     }
@@ -72,7 +72,7 @@ pub fn from_legacy(slot: sav::Slot<'_>) -> Result<Converted, Error> {
     })
 }
 
-fn left_behind(slot: sav::Slot<'_>) -> Vec<String> {
+fn left_behind(slot: sav::LegacySlot<'_>) -> Vec<String> {
     let things = [
         (
             slot.is_used(),

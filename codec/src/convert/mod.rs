@@ -8,7 +8,7 @@
 //!
 //! ```
 //! use savecheck_codec::{convert, sav, slot::Slot};
-//! let mut file = sav::File::default();
+//! let mut file = sav::LegacyFile::default();
 //! file.set_global(0, 7, -1)?;
 //! let bytes = file.encode();
 //!

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::field::Thing::{Attack, Global, Hero, Item, Map, Shop};
+use crate::field::Entity::{Attack, Global, Hero, Item, Map, Shop};
 use crate::schema::build::{MAX, any, blob, flag, float, int, key, node, text};
 use crate::schema::{Row, Schema};
 

@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 use std::ops::{Range, RangeInclusive};
 
 use super::layout::*;
-use super::{Contents, Marker, Slot, rules, slots};
+use super::{LegacySlot, Marker, SlotKind, rules, slots};
 use crate::limits::MAX_SAVE_BYTES;
 use crate::rsav::{LAST_NPC, last_inventory_slot};
 use crate::text::{escape, plural};
@@ -34,7 +34,7 @@ pub fn check(bytes: &[u8]) -> Findings {
 }
 
 /// Applies the rules that concern one slot.
-pub fn check_slot(slot: Slot<'_>) -> Findings {
+pub fn check_slot(slot: LegacySlot<'_>) -> Findings {
     let mut findings = Findings::default();
     SlotCheck {
         slot,
@@ -46,18 +46,18 @@ pub fn check_slot(slot: Slot<'_>) -> Findings {
 
 /// Whether there is data, and no slot shows any sign of OHRRPGCE.
 fn is_another_games(bytes: &[u8]) -> bool {
-    let is_ours = |slot: Slot<'_>| {
+    let is_ours = |slot: LegacySlot<'_>| {
         slot.has_gold()
             || slot.is_used()
                 && (slot.bytes.len() == SLOT_BYTES || slot.bytes.len() < 2 * GOLD.end())
-            || slot.contents() == Contents::Globals
-            || slot.contents() == Contents::Leftovers && bytes.len().is_multiple_of(SLOT_BYTES)
+            || slot.kind() == SlotKind::Globals
+            || slot.kind() == SlotKind::Leftovers && bytes.len().is_multiple_of(SLOT_BYTES)
     };
-    !slots(bytes).any(is_ours) && slots(bytes).any(|slot| slot.contents() != Contents::Nothing)
+    !slots(bytes).any(is_ours) && slots(bytes).any(|slot| slot.kind() != SlotKind::Nothing)
 }
 
 struct SlotCheck<'a> {
-    slot: Slot<'a>,
+    slot: LegacySlot<'a>,
     findings: &'a mut Findings,
 }
 
@@ -65,9 +65,9 @@ impl SlotCheck<'_> {
     fn run(&mut self) {
         let slot = self.slot;
         let version = VERSION.word..VERSION.end();
-        match slot.contents() {
-            Contents::Nothing | Contents::Globals => {}
-            Contents::Leftovers => {
+        match slot.kind() {
+            SlotKind::Nothing | SlotKind::Globals => {}
+            SlotKind::Leftovers => {
                 let what = if slot.has_gold() {
                     "a deleted save"
                 } else {
@@ -79,11 +79,11 @@ impl SlotCheck<'_> {
                     format_args!("expected zeros, found {what}"),
                 );
             }
-            Contents::Unknown => {
+            SlotKind::Unknown => {
                 let message = format_args!("expected 0, 2 or 3, found {}", slot.word(VERSION.word));
                 self.report(&rules::UNKNOWN_VERSION, version, message);
             }
-            Contents::Game if slot.bytes.len() < SLOT_BYTES => {
+            SlotKind::Game if slot.bytes.len() < SLOT_BYTES => {
                 let message =
                     format_args!("expected {SLOT_BYTES} bytes, found {}", slot.bytes.len());
                 let field = format_args!("slot[{}]", slot.index());
@@ -94,7 +94,7 @@ impl SlotCheck<'_> {
                     message,
                 );
             }
-            Contents::Game => {
+            SlotKind::Game => {
                 if slot.word(VERSION.word) == 2 {
                     self.report(&rules::VERSION_2, version, "expected 3, found 2");
                 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::layout::{self, Block, Shape};
-use super::{File, Slot, slots};
+use super::{LegacyFile, LegacySlot, slots};
 use crate::error::invalid;
 use crate::field::{Assembler, Field, Role, Step, Visitor};
 use crate::{Error, Value, text};
@@ -38,7 +38,7 @@ pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
 
 /// Elements that are all zeros, which most are, are not listed but summed up in runs.
 struct Walk<'a, 'v> {
-    slot: Slot<'a>,
+    slot: LegacySlot<'a>,
     path: String,
     zeros_from: usize,
     visit: Visitor<'v>,
@@ -167,7 +167,7 @@ pub fn resolve(path: &str) -> Result<(usize, usize, &'static Block), Error> {
 /// Builds a legacy file from fields.
 #[derive(Default)]
 pub(super) struct FileAssembler {
-    file: File,
+    file: LegacyFile,
     length: usize,
 }
 

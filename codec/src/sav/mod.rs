@@ -1,13 +1,13 @@
 //! OHRRPGCE's legacy save, written until 2010: slots of 30,000 words at fixed offsets.
 //!
 //! ```
-//! use savecheck_codec::sav::{self, Contents, layout};
-//! let mut file = sav::File::default();
+//! use savecheck_codec::sav::{self, SlotKind, layout};
+//! let mut file = sav::LegacyFile::default();
 //! file.set_global(1, 7, -42)?;
 //! let bytes = file.encode();
 //!
 //! let slot = sav::slots(&bytes).nth(1).unwrap();
-//! assert_eq!(slot.contents(), Contents::Globals);
+//! assert_eq!(slot.kind(), SlotKind::Globals);
 //! assert_eq!(slot.word(layout::GLOBALS_LOW.at(7)), -42);
 //! # Ok::<(), savecheck_codec::Error>(())
 //! ```
@@ -21,8 +21,8 @@ mod write;
 
 pub use check::{check, check_slot};
 pub use fields::resolve;
-pub use read::{Contents, InventorySlot, LAST_GLOBAL, Marker, Slot, slots};
-pub use write::File;
+pub use read::{InventorySlot, LAST_GLOBAL, LegacySlot, Marker, SlotKind, slots};
+pub use write::LegacyFile;
 
 use crate::{Format, Likeness};
 

@@ -9,23 +9,23 @@ use crate::Span;
 pub const LAST_GLOBAL: usize = GLOBALS_LOW.count + GLOBALS_EXT.count - 1;
 
 /// The slots of a file. The last may be short.
-pub fn slots(bytes: &[u8]) -> impl ExactSizeIterator<Item = Slot<'_>> {
+pub fn slots(bytes: &[u8]) -> impl ExactSizeIterator<Item = LegacySlot<'_>> {
     bytes
         .chunks(SLOT_BYTES)
         .enumerate()
-        .map(|(index, bytes)| Slot { index, bytes })
+        .map(|(index, bytes)| LegacySlot { index, bytes })
 }
 
 /// One slot of a legacy file. Words past the end of the file read as 0, as they do in the engine.
 #[derive(Debug, Clone, Copy)]
-pub struct Slot<'a> {
+pub struct LegacySlot<'a> {
     index: usize,
     pub(super) bytes: &'a [u8],
 }
 
 /// What a slot holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Contents {
+pub enum SlotKind {
     /// Only zeros.
     Nothing,
     /// Globals that a script exported to the empty slot, and nothing else.
@@ -75,7 +75,7 @@ impl InventorySlot {
     }
 }
 
-impl<'a> Slot<'a> {
+impl<'a> LegacySlot<'a> {
     /// The slot's number, from 0.
     pub fn index(self) -> usize {
         self.index
@@ -148,22 +148,22 @@ impl<'a> Slot<'a> {
     }
 
     /// What it holds.
-    pub fn contents(self) -> Contents {
+    pub fn kind(self) -> SlotKind {
         let around_globals = [
             0..GLOBALS_LOW.word,
             GLOBALS_LOW.end()..GLOBALS_HIGH.word,
             GLOBALS_EXT.end()..SLOT_WORDS,
         ];
         if self.is_used() {
-            Contents::Game
+            SlotKind::Game
         } else if self.word(VERSION.word) != 0 {
-            Contents::Unknown
+            SlotKind::Unknown
         } else if !around_globals.into_iter().all(|words| self.is_zero(words)) {
-            Contents::Leftovers
+            SlotKind::Leftovers
         } else if self.is_zero(GLOBALS_LOW.word..GLOBALS_EXT.end()) {
-            Contents::Nothing
+            SlotKind::Nothing
         } else {
-            Contents::Globals
+            SlotKind::Globals
         }
     }
 

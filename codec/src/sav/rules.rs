@@ -1,58 +1,58 @@
 //! The rules of a legacy save.
 
 crate::define_rules! {
-    OTHER_GAME = "sav/other-game", Error, Ours, "detection.md#other-files",
+    OTHER_GAME = "sav/other-game", Error, Unreadable, Ours, "detection.md#other-files",
         "this `.sav` file is not an OHRRPGCE save",
         "Many games and emulators use this extension. No slot here is laid out as OHRRPGCE's are.",
         "check that this is the file you meant";
-    TRUNCATED_SLOT = "sav/truncated-slot", Error, Stated, "sav.md#slots",
+    TRUNCATED_SLOT = "sav/truncated-slot", Error, Layout, Stated, "sav.md#slots",
         "the file ends inside a used slot",
         "The engine loads the slot and takes zeros for all that is missing: items, globals, spells.",
         "restore a backup";
-    UNKNOWN_VERSION = "sav/unknown-version", Error, Stated, "sav.md#slots",
+    UNKNOWN_VERSION = "sav/unknown-version", Error, Value, Stated, "sav.md#slots",
         "a slot has an unknown version",
         "The engine's menus show the slot as empty, and loading it fails.",
         "restore a backup; if only this word is damaged, `savecheck set` can make it 3";
-    BAD_NUMBER = "sav/bad-number", Error, Stated, "sav.md#text-and-numbers",
+    BAD_NUMBER = "sav/bad-number", Error, Value, Stated, "sav.md#text-and-numbers",
         "gold or experience is not a number",
         "These are stored as decimal text. The engine reads anything else as 0.",
         "correct it with `savecheck set`";
-    BAD_CHARACTER = "sav/bad-character", Warning, Stated, "sav.md#text-and-numbers",
+    BAD_CHARACTER = "sav/bad-character", Warning, Value, Stated, "sav.md#text-and-numbers",
         "text holds a word that is no character",
         "The engine skips such words, so a name or a number comes out shorter.",
         "correct it with `savecheck set`";
-    OUT_OF_RANGE = "sav/out-of-range", Error, Stated, "sav.md#layout",
+    OUT_OF_RANGE = "sav/out-of-range", Error, Value, Stated, "sav.md#layout",
         "a number is outside its range",
         "The engine uses it unchecked, and may crash or misplace the party.",
         "correct it with `savecheck set`";
-    BAD_MARKER = "sav/bad-marker", Error, Stated, "sav.md#the-inventory-marker",
+    BAD_MARKER = "sav/bad-marker", Error, Value, Stated, "sav.md#the-inventory-marker",
         "the inventory marker is neither 0 nor 1",
         "The engine reads neither table, and the party has no items.",
         "with `savecheck set`, make it 1 for a save from 2008 or later, and 0 for an older one";
-    INVENTORY_LOST = "sav/inventory-lost", Warning, Observed, "sav.md#the-inventory-marker",
+    INVENTORY_LOST = "sav/inventory-lost", Warning, Value, Observed, "sav.md#the-inventory-marker",
         "today's engine would lose items from this save",
         "Saves from before July 2006 keep their items in a table that today's engine mistakes for \
          unused. Saves from most of 2008 do so for slots 100 to 197.",
         "`savecheck convert` keeps the items; for a save from before 2006, so does `savecheck repair`";
-    ITEM_BEYOND_SIZE = "sav/item-beyond-size", Warning, Stated, "sav.md#the-inventory-marker",
+    ITEM_BEYOND_SIZE = "sav/item-beyond-size", Warning, Value, Stated, "sav.md#the-inventory-marker",
         "an item is in a slot past the end of the inventory",
         "The engine leaves the item out of its next save.",
         "raise `inventory_size` with `savecheck set`";
-    GLOBAL_SIGN_LOST = "sav/global-sign-lost", Warning, Stated, "sav.md#globals",
+    GLOBAL_SIGN_LOST = "sav/global-sign-lost", Warning, Value, Stated, "sav.md#globals",
         "today's engine would misread a negative global",
         "Until November 2006 globals had 16 bits. Today's engine takes them as unsigned, so -1 \
          becomes 65535.",
         "`savecheck convert` and `savecheck repair` keep the sign";
-    VERSION_2 = "sav/version-2", Warning, Observed, "sav.md#slots",
+    VERSION_2 = "sav/version-2", Warning, Value, Observed, "sav.md#slots",
         "a slot is of version 2",
         "The engine's menus never offer it, and if made to load it, the engine takes leftover memory \
          at its end for globals and items.",
         "`savecheck convert` takes only what is real";
-    EMPTY_PARTY = "sav/empty-party", Warning, Inferred, "sav.md#slots",
+    EMPTY_PARTY = "sav/empty-party", Warning, Value, Inferred, "sav.md#slots",
         "there is no hero in the party",
         "No game can be saved without one, so part of the slot has been wiped.",
         "restore a backup";
-    LEFTOVERS = "sav/leftovers", Note, Observed, "sav.md#slots",
+    LEFTOVERS = "sav/leftovers", Note, Value, Observed, "sav.md#slots",
         "an empty slot holds leftovers",
         "Deleting a save zeroes only its first word, and DOS left old disk contents in skipped slots. \
          A script that imports globals from the slot would read them.",

@@ -6,12 +6,12 @@ use crate::{Error, Value};
 
 /// A legacy file that can be edited: its words, and its length, which may end inside one.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct File {
+pub struct LegacyFile {
     words: Vec<i16>,
     len: usize,
 }
 
-impl File {
+impl LegacyFile {
     /// Reads the words. Any bytes are words; [`check`](super::check) judges them.
     pub fn decode(bytes: &[u8]) -> Self {
         let (pairs, odd) = bytes.as_chunks();

@@ -199,6 +199,7 @@ pub(crate) fn check(
         let found = excerpt(root.name().unwrap_or_default());
         let message = format_args!("expected the root `{}`, found `{found}`", schema.root_name);
         findings.add(&rules::WRONG_ROOT, root.span(), "", message);
+        findings.skip_checks();
         return false;
     }
     let lumps = scope

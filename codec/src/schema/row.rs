@@ -1,4 +1,4 @@
-use crate::field::Thing;
+use crate::field::Entity;
 use crate::reload::kind;
 
 /// The value that a node holds.
@@ -72,7 +72,7 @@ pub struct Row {
     pub(super) repeats_key: bool,
     pub(super) often_alike: bool,
     pub(super) lump: Option<&'static str>,
-    thing: Option<(Thing, i64)>,
+    thing: Option<(Entity, i64)>,
 }
 
 const I32: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
@@ -91,7 +91,7 @@ impl Row {
     }
 
     /// The game's thing that `value` stands for at this path.
-    pub fn referent(&self, value: i64) -> Option<(Thing, i64)> {
+    pub fn referent(&self, value: i64) -> Option<(Entity, i64)> {
         let (thing, bias) = self.thing?;
         (value >= bias).then(|| (thing, value - bias))
     }
@@ -114,7 +114,7 @@ impl Row {
 
 /// The words that tables are written in.
 pub(crate) mod build {
-    use super::{I32, Kind, Presence, Row, Thing};
+    use super::{Entity, I32, Kind, Presence, Row};
 
     pub(crate) const MAX: i64 = I32.1;
 
@@ -266,7 +266,7 @@ pub(crate) mod build {
         }
 
         /// Its value is the thing's id plus `bias`.
-        pub(crate) const fn names(self, thing: Thing, bias: i64) -> Self {
+        pub(crate) const fn names(self, thing: Entity, bias: i64) -> Self {
             Self {
                 thing: Some((thing, bias)),
                 ..self

@@ -1,54 +1,54 @@
 //! The rules that a schema table sets, in an RSAV file and in a slot's lumps alike.
 
 crate::define_rules! {
-    WRONG_ROOT = "schema/wrong-root", Error, Stated, "rsav.md#reading",
+    WRONG_ROOT = "schema/wrong-root", Error, Value, Stated, "rsav.md#reading",
         "this RELOAD document is not the one expected here",
         "The root's name says what a document is. The engine goes on regardless, finds none of the \
          nodes it wants, and starts a game with nothing in it.",
         "check that the file was not renamed or overwritten";
-    WRONG_TYPE = "schema/wrong-type", Error, Stated, "rsav.md#reading",
+    WRONG_TYPE = "schema/wrong-type", Error, Value, Stated, "rsav.md#reading",
         "a node holds the wrong type of value",
         "The engine converts the value without a word, mostly to 0 or to nothing.",
         "give it a value of the right type with `savecheck set`";
-    ODD_TYPE = "schema/odd-type", Warning, Stated, "rsav.md#reading",
+    ODD_TYPE = "schema/odd-type", Warning, Value, Stated, "rsav.md#reading",
         "a node holds a type of value that no engine writes there",
         "The engine ignores the value or converts it without loss. A trip through XML does this.",
         "give it a value of the right type with `savecheck set`";
-    OUT_OF_RANGE = "schema/out-of-range", Error, Stated, "rsav.md#reading",
+    OUT_OF_RANGE = "schema/out-of-range", Error, Value, Stated, "rsav.md#reading",
         "a number is outside its range",
         "The engine skips an entry whose key is out of range, cuts any integer to 32 bits, and uses \
          other values unchecked.",
         "correct it with `savecheck set`, or remove the entry with `savecheck unset`";
-    UNUSUAL_VALUE = "schema/unusual-value", Warning, Inferred, "rsav.md#reading",
+    UNUSUAL_VALUE = "schema/unusual-value", Warning, Value, Inferred, "rsav.md#reading",
         "a number is one that play does not produce",
         "The engine loads it, but a script, an editor or a changed byte must have put it there.",
         "if it is not meant, correct it with `savecheck set`";
-    MISSING_SECTION = "schema/missing-section", Error, Observed, "rsav.md#reading",
+    MISSING_SECTION = "schema/missing-section", Error, Value, Observed, "rsav.md#reading",
         "a node that the save cannot do without is missing",
         "The engine loads the save without it, and its next save makes the loss final.",
         "do not load it in the game; restore a backup";
-    MISSING_NODE = "schema/missing-node", Warning, Stated, "rsav.md#reading",
+    MISSING_NODE = "schema/missing-node", Warning, Value, Stated, "rsav.md#reading",
         "a node that is always written is missing",
         "The engine puts 0 or the game's default in its place.",
         "add it with `savecheck set`";
-    HERO_DEFAULT = "schema/hero-default", Note, Observed, "rsav.md#absent-is-not-zero",
+    HERO_DEFAULT = "schema/hero-default", Note, Value, Observed, "rsav.md#absent-is-not-zero",
         "a hero's value is left to the game",
         "The engine takes it from the hero's definition. A save converted from a legacy file leaves \
          out what only the game knows.",
         "nothing";
-    REPEATED_NODE = "schema/repeated-node", Warning, Stated, "rsav.md#reading",
+    REPEATED_NODE = "schema/repeated-node", Warning, Value, Stated, "rsav.md#reading",
         "a node or a key occurs twice",
         "The engine uses one of them, mostly the last, and the other is lost.",
         "remove the one you do not want with `savecheck unset`";
-    UNKNOWN_NODE = "schema/unknown-node", Warning, Stated, "rsav.md#reading",
+    UNKNOWN_NODE = "schema/unknown-node", Warning, Value, Stated, "rsav.md#reading",
         "a node is not in the specification",
         "The engine ignores it, and drops it at the next save. savecheck keeps it.",
         "if an engine wrote it, please contribute the save as a sample";
-    OBSOLETE_NODE = "schema/obsolete-node", Note, Stated, "rsav.md#versions",
+    OBSOLETE_NODE = "schema/obsolete-node", Note, Value, Stated, "rsav.md#versions",
         "a node is one that only old engines write",
         "Today's engine has no use for it, and drops it at the next save.",
         "nothing";
-    MISPLACED_NODE = "schema/misplaced-node", Error, Ours, "slot.md#splitting-the-tree",
+    MISPLACED_NODE = "schema/misplaced-node", Error, Layout, Ours, "slot.md#splitting-the-tree",
         "a node is in the wrong lump",
         "Each node has one lump. A reader that looks for it there will miss it.",
         "fix the program that wrote the slot";

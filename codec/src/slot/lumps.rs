@@ -191,11 +191,11 @@ pub(super) fn find<'f>(files: &'f Files, name: &str) -> Option<(&'f String, &'f 
 
 /// Tells the files that belong to a save from the strays beside them.
 #[derive(Debug, Clone, Default)]
-pub struct Roster {
+pub struct LumpSet {
     listed: HashSet<String>,
 }
 
-impl Roster {
+impl LumpSet {
     /// From the manifest among `files`, as far as it can be read. No other file is looked at.
     pub fn of(files: &Files) -> Self {
         let bytes = find(files, MANIFEST).map_or(&[][..], |(_, bytes)| bytes);

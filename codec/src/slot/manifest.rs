@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::lumps::{self, MANIFEST, Roster};
+use super::lumps::{self, LumpSet, MANIFEST};
 use super::{Files, Fingerprints, Subject};
 use crate::error::invalid;
 use crate::reload::{self, Document, Node, NodeId, Tree, TreeNode};
@@ -223,7 +223,7 @@ impl Manifest {
 /// # Errors
 /// [`Error::Invalid`] if the manifest lists a name that no lump may have.
 pub fn reseal(files: &mut Files) -> Result<(), Error> {
-    let roster = Roster::of(files);
+    let lump_set = LumpSet::of(files);
     let name = lumps::find(files, MANIFEST)
         .map_or(MANIFEST, |(name, _)| name)
         .to_owned();
@@ -234,7 +234,7 @@ pub fn reseal(files: &mut Files) -> Result<(), Error> {
         .filter(|tree| tree.root().is(SCHEMA.root_name) && tree.root().child("version").is_some());
     let lumps = files
         .iter()
-        .filter(|(name, _)| roster.has(name) && lumps::is_listable(name));
+        .filter(|(name, _)| lump_set.has(name) && lumps::is_listable(name));
     let bytes = old
         .map(Manifest::from_tree)
         .unwrap_or_default()

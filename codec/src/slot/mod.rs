@@ -40,7 +40,7 @@ pub use fingerprint::{Fingerprints, Subject};
 pub use fix::{FIXES, Fix, FixBits};
 pub use interpreter::{Frame, Interpreter, Thread, Wait};
 pub use lumps::{
-    Content, LUMPS, Lump, MANIFEST, Origin, PENDING, README, README_TEXT, Roster, STAGING,
+    Content, LUMPS, Lump, LumpSet, MANIFEST, Origin, PENDING, README, README_TEXT, STAGING,
 };
 pub use manifest::{FORMAT_VERSION, Manifest, reseal};
 pub use map::{Grid, MapKey, MapOwner, MapPart, MapState};

@@ -1,4 +1,4 @@
-use super::lumps::{self, Content, Lump, Roster};
+use super::lumps::{self, Content, Lump, LumpSet};
 use super::{
     Files, FixBits, GlobalNames, Interpreter, Manifest, MapKey, MapState, ScriptObjects, Slot,
     check, share,
@@ -14,10 +14,10 @@ impl Slot {
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(files: &Files) -> Result<Self, Error> {
         check(files).require_sound()?;
-        let roster = Roster::of(files);
+        let lump_set = LumpSet::of(files);
         let mut slot = Self::new(Save::globals_only());
         let mut shares = Vec::new();
-        for (name, bytes) in files.iter().filter(|(name, _)| roster.has(name)) {
+        for (name, bytes) in files.iter().filter(|(name, _)| lump_set.has(name)) {
             let tree = || Tree::decode(bytes);
             match Lump::named(name).map(|lump| (lump.name, lump.content)) {
                 None => {

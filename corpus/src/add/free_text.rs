@@ -57,8 +57,8 @@ pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
         Contents::File(_, bytes) if is_legacy => blank_leftovers(bytes, &mut texts),
         Contents::File(..) => {}
         Contents::Slot(files) => {
-            let roster = slot::Roster::of(files);
-            for (name, bytes) in files.iter_mut().filter(|(name, _)| !roster.has(name)) {
+            let lump_set = slot::LumpSet::of(files);
+            for (name, bytes) in files.iter_mut().filter(|(name, _)| !lump_set.has(name)) {
                 texts.push(format!(
                     "the stray file {}, of {} bytes",
                     printable(name),
@@ -123,7 +123,7 @@ fn blank_runs(bytes: &mut [u8]) -> Vec<String> {
 
 /// An empty slot may hold anything that was once on the disk.
 fn blank_leftovers(bytes: &mut [u8], texts: &mut Vec<String>) {
-    let leftovers = sav::slots(bytes).filter(|slot| slot.contents() == sav::Contents::Leftovers);
+    let leftovers = sav::slots(bytes).filter(|slot| slot.kind() == sav::SlotKind::Leftovers);
     for (index, span) in leftovers
         .map(|slot| (slot.index(), slot.span(0..sav::layout::SLOT_WORDS)))
         .collect::<Vec<_>>()

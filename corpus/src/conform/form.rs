@@ -81,7 +81,7 @@ pub(super) fn by_codec(contents: &Contents) -> Result<Json> {
     Ok(json!({ "nodes": tree.root().descendants().map(each).collect::<Json>() }))
 }
 
-fn legacy_slot(slot: sav::Slot<'_>) -> Result<Json> {
+fn legacy_slot(slot: sav::LegacySlot<'_>) -> Result<Json> {
     let save = convert::from_legacy(slot)?.save;
     let heroes = save.party().map(|hero| json!({ "slot": hero.slot(), "id": hero.id(), "name": text(hero.name()), "level": hero.level() }));
     Ok(json!({

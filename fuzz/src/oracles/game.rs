@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::slot::Slot;
 use savecheck_game::{Comparison, Error, Game, Names, rules};
 
@@ -52,7 +52,7 @@ pub fn names(data: &[u8]) {
     match &result {
         Ok(names) => assert!(
             names
-                .all(Thing::Global)
+                .all(Entity::Global)
                 .all(|(id, _)| (0..=50_000).contains(&id))
         ),
         Err(error) => assert!(

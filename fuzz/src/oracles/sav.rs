@@ -1,4 +1,4 @@
-use savecheck_codec::sav::{self, Contents, File, layout, rules};
+use savecheck_codec::sav::{self, LegacyFile, SlotKind, layout, rules};
 use savecheck_codec::{Rule, convert, rsav};
 
 use super::{check, is_sound, reassemble_file, with_choices};
@@ -7,10 +7,10 @@ use crate::generate;
 /// Any bytes as a legacy file: they come back through the fields, and sound slots convert soundly.
 pub fn sav_bytes(data: &[u8]) {
     let findings = check(&sav::FORMAT, data);
-    assert_eq!(File::decode(data).encode(), data);
+    assert_eq!(LegacyFile::decode(data).encode(), data);
     assert_eq!(reassemble_file(&sav::FORMAT, data).as_deref(), Some(data));
     for slot in sav::slots(data) {
-        let holds_something = matches!(slot.contents(), Contents::Game | Contents::Globals);
+        let holds_something = matches!(slot.kind(), SlotKind::Game | SlotKind::Globals);
         match convert::from_legacy(slot) {
             Ok(converted) => {
                 let findings = check(&rsav::FORMAT, &converted.save.encode().unwrap());
@@ -60,7 +60,7 @@ pub fn sav_values(data: &[u8]) {
         assert!(!is_sound(&check(&sav::FORMAT, &bytes[..start + cut])));
 
         let &(word, value, rule) = fault;
-        let mut file = File::decode(&bytes);
+        let mut file = LegacyFile::decode(&bytes);
         file.set_word(index, word, value).unwrap();
         let findings = check(&sav::FORMAT, &file.encode());
         let is_planted = |finding: &&savecheck_codec::Finding| {
@@ -75,7 +75,7 @@ pub fn sav_values(data: &[u8]) {
         );
 
         let (id, value) = (cut % (sav::LAST_GLOBAL + 1), u.arbitrary::<i32>()? | 1);
-        let mut file = File::default();
+        let mut file = LegacyFile::default();
         file.set_global(index, id, value).unwrap();
         assert_eq!(
             sav::slots(&file.encode())

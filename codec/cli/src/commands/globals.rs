@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::rsav::{self, LAST_GLOBAL, Save};
 use savecheck_codec::slot::{GlobalNames, Object, ScriptValue, Slot};
 use savecheck_codec::text::{escape, printable};
@@ -95,7 +95,7 @@ fn read(path: &Path, legacy_slot: Option<usize>, names: &Names) -> Result<Slot> 
     let is_blank = |bytes, number| {
         sav::slots(bytes)
             .nth(number)
-            .is_none_or(|slot| slot.contents() == sav::Contents::Nothing)
+            .is_none_or(|slot| slot.kind() == sav::SlotKind::Nothing)
     };
     let mut slot = match (contents.as_file_of(&sav::FORMAT), legacy_slot) {
         (Some(bytes), Some(number))
@@ -156,7 +156,7 @@ fn import(
                 let name = name
                     .map(|name| format!(" ({})", printable(name)))
                     .unwrap_or_default();
-                writeln!(out, "{} {id}{name} = {value}", Thing::Global.name())?;
+                writeln!(out, "{} {id}{name} = {value}", Entity::Global.name())?;
             }
         }
     }

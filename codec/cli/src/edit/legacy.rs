@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use savecheck_codec::field::Step;
 use savecheck_codec::rsav::SCHEMA;
 use savecheck_codec::sav::layout::{self, Block, Shape};
-use savecheck_codec::sav::{self, File};
+use savecheck_codec::sav::{self, LegacyFile};
 use savecheck_codec::text::unescape;
 use savecheck_codec::{Value, convert, rsav};
 
@@ -47,7 +47,7 @@ fn change_native(bytes: &[u8], path: &str, text: Option<&str>) -> Result<Vec<u8>
             Value::Bytes(&owned)
         }
     };
-    let mut file = File::decode(bytes);
+    let mut file = LegacyFile::decode(bytes);
     file.set(slot, word, block, value).context(CONVERT_IT)?;
     Ok(file.encode())
 }
@@ -60,7 +60,7 @@ fn change_through_tree(bytes: &[u8], address: Address<'_>, text: Option<&str>) -
     let wanted = tree::change_file(&converted.save.encode()?, &SCHEMA, address, text)?;
     let wanted_save = rsav::Save::decode(&wanted).map_err(|error| anyhow!("refused: {error}"))?;
 
-    let mut file = File::decode(bytes);
+    let mut file = LegacyFile::decode(bytes);
     let is_global = address.path.starts_with("script/globals/");
     if is_global {
         let (old, new) = (converted.save.globals(), wanted_save.globals());
@@ -87,7 +87,7 @@ fn change_through_tree(bytes: &[u8], address: Address<'_>, text: Option<&str>) -
             slot.index(),
             bit + if set == "tags/data" { 0 } else { 1000 }
         );
-        file = File::decode(&change_native(bytes, &path, text)?);
+        file = LegacyFile::decode(&change_native(bytes, &path, text)?);
     } else {
         let path = Step::parse_path(address.path)?;
         let old = SCHEMA

@@ -1,6 +1,6 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use savecheck_codec::field::{Assembler, Field, Role};
-use savecheck_codec::slot::{self, Files, Roster};
+use savecheck_codec::slot::{self, Files, LumpSet};
 use savecheck_codec::text::{latin1, printable};
 use savecheck_codec::{Finding, Format, Value};
 use serde::Deserialize;
@@ -144,9 +144,9 @@ impl<'a> Source<'a> {
         if slot::check(&files).first_error().is_some() {
             slot::reseal(&mut files)?;
         }
-        let roster = Roster::of(&files);
+        let lump_set = LumpSet::of(&files);
         for file in exported {
-            let is_lump = roster.has(&self.parse::<String>(file.name.get())?);
+            let is_lump = lump_set.has(&self.parse::<String>(file.name.get())?);
             ensure!(
                 is_lump,
                 "{}: this is no known lump, and the manifest does not list it",

@@ -178,7 +178,7 @@ fn repair_legacy(bytes: &[u8], findings: &Findings, log: &mut Log) -> Result<Vec
     if findings.total(&sav::rules::TRUNCATED_SLOT) > 0 {
         bytes = &bytes[..bytes.len() / SLOT_BYTES * SLOT_BYTES];
         ensure!(
-            sav::slots(bytes).any(sav::Slot::is_used),
+            sav::slots(bytes).any(sav::LegacySlot::is_used),
             "no save in the file is whole"
         );
         log.gone.push(format!(
@@ -186,12 +186,13 @@ fn repair_legacy(bytes: &[u8], findings: &Findings, log: &mut Log) -> Result<Vec
             bytes.len() / SLOT_BYTES
         ));
     }
-    let mut file = sav::File::decode(bytes);
+    let mut file = sav::LegacyFile::decode(bytes);
     let has_loss = findings.total(&sav::rules::INVENTORY_LOST)
         + findings.total(&sav::rules::GLOBAL_SIGN_LOST)
         > 0;
-    let is_early =
-        |slot: &sav::Slot<'_>| slot.word(VERSION.word) == 3 && slot.marker() == sav::Marker::Early;
+    let is_early = |slot: &sav::LegacySlot<'_>| {
+        slot.word(VERSION.word) == 3 && slot.marker() == sav::Marker::Early
+    };
     for slot in sav::slots(bytes).filter(|slot| has_loss && is_early(slot)) {
         (INV_MODE.word..INV_MODE.end())
             .try_for_each(|word| file.set_word(slot.index(), word, 0))?;
@@ -219,11 +220,11 @@ fn repair_slot(
     options: Options,
     log: &mut Log,
 ) -> Result<Files> {
-    let roster = slot::Roster::of(files);
+    let lump_set = slot::LumpSet::of(files);
     let (mut lumps, strays): (Files, Files) = files
         .clone()
         .into_iter()
-        .partition(|(name, _)| roster.has(name));
+        .partition(|(name, _)| lump_set.has(name));
     for name in strays.keys() {
         match [slot::STAGING, slot::PENDING]
             .iter()

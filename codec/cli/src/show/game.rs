@@ -1,6 +1,6 @@
 //! An OHRRPGCE state, with names for its ids.
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::rsav;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::text::{escape, printable};
@@ -81,7 +81,7 @@ pub(super) struct PlotString {
 }
 
 impl Named {
-    fn new(names: &Names, thing: Thing, id: i64) -> Self {
+    fn new(names: &Names, thing: Entity, id: i64) -> Self {
         Self {
             id,
             name: names.get(thing, id).map(|name| printable(name).to_string()),
@@ -99,7 +99,7 @@ impl State {
             .collect();
         let global = |(id, value)| {
             let name = names
-                .get(Thing::Global, id)
+                .get(Entity::Global, id)
                 .or(stored_names.get(&id).map(|name| &**name));
             Global {
                 global: Named {
@@ -112,14 +112,14 @@ impl State {
         let item = |item: rsav::Item| Item {
             slot: item.slot,
             count: item.count,
-            item: Named::new(names, Thing::Item, item.id),
+            item: Named::new(names, Entity::Item, item.id),
         };
         Self {
             slot: number,
             globals_only: save.version().is_none() && save.party().next().is_none(),
             game_version: slot.game_version,
             play_time: save.play_time().to_string(),
-            map: Named::new(names, Thing::Map, save.map()),
+            map: Named::new(names, Entity::Map, save.map()),
             x: position.x,
             y: position.y,
             facing: ["up", "right", "down", "left"][position.direction.rem_euclid(4) as usize],
@@ -132,7 +132,7 @@ impl State {
             inventory: save.inventory().map(item).collect(),
             tags: save
                 .tags()
-                .map(|tag| Named::new(names, Thing::Tag, tag as i64))
+                .map(|tag| Named::new(names, Entity::Tag, tag as i64))
                 .collect(),
             onetime_flags: save.onetime_flags().collect(),
             globals: save.globals().into_iter().map(global).collect(),
@@ -189,7 +189,7 @@ impl Hero {
         Self {
             slot: hero.slot(),
             name: escape(hero.name()).to_string(),
-            hero: Named::new(names, Thing::Hero, hero.id()),
+            hero: Named::new(names, Entity::Hero, hero.id()),
             level: hero.level(),
             experience,
             next_level,
@@ -198,11 +198,11 @@ impl Hero {
             locked: hero.is_locked(),
             equipment: hero
                 .equipment()
-                .map(|(_, id)| Named::new(names, Thing::Item, id))
+                .map(|(_, id)| Named::new(names, Entity::Item, id))
                 .collect(),
             spells: hero
                 .spells()
-                .map(|(.., id)| Named::new(names, Thing::Attack, id))
+                .map(|(.., id)| Named::new(names, Entity::Attack, id))
                 .collect(),
         }
     }

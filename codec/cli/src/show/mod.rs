@@ -76,7 +76,7 @@ pub fn summary(contents: &Contents, names: &Names, legacy_slot: Option<usize>) -
             Some(number) => vec![crate::contents::pick_legacy_slot(bytes, Some(number))?],
             None => occupied_slots(bytes).collect(),
         };
-        let state = |slot: sav::Slot<'_>| {
+        let state = |slot: sav::LegacySlot<'_>| {
             let converted = savecheck_codec::convert::from_legacy(slot)?;
             Ok(State::of(
                 &savecheck_codec::slot::Slot::new(converted.save),

@@ -3,10 +3,10 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::{Desk, PROGRAM, Ran, sample};
+use crate::{PROGRAM, Ran, Sandbox, sample};
 
-fn mixed() -> Desk {
-    let desk = Desk::with(&[
+fn mixed() -> Sandbox {
+    let sandbox = Sandbox::with(&[
         (
             "game/Wander.saves/0 - Copy.RSAV",
             "valid/rsav/v3-fresh.rsav",
@@ -19,8 +19,8 @@ fn mixed() -> Desk {
         ("game/saves/0", "invalid/slot/changed-lump"),
         ("game/wander.rpg", "games/old.rpg"),
     ]);
-    desk.write("game/unins000.dat", "Inno Setup");
-    desk
+    sandbox.write("game/unins000.dat", "Inno Setup");
+    sandbox
 }
 
 #[test]
@@ -71,20 +71,20 @@ fn junit_fails_the_saves_with_errors() {
 
 #[test]
 fn deny_and_allow_change_the_verdict() {
-    let desk = mixed();
+    let sandbox = mixed();
     for (options, code) in [
         ("", 0),
         ("--deny warnings", 1),
         ("--deny tag/duplicate-key", 1),
         ("--deny warnings --allow TAG/Duplicate-Key", 0),
     ] {
-        desk.expect(code, &format!("check game/save_data {options}"));
+        sandbox.expect(code, &format!("check game/save_data {options}"));
     }
-    desk.expect(
+    sandbox.expect(
         1,
         "check 'game/Wander.saves/0 - Copy.RSAV' --deny schema/obsolete-node",
     );
-    desk.refuses(
+    sandbox.refuses(
         "check game --deny duplicate-key",
         "the nearest is tag/duplicate-key",
     );
@@ -92,17 +92,17 @@ fn deny_and_allow_change_the_verdict() {
 
 #[test]
 fn an_unreadable_path_does_not_stop_the_batch() {
-    let desk = mixed();
-    let ran = desk.run("check absent.rsav game/save_data");
+    let sandbox = mixed();
+    let ran = sandbox.run("check absent.rsav game/save_data");
     assert!(
         ran.code == 2
             && ran.err.contains("absent.rsav")
             && ran.out.contains("1 with warnings, 1 unreadable"),
         "{ran:?}"
     );
-    desk.write("other/readme.txt", "");
-    desk.refuses("check other", "found no save");
-    desk.refuses(
+    sandbox.write("other/readme.txt", "");
+    sandbox.refuses("check other", "found no save");
+    sandbox.refuses(
         "check game --game game/unins000.dat",
         "not an OHRRPGCE game",
     );
@@ -110,10 +110,11 @@ fn an_unreadable_path_does_not_stop_the_batch() {
 
 #[test]
 fn standard_input_and_as() {
-    let desk = mixed();
-    let input = File::open(desk.path("game/Wander.saves/1.rsav.tmp")).unwrap();
+    let sandbox = mixed();
+    let input = File::open(sandbox.path("game/Wander.saves/1.rsav.tmp")).unwrap();
     let ran = Ran::from(
-        desk.command(PROGRAM)
+        sandbox
+            .command(PROGRAM)
             .args(["check", "-"])
             .stdin(input)
             .output()
@@ -123,25 +124,28 @@ fn standard_input_and_as() {
         ran.code == 1 && ran.out.contains("reload/truncated"),
         "{ran:?}"
     );
-    desk.write("exported", sample("valid/sav/v0-globals_only.sav"));
+    sandbox.write("exported", sample("valid/sav/v0-globals_only.sav"));
     assert!(
-        desk.expect(1, "check exported")
+        sandbox
+            .expect(1, "check exported")
             .contains("file/zero-filled")
     );
-    desk.ok("check exported --as sav");
+    sandbox.ok("check exported --as sav");
     assert!(
-        desk.expect(1, "check game/saves/0/state.bin")
+        sandbox
+            .expect(1, "check game/saves/0/state.bin")
             .contains("globals.bin")
     );
 }
 
 #[test]
 fn a_closed_pipe_leaves_the_exit_code_as_it_would_have_been() {
-    let desk = mixed();
+    let sandbox = mixed();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let ran = Ran::from(
-        desk.command(PROGRAM)
+        sandbox
+            .command(PROGRAM)
             .args(["check", "game"])
             .stdout(writer)
             .stderr(Stdio::piped())
@@ -153,9 +157,9 @@ fn a_closed_pipe_leaves_the_exit_code_as_it_would_have_been() {
 
 #[test]
 fn colour_is_for_terminals_and_no_color_turns_it_off() {
-    let desk = mixed();
+    let sandbox = mixed();
     let is_coloured = |variables: &[&str]| {
-        let mut command = desk.command(PROGRAM);
+        let mut command = sandbox.command(PROGRAM);
         command
             .args(["check", "game"])
             .env_remove("NO_COLOR")
@@ -175,8 +179,8 @@ fn colour_is_for_terminals_and_no_color_turns_it_off() {
 
 #[test]
 fn every_rule_is_explained_and_has_its_own_id() {
-    let desk = Desk::with(&[]);
+    let sandbox = Sandbox::with(&[]);
     let ids: std::collections::BTreeSet<_> = savecheck::rules().map(|rule| rule.id).collect();
-    assert_eq!(desk.ok("explain").lines().count(), ids.len());
-    assert!(desk.ok("explain reload/truncated").contains("no party"));
+    assert_eq!(sandbox.ok("explain").lines().count(), ids.len());
+    assert!(sandbox.ok("explain reload/truncated").contains("no party"));
 }

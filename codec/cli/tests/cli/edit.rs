@@ -1,4 +1,4 @@
-use crate::Desk;
+use crate::Sandbox;
 
 #[test]
 fn set_then_get_gives_the_value_and_diff_shows_only_it() {
@@ -27,7 +27,7 @@ fn set_then_get_gives_the_value_and_diff_shows_only_it() {
             "party/slot[0]/locked: absent -> present",
         ),
     ];
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("0.rsav", "valid/rsav/v7-typical.rsav"),
         ("0", "valid/slot/typical"),
     ]);
@@ -35,60 +35,63 @@ fn set_then_get_gives_the_value_and_diff_shows_only_it() {
         .into_iter()
         .flat_map(|save| changes.map(|change| (save, change)))
     {
-        desk.ok(&format!("set {save} '{path}' '{value}'"));
-        assert_eq!(desk.ok(&format!("get {save} '{path}'")), value);
+        sandbox.ok(&format!("set {save} '{path}' '{value}'"));
+        assert_eq!(sandbox.ok(&format!("get {save} '{path}'")), value);
         assert_eq!(
-            desk.expect(1, &format!("diff {save}.bak {save}"))
+            sandbox
+                .expect(1, &format!("diff {save}.bak {save}"))
                 .trim_end(),
             difference
         );
     }
     assert_eq!(
-        desk.read("0.rsav.bak.1"),
+        sandbox.read("0.rsav.bak.1"),
         crate::sample("valid/rsav/v7-typical.rsav")
     );
-    desk.ok("unset 0/ party/slot[0]/locked");
+    sandbox.ok("unset 0/ party/slot[0]/locked");
     assert_eq!(
-        desk.expect(1, "diff 0.bak 0"),
+        sandbox.expect(1, "diff 0.bak 0"),
         "party/slot[0]/locked: present -> absent\n"
     );
     assert!(
-        desk.ok("check . --deny warnings")
+        sandbox
+            .ok("check . --deny warnings")
             .starts_with("Checked 2 saves")
     );
 }
 
 #[test]
 fn a_tag_save_is_started_and_changed_by_any_key() {
-    let desk = Desk::with(&[]);
-    desk.ok("set game_save_1.dat hp -12");
-    desk.ok(r"set game_save_1.dat --string -- '-a/b[1] é\x01' --text");
-    desk.ok("set game_save_1.dat '' 7");
+    let sandbox = Sandbox::with(&[]);
+    sandbox.ok("set game_save_1.dat hp -12");
+    sandbox.ok(r"set game_save_1.dat --string -- '-a/b[1] é\x01' --text");
+    sandbox.ok("set game_save_1.dat '' 7");
     assert_eq!(
-        desk.read("game_save_1.dat"),
+        sandbox.read("game_save_1.dat"),
         b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
     );
     assert_eq!(
-        desk.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"),
+        sandbox.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"),
         "--text"
     );
     assert!(
-        desk.ok("set game_save_1.dat hp 100")
+        sandbox
+            .ok("set game_save_1.dat hp 100")
             .starts_with("hp: -12 -> 100\n")
     );
     assert_eq!(
-        desk.expect(1, "diff game_save_1.dat.bak game_save_1.dat"),
+        sandbox.expect(1, "diff game_save_1.dat.bak game_save_1.dat"),
         "hp: -12 -> 100\n"
     );
-    desk.ok("unset game_save_1.dat hp");
-    desk.refuses("get game_save_1.dat hp", "has no `hp`");
-    desk.refuses(r"set game_save_1.dat 'a\x00' 1", "NUL");
-    desk.refuses("set game_save_1.dat hp 1.5", "expected an integer");
+    sandbox.ok("unset game_save_1.dat hp");
+    sandbox.refuses("get game_save_1.dat hp", "has no `hp`");
+    sandbox.refuses(r"set game_save_1.dat 'a\x00' 1", "NUL");
+    sandbox.refuses("set game_save_1.dat hp 1.5", "expected an integer");
 }
 
 #[test]
 fn what_the_schema_forbids_is_refused_and_nothing_changes() {
-    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
+    let sandbox = Sandbox::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
     let refusals = [
         (
             "set 0.rsav state/caterpillar/hero[0]/d 4",
@@ -108,35 +111,35 @@ fn what_the_schema_forbids_is_refused_and_nothing_changes() {
     ];
     refusals
         .into_iter()
-        .for_each(|(line, reason)| desk.refuses(line, reason));
+        .for_each(|(line, reason)| sandbox.refuses(line, reason));
     assert_eq!(
-        desk.read("0.rsav"),
+        sandbox.read("0.rsav"),
         crate::sample("valid/rsav/v7-fresh.rsav")
     );
-    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
 }
 
 #[test]
 fn set_mends_a_wrong_value_but_does_not_touch_a_damaged_file() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("0.rsav", "invalid/rsav/wrong-type.rsav"),
         ("1.rsav", "invalid/rsav/trunc_mid_table.rsav"),
         ("2.rsav", "invalid/rsav/repeated-node.rsav"),
     ]);
-    desk.ok("set 0.rsav state/gold 5");
-    desk.expect(1, "set 1.rsav state/gold 5");
-    desk.refuses("get 2.rsav state/gold", "more than one");
-    desk.refuses("set 2.rsav state/gold 5", "occurs 2 times");
-    desk.ok("unset 2.rsav 'state/gold#1'");
-    assert_eq!(desk.ok("get 2.rsav state/gold"), "9");
-    desk.ok("check 0.rsav 2.rsav --deny warnings");
+    sandbox.ok("set 0.rsav state/gold 5");
+    sandbox.expect(1, "set 1.rsav state/gold 5");
+    sandbox.refuses("get 2.rsav state/gold", "more than one");
+    sandbox.refuses("set 2.rsav state/gold 5", "occurs 2 times");
+    sandbox.ok("unset 2.rsav 'state/gold#1'");
+    assert_eq!(sandbox.ok("get 2.rsav state/gold"), "9");
+    sandbox.ok("check 0.rsav 2.rsav --deny warnings");
 }
 
 #[test]
 fn a_legacy_file_takes_what_it_has_room_for() {
-    let desk = Desk::with(&[("game.sav", "valid/sav/ypsiliform-two_slots.sav")]);
-    desk.refuses("get game.sav state/gold", "slots 0, 2");
-    desk.refuses("set game.sav slot[0]/map 1 --slot 2", "not in --slot 2");
+    let sandbox = Sandbox::with(&[("game.sav", "valid/sav/ypsiliform-two_slots.sav")]);
+    sandbox.refuses("get game.sav state/gold", "slots 0, 2");
+    sandbox.refuses("set game.sav slot[0]/map 1 --slot 2", "not in --slot 2");
     let changes = [
         ("state/gold", "-95", r#"slot[2]/gold: "333" -> "-95""#),
         ("state/current_map", "3", "slot[2]/map: 0 -> 3"),
@@ -158,10 +161,10 @@ fn a_legacy_file_takes_what_it_has_room_for() {
         ),
     ];
     for (path, value, difference) in changes {
-        desk.ok(&format!("set game.sav {path} {value} --slot 2"));
-        assert_eq!(desk.ok(&format!("get game.sav {path} --slot 2")), value);
+        sandbox.ok(&format!("set game.sav {path} {value} --slot 2"));
+        assert_eq!(sandbox.ok(&format!("get game.sav {path} --slot 2")), value);
         assert_eq!(
-            desk.expect(1, "diff game.sav.bak game.sav").trim_end(),
+            sandbox.expect(1, "diff game.sav.bak game.sav").trim_end(),
             difference
         );
     }
@@ -171,23 +174,23 @@ fn a_legacy_file_takes_what_it_has_room_for() {
         "script/globals/global[5000]/int 1",
         "party/slot[0]/name MoreThanSeventeenLetters",
     ] {
-        desk.refuses(&format!("set game.sav {change} --slot 2"), "convert it");
+        sandbox.refuses(&format!("set game.sav {change} --slot 2"), "convert it");
     }
 }
 
 #[test]
 fn a_slots_other_lumps_have_paths_too() {
-    let desk = Desk::with(&[("0", "valid/slot/every-lump")]);
+    let sandbox = Sandbox::with(&[("0", "valid/slot/every-lump")]);
     for (path, value) in [
         ("version.bin", "4"),
         ("names.bin/global[7]/name", "kills"),
         ("map0_l.bin/npc[5]/x", "-20"),
     ] {
-        desk.ok(&format!("set 0 {path} {value}"));
-        assert_eq!(desk.ok(&format!("get 0 {path}")), value);
+        sandbox.ok(&format!("set 0 {path} {value}"));
+        assert_eq!(sandbox.ok(&format!("get 0 {path}")), value);
         assert!(
-            matches!(desk.expect(1, "diff 0.bak 0").lines().collect::<Vec<_>>()[..], [only] if only.starts_with(path))
+            matches!(sandbox.expect(1, "diff 0.bak 0").lines().collect::<Vec<_>>()[..], [only] if only.starts_with(path))
         );
     }
-    desk.refuses("set 0 scriptobjs.bin/global[8]/ref 99", "dangling");
+    sandbox.refuses("set 0 scriptobjs.bin/global[8]/ref 99", "dangling");
 }

@@ -8,16 +8,17 @@ use savecheck_codec::limits::{MAX_DEPTH, MAX_FINDINGS_PER_RULE};
 use savecheck_codec::reload::Tree;
 use savecheck_codec::rsav::Save;
 
-use crate::{Desk, PROGRAM, Ran, sample};
+use crate::{PROGRAM, Ran, Sandbox, sample};
 
 const MILLION: usize = 1_000_000;
 
 /// 256 MB of data, a stack of 1 MB, and a minute of processor time, which only a quadratic cost reaches.
 #[track_caller]
-fn capped(desk: &Desk, code: i32, line: &str) -> String {
+fn capped(sandbox: &Sandbox, code: i32, line: &str) -> String {
     let script = format!("ulimit -d 262144; ulimit -s 1024; ulimit -t 60; exec \"$0\" {line}");
     let ran = Ran::from(
-        desk.command("sh")
+        sandbox
+            .command("sh")
             .args(["-c", &script, PROGRAM])
             .env("RAYON_NUM_THREADS", "2")
             .output()
@@ -37,29 +38,29 @@ fn huge_counts_and_lengths_in_tiny_files() {
         "reload/too-deep.reld",
     ];
     for name in names {
-        let desk = Desk::with(&[("save", &format!("invalid/{name}"))]);
+        let sandbox = Sandbox::with(&[("save", &format!("invalid/{name}"))]);
         ["check save", "dump save"]
             .iter()
-            .for_each(|line| drop(capped(&desk, 1, line)));
+            .for_each(|line| drop(capped(&sandbox, 1, line)));
     }
-    let desk = Desk::with(&[]);
-    fs::File::create(desk.path("huge.rsav"))
+    let sandbox = Sandbox::with(&[]);
+    fs::File::create(sandbox.path("huge.rsav"))
         .unwrap()
         .set_len(1 << 40)
         .unwrap();
-    assert!(capped(&desk, 1, "check huge.rsav").contains("file/too-large"));
+    assert!(capped(&sandbox, 1, "check huge.rsav").contains("file/too-large"));
 }
 
 #[test]
 fn nesting_at_the_limit_works_in_every_command() {
-    let (desk, mut save) = (
-        Desk::with(&[]),
+    let (sandbox, mut save) = (
+        Sandbox::with(&[]),
         Save::decode(&sample("valid/rsav/v7-fresh.rsav")).unwrap(),
     );
     let deepest = (1..MAX_DEPTH).fold(save.tree.root().id(), |parent, _| {
         save.tree.append(parent, "deep", 1)
     });
-    desk.write("0.rsav", save.encode().unwrap());
+    sandbox.write("0.rsav", save.encode().unwrap());
     for line in [
         "check 0.rsav",
         "dump 0.rsav",
@@ -72,31 +73,34 @@ fn nesting_at_the_limit_works_in_every_command() {
         "show 1",
         "set 1 state/gold 1",
     ] {
-        capped(&desk, 0, line);
+        capped(&sandbox, 0, line);
     }
-    assert_eq!(desk.read("1.rsav"), desk.read("0.rsav"));
+    assert_eq!(sandbox.read("1.rsav"), sandbox.read("0.rsav"));
     save.tree.append(deepest, "deep", 1);
     assert!(save.encode().is_err());
 }
 
 #[test]
 fn a_million_findings_are_counted_and_not_listed() {
-    let (desk, mut tree) = (Desk::with(&[]), Tree::new("rsav"));
+    let (sandbox, mut tree) = (Sandbox::with(&[]), Tree::new("rsav"));
     let script = tree.append(tree.root().id(), "script", Value::Null);
     let globals = tree.append(script, "globals", Value::Null);
     (0..MILLION).for_each(|_| _ = tree.append(globals, "global", 7));
-    desk.write("0.rsav", tree.encode().unwrap());
-    desk.write("duplicates.dat", "2 k\0\x001".repeat(MILLION));
-    desk.write("misspelt.dat", "2 k\0\0x2 j\0\x001".repeat(MILLION));
+    sandbox.write("0.rsav", tree.encode().unwrap());
+    sandbox.write("duplicates.dat", "2 k\0\x001".repeat(MILLION));
+    sandbox.write("misspelt.dat", "2 k\0\0x2 j\0\x001".repeat(MILLION));
     let cases = [
         ("0.rsav", 0, "schema/repeated-node", MILLION - 1),
         ("duplicates.dat", 0, "tag/duplicate-key", MILLION - 1),
         ("misspelt.dat", 1, "tag/bad-integer", MILLION),
     ];
     for (name, code, rule, count) in cases {
-        let report: serde_json::Value =
-            serde_json::from_str(&capped(&desk, code, &format!("check {name} --format json")))
-                .unwrap();
+        let report: serde_json::Value = serde_json::from_str(&capped(
+            &sandbox,
+            code,
+            &format!("check {name} --format json"),
+        ))
+        .unwrap();
         assert_eq!(report["omitted"][rule], count - MAX_FINDINGS_PER_RULE);
     }
 }
@@ -109,20 +113,20 @@ fn keys_that_collide_under_common_fixed_hashes() {
             .map(|bit| if number >> bit & 1 == 0 { "Aa" } else { "BB" })
             .collect::<String>()
     };
-    let desk = Desk::with(&[]);
-    desk.write(
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write(
         "keys.dat",
         (0..1 << 18)
             .map(|number| format!("37 {}\0\x001", key(number)))
             .collect::<String>(),
     );
-    capped(&desk, 0, "check keys.dat --deny warnings");
+    capped(&sandbox, 0, "check keys.dat --deny warnings");
 }
 
 #[test]
 fn lengths_that_all_point_into_one_long_entry() {
-    let desk = Desk::with(&[]);
-    desk.write(
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write(
         "far.dat",
         [
             "5000000 k\0\0x2 j\0\x001".repeat(200_000),
@@ -130,61 +134,62 @@ fn lengths_that_all_point_into_one_long_entry() {
         ]
         .concat(),
     );
-    capped(&desk, 1, "check far.dat");
+    capped(&sandbox, 1, "check far.dat");
 }
 
 #[test]
 fn a_slot_of_100_000_files() {
-    let desk = Desk::with(&[("0", "valid/slot/globals-only")]);
+    let sandbox = Sandbox::with(&[("0", "valid/slot/globals-only")]);
     // Links to one file are made much faster than files.
     for index in 0..100_000 {
-        let source = desk.path(["0/state.bin", "0/tags.bin"][index % 2]);
+        let source = sandbox.path(["0/state.bin", "0/tags.bin"][index % 2]);
         fs::hard_link(
             source,
-            desk.path(&format!("0/map{}_{}.bin", index / 2, ["t", "p"][index % 2])),
+            sandbox.path(&format!("0/map{}_{}.bin", index / 2, ["t", "p"][index % 2])),
         )
         .unwrap();
     }
-    assert!(capped(&desk, 1, "check 0").contains("slot/too-many-files"));
+    assert!(capped(&sandbox, 1, "check 0").contains("slot/too-many-files"));
 }
 
 #[test]
 fn no_lump_name_leads_out_of_the_folder() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("saves/0", "valid/slot/globals-only"),
         ("saves/1", "invalid/slot/climbing-name"),
     ]);
-    desk.write("saves/x.bin", "");
-    assert!(capped(&desk, 1, "check saves/1").contains("slot/bad-manifest"));
-    let json = desk.ok("convert saves/0 - --to json");
-    desk.write(
+    sandbox.write("saves/x.bin", "");
+    assert!(capped(&sandbox, 1, "check saves/1").contains("slot/bad-manifest"));
+    let json = sandbox.ok("convert saves/0 - --to json");
+    sandbox.write(
         "0.json",
         json.replace("\"README.TXT\"", "\"../escaped.bin\""),
     );
-    capped(&desk, 2, "convert 0.json saves/2 --to native");
-    desk.write("saves/0/.pending/.remove", "../x.bin");
-    capped(&desk, 0, "globals export saves/0 1=1");
-    assert!(!desk.path("saves/escaped.bin").exists() && desk.path("saves/x.bin").exists());
+    capped(&sandbox, 2, "convert 0.json saves/2 --to native");
+    sandbox.write("saves/0/.pending/.remove", "../x.bin");
+    capped(&sandbox, 0, "globals export saves/0 1=1");
+    assert!(!sandbox.path("saves/escaped.bin").exists() && sandbox.path("saves/x.bin").exists());
 }
 
 #[test]
 fn link_loops_and_named_pipes_hold_nothing_up() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("saves/0.rsav", "valid/rsav/v7-fresh.rsav"),
         ("slot", "valid/slot/globals-only"),
     ]);
-    symlink("..", desk.path("saves/up")).unwrap();
-    symlink("self", desk.path("saves/self")).unwrap();
-    fs::remove_file(desk.path("slot/tags.bin")).unwrap();
+    symlink("..", sandbox.path("saves/up")).unwrap();
+    symlink("self", sandbox.path("saves/self")).unwrap();
+    fs::remove_file(sandbox.path("slot/tags.bin")).unwrap();
     assert!(
-        desk.command("mkfifo")
+        sandbox
+            .command("mkfifo")
             .args(["saves/1.rsav", "slot/tags.bin"])
             .status()
             .unwrap()
             .success()
     );
     assert!(
-        capped(&desk, 1, "check .")
+        capped(&sandbox, 1, "check .")
             .contains("Checked 2 saves: 1 ok, 1 with errors; skipped 3 other files")
     );
     for line in [
@@ -194,7 +199,7 @@ fn link_loops_and_named_pipes_hold_nothing_up() {
         "show saves/0.rsav --names saves/1.rsav",
         "convert saves/0.rsav saves/1.rsav --to json --force",
     ] {
-        capped(&desk, 2, line);
+        capped(&sandbox, 2, line);
     }
-    capped(&desk, 1, "slots saves");
+    capped(&sandbox, 1, "slots saves");
 }

@@ -2,44 +2,45 @@
 
 use serde_json::json;
 
-use crate::Desk;
+use crate::Sandbox;
 
 #[test]
 fn names_come_from_the_game_or_a_file() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("0.rsav", "invalid/rsav/game-updated.rsav"),
         ("game.rpg", "games/old.rpg"),
     ]);
-    desk.write(
+    sandbox.write(
         "game.hsi",
         "define constant, begin\r\n1000,tag:Far Flag\r\n5,item:Sword\r\nend\r\n",
     );
-    insta::assert_snapshot!(desk.ok("show 0.rsav --game game.rpg --names game.hsi"));
-    let shown = &desk.json_lines(0, "show 0.rsav --names game.hsi --format json")[0];
+    insta::assert_snapshot!(sandbox.ok("show 0.rsav --game game.rpg --names game.hsi"));
+    let shown = &sandbox.json_lines(0, "show 0.rsav --names game.hsi --format json")[0];
     assert_eq!(
         shown["inventory"],
         json!([{"slot": 0, "count": 1, "id": 5, "name": "Sword"}])
     );
     assert!(
-        desk.ok("dump 0.rsav --names game.hsi")
+        sandbox
+            .ok("dump 0.rsav --names game.hsi")
             .contains("inventory/slots/slot[0]/item = 5 (Sword)")
     );
-    desk.ok("set 0.rsav tags/data[1000] 0");
+    sandbox.ok("set 0.rsav tags/data[1000] 0");
     assert_eq!(
-        desk.expect(1, "diff 0.rsav.bak 0.rsav --names game.hsi"),
+        sandbox.expect(1, "diff 0.rsav.bak 0.rsav --names game.hsi"),
         "tag 1000 (Far Flag) cleared\n"
     );
     assert_eq!(
-        desk.json_lines(1, "diff 0.rsav.bak 0.rsav --format json"),
+        sandbox.json_lines(1, "diff 0.rsav.bak 0.rsav --format json"),
         [json!({"path": "tags/data[1000]", "old": true, "new": false})]
     );
 }
 
 #[test]
 fn tag_entries_are_grouped_with_counts() {
-    let desk = Desk::with(&[]);
-    desk.write("1.dat", "6 coin1\0\x0017 coin22\0\x0013 hp\0\x009");
-    let groups = desk.json_lines(0, "show 1.dat --format json")[0]["groups"].take();
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("1.dat", "6 coin1\0\x0017 coin22\0\x0013 hp\0\x009");
+    let groups = sandbox.json_lines(0, "show 1.dat --format json")[0]["groups"].take();
     let counts = groups
         .as_array()
         .unwrap()
@@ -53,27 +54,27 @@ fn tag_entries_are_grouped_with_counts() {
 
 #[test]
 fn a_dump_goes_up_to_the_damage_and_past_it() {
-    let desk = Desk::with(&[("1.dat", "invalid/tag/len-alpha.dat")]);
-    insta::assert_snapshot!(desk.expect(1, "dump 1.dat"));
+    let sandbox = Sandbox::with(&[("1.dat", "invalid/tag/len-alpha.dat")]);
+    insta::assert_snapshot!(sandbox.expect(1, "dump 1.dat"));
 }
 
 #[test]
 fn order_makes_no_difference() {
-    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
-    desk.write("a.dat", "2 a\0\x0012 b\0\x002");
-    desk.write("b.dat", "2 b\0\x0022 a\0\x001");
-    assert_eq!(desk.ok("diff a.dat b.dat"), "");
-    desk.refuses("diff a.dat 0.rsav", "only be compared with another");
+    let sandbox = Sandbox::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
+    sandbox.write("a.dat", "2 a\0\x0012 b\0\x002");
+    sandbox.write("b.dat", "2 b\0\x0022 a\0\x001");
+    assert_eq!(sandbox.ok("diff a.dat b.dat"), "");
+    sandbox.refuses("diff a.dat 0.rsav", "only be compared with another");
 }
 
 #[test]
 fn text_from_a_save_stays_text_in_every_output() {
     const HOSTILE: &str = r"\x1b]0;x\x07\x9b2J</script><img src=x>]]>&amp;";
-    let desk = Desk::with(&[("g.saves/0.rsav", "valid/rsav/v7-slices.rsav")]);
-    desk.ok(&format!(
+    let sandbox = Sandbox::with(&[("g.saves/0.rsav", "valid/rsav/v7-slices.rsav")]);
+    sandbox.ok(&format!(
         "set g.saves/0.rsav party/slot[0]/name '{HOSTILE}'"
     ));
-    desk.ok(&format!(
+    sandbox.ok(&format!(
         "set g.saves/0.rsav slices/sprite_layer/type '{HOSTILE}'"
     ));
     let lines = [
@@ -91,7 +92,7 @@ fn text_from_a_save_stays_text_in_every_output() {
         "slots g.saves",
     ];
     for line in lines {
-        let ran = desk.run(&line.replace(" _", " g.saves/0.rsav"));
+        let ran = sandbox.run(&line.replace(" _", " g.saves/0.rsav"));
         assert!(
             ran.out.contains("img src") && !ran.out.contains(|c: char| c.is_control() && c != '\n'),
             "{line}: {ran:?}"
@@ -103,11 +104,11 @@ fn text_from_a_save_stays_text_in_every_output() {
 
 #[test]
 fn a_dump_of_values_changes_only_where_a_value_does() {
-    let desk = Desk::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
-    let before = desk.ok("dump 0.rsav --values");
-    desk.ok("set 0.rsav state/gold 70000");
-    desk.ok("set 0.rsav tags/data[42] 1");
-    let after = desk.ok("dump 0.rsav --values");
+    let sandbox = Sandbox::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
+    let before = sandbox.ok("dump 0.rsav --values");
+    sandbox.ok("set 0.rsav state/gold 70000");
+    sandbox.ok("set 0.rsav tags/data[42] 1");
+    let after = sandbox.ok("dump 0.rsav --values");
     assert!(
         after
             .lines()

@@ -27,7 +27,7 @@ fn sample(path: &str) -> Vec<u8> {
 }
 
 /// A folder to work in, which is also the home folder. Its name has a space.
-struct Desk(TempDir);
+struct Sandbox(TempDir);
 
 #[derive(Debug)]
 struct Ran {
@@ -49,10 +49,10 @@ impl From<Output> for Ran {
     }
 }
 
-impl Desk {
+impl Sandbox {
     /// With copies of samples, each under a new name.
     fn with(samples: &[(&str, &str)]) -> Self {
-        let desk = Self(
+        let sandbox = Self(
             tempfile::Builder::new()
                 .prefix("my saves")
                 .tempdir()
@@ -66,13 +66,13 @@ impl Desk {
                 .filter(|entry| entry.file_type().is_file())
             {
                 let below = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
-                desk.write(
+                sandbox.write(
                     format!("{name}/{below}").trim_end_matches('/'),
                     fs::read(file.path()).unwrap(),
                 );
             }
         }
-        desk
+        sandbox
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Desk, repository};
+use crate::{Sandbox, repository};
 
 /// The files that the examples speak of.
 const FILES: [(&str, &str); 8] = [
@@ -38,10 +38,10 @@ fn the_examples_print_what_they_show() {
             .skip(1)
             .filter_map(|rest| rest.split("```").next())
         {
-            let desk = Desk::with(&FILES);
+            let sandbox = Sandbox::with(&FILES);
             for example in block.split("\n$ savecheck ").skip(1) {
                 let lines: Vec<_> = example.lines().collect();
-                let ran = desk.run(lines[0]);
+                let ran = sandbox.run(lines[0]);
                 let printed = ran.out + &ran.err;
                 assert!(
                     matches(&lines[1..], &printed.lines().collect::<Vec<_>>()),

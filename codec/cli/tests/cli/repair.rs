@@ -1,4 +1,4 @@
-use crate::{Desk, sample};
+use crate::{Sandbox, sample};
 
 #[test]
 fn what_has_one_answer_comes_back_byte_for_byte() {
@@ -14,13 +14,14 @@ fn what_has_one_answer_comes_back_byte_for_byte() {
         "child_count_2e9",
     ] {
         let path = format!("invalid/rsav/{name}.rsav");
-        let desk = Desk::with(&[("in.rsav", &path)]);
+        let sandbox = Sandbox::with(&[("in.rsav", &path)]);
         assert!(
-            desk.ok("repair in.rsav out.rsav")
+            sandbox
+                .ok("repair in.rsav out.rsav")
                 .ends_with("Nothing is gone.")
         );
         assert_eq!(
-            (desk.read("out.rsav"), desk.read("in.rsav")),
+            (sandbox.read("out.rsav"), sandbox.read("in.rsav")),
             (sample("valid/rsav/v7-typical.rsav"), sample(&path)),
             "{name}"
         );
@@ -29,16 +30,16 @@ fn what_has_one_answer_comes_back_byte_for_byte() {
 
 #[test]
 fn what_has_none_is_refused() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("half.rsav", "invalid/rsav/trunc_half.rsav"),
         ("type.rsav", "invalid/rsav/wrong-type.rsav"),
         ("cut.dat", "invalid/tag/cut-in-length.dat"),
     ]);
     ["half.rsav", "type.rsav", "cut.dat"]
         .iter()
-        .for_each(|name| desk.refuses(&format!("repair {name} out"), "cannot repair"));
-    desk.refuses("repair half.rsav half.rsav --force", "is the input");
-    assert!(!desk.path("out").exists());
+        .for_each(|name| sandbox.refuses(&format!("repair {name} out"), "cannot repair"));
+    sandbox.refuses("repair half.rsav half.rsav --force", "is the input");
+    assert!(!sandbox.path("out").exists());
 }
 
 #[test]
@@ -58,46 +59,49 @@ fn a_tag_save_keeps_what_is_certain() {
         ("int-empty", z.into(), true),
     ];
     for (name, expected, has_loss) in cases {
-        let desk = Desk::with(&[("in.dat", &format!("invalid/tag/{name}.dat"))]);
+        let sandbox = Sandbox::with(&[("in.dat", &format!("invalid/tag/{name}.dat"))]);
         assert_eq!(
-            desk.ok("repair in.dat out.dat").contains("gone: "),
+            sandbox.ok("repair in.dat out.dat").contains("gone: "),
             has_loss,
             "{name}"
         );
-        assert_eq!(desk.read("out.dat"), expected, "{name}");
+        assert_eq!(sandbox.read("out.dat"), expected, "{name}");
     }
 }
 
 #[test]
 fn an_early_legacy_save_is_made_fit_for_todays_engine() {
-    let desk = Desk::with(&[("in.sav", "invalid/sav/early-marker.sav")]);
-    desk.ok("repair in.sav out.sav");
+    let sandbox = Sandbox::with(&[("in.sav", "invalid/sav/early-marker.sav")]);
+    sandbox.ok("repair in.sav out.sav");
     let changes = "slot[0]/inv_mode[0]: 1 -> 0\nslot[0]/inv_mode[1]: 1 -> 0\nslot[0]/inv_mode[2]: 1 -> 0\nslot[0]/globals_high[7]: 0 -> -1\n";
-    assert_eq!(desk.expect(1, "diff in.sav out.sav"), changes);
-    desk.ok("check out.sav --deny warnings");
+    assert_eq!(sandbox.expect(1, "diff in.sav out.sav"), changes);
+    sandbox.ok("check out.sav --deny warnings");
 }
 
 #[test]
 fn a_slot_is_mended_and_gets_a_new_manifest_only_on_request() {
-    let desk = Desk::with(&[
+    let sandbox = Sandbox::with(&[
         ("0", "invalid/slot/interrupted-save"),
         ("1", "invalid/slot/no-readme"),
         ("2", "invalid/slot/changed-lump"),
         ("3", "invalid/slot/missing-lump"),
     ]);
-    desk.refuses("repair 2 12", "--new-manifest");
-    desk.refuses("repair 3 13 --new-manifest", "tags.bin");
+    sandbox.refuses("repair 2 12", "--new-manifest");
+    sandbox.refuses("repair 3 13 --new-manifest", "tags.bin");
     for line in [
         "repair 0 10",
         "repair 1 11",
         "repair 2 12 --new-manifest",
         "check 10 11 12 --deny warnings",
     ] {
-        desk.ok(line);
+        sandbox.ok(line);
     }
     assert_eq!(
-        [desk.ok("globals import 10"), desk.ok("globals import 12 0")],
+        [
+            sandbox.ok("globals import 10"),
+            sandbox.ok("globals import 12 0")
+        ],
         ["global 1 = 2", "1"]
     );
-    assert!(desk.path("0/.pending").exists() && !desk.path("10/version.bin").exists());
+    assert!(sandbox.path("0/.pending").exists() && !sandbox.path("10/version.bin").exists());
 }

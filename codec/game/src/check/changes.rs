@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::reload::TreeNode;
 use savecheck_codec::rsav::Stock;
 use savecheck_codec::slot::Subject;
@@ -25,7 +25,7 @@ impl<'a> Check<'a> {
                 {
                     let message = format!(
                         "expected {} as it was, found other goods or starting stock",
-                        self.label(Thing::Shop, id)
+                        self.label(Entity::Shop, id)
                     );
                     let entry = save
                         .stock()
@@ -37,7 +37,7 @@ impl<'a> Check<'a> {
                 Subject::Hero if id < game.counts.heroes => {
                     let message = format!(
                         "expected the spells of {} as they were, found {}",
-                        self.label(Thing::Hero, id),
+                        self.label(Entity::Hero, id),
                         self.spell_change(id)
                     );
                     let hero = save
@@ -50,7 +50,7 @@ impl<'a> Check<'a> {
                 Subject::Map if id < game.counts.maps || id != save.map() => {
                     let message = format!(
                         "expected {} as it was, found other tiles, walls, zones or NPCs",
-                        self.label(Thing::Map, id)
+                        self.label(Entity::Map, id)
                     );
                     match self.node("state/current_map").filter(|_| id == save.map()) {
                         Some(node) => self.report(&rules::MAP_CHANGED, node, message),
@@ -130,7 +130,7 @@ impl<'a> Check<'a> {
                 }
                 _ => continue,
             };
-            let (shop, sold) = (self.label(Thing::Shop, stock.shop), self.label(thing, id));
+            let (shop, sold) = (self.label(Entity::Shop, stock.shop), self.label(thing, id));
             self.report(
                 &rules::SHOP_CHANGED,
                 self.stock_node(stock),
@@ -153,7 +153,7 @@ impl<'a> Check<'a> {
             .collect();
         let describe = |place: &&(i64, i64)| {
             let spell = new.get(place).map_or("nothing".into(), |&(attack, _)| {
-                self.label(Thing::Attack, attack).to_string()
+                self.label(Entity::Attack, attack).to_string()
             });
             format!("{spell} at list {} place {}", place.0, place.1)
         };

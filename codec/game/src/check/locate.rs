@@ -50,7 +50,7 @@ pub(super) fn in_slot(findings: &mut Findings, files: &Files) {
     }
 }
 
-pub(super) fn in_legacy(findings: &mut Findings, slot: sav::Slot<'_>, converted: &Converted) {
+pub(super) fn in_legacy(findings: &mut Findings, slot: sav::LegacySlot<'_>, converted: &Converted) {
     for finding in findings.iter_mut() {
         let node = Step::parse_path(&finding.field)
             .and_then(|path| SCHEMA.find(&converted.save.tree, &path));

@@ -138,7 +138,7 @@ impl<'a> Check<'a> {
     }
 
     /// A thing by the name that it has now, or failing that by one that it had.
-    fn label(&self, thing: savecheck_codec::field::Thing, id: i64) -> impl Display + use<'a> {
+    fn label(&self, thing: savecheck_codec::field::Entity, id: i64) -> impl Display + use<'a> {
         let sources = [
             Some(self.game.names()),
             self.with.old_game.map(Game::names),

@@ -1,6 +1,6 @@
 //! Things that a save refers to, and the game may no longer have.
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::reload::TreeNode;
 use savecheck_codec::rsav::{SCHEMA, Save};
 use savecheck_codec::schema::Presence;
@@ -10,7 +10,7 @@ use super::Check;
 use crate::{Error, rules};
 
 /// Each node that names a map, a hero, an item or an attack that the game will use.
-pub(super) fn referring_nodes(save: &Save) -> Vec<(TreeNode<'_>, Thing, i64)> {
+pub(super) fn referring_nodes(save: &Save) -> Vec<(TreeNode<'_>, Entity, i64)> {
     let section = |name| Some((save.tree.root().child(name)?, SCHEMA.place(name)?));
     let heroes = save
         .party()
@@ -42,9 +42,9 @@ impl Check<'_> {
         let (save, counts) = (&self.slot.save, self.game.counts);
         for (node, thing, id) in referring_nodes(save) {
             let (rule, count) = match thing {
-                Thing::Map => (&rules::MISSING_MAP, counts.maps),
-                Thing::Hero => (&rules::MISSING_HERO, counts.heroes),
-                Thing::Item => (&rules::MISSING_ITEM, counts.items),
+                Entity::Map => (&rules::MISSING_MAP, counts.maps),
+                Entity::Hero => (&rules::MISSING_HERO, counts.heroes),
+                Entity::Item => (&rules::MISSING_ITEM, counts.items),
                 _ => (&rules::MISSING_ATTACK, counts.attacks),
             };
             if id >= count {
@@ -69,7 +69,7 @@ impl Check<'_> {
                 let message = format!(
                     "expected shop 0 to {}, found {}",
                     counts.shops - 1,
-                    self.label(Thing::Shop, entry.shop)
+                    self.label(Entity::Shop, entry.shop)
                 );
                 self.report(&rules::MISSING_SHOP, self.stock_node(entry), message);
             }
@@ -132,7 +132,7 @@ impl Check<'_> {
         if let (Some(first), Some(node)) = (beyond.next(), self.node("tags/data")) {
             let (last, first, more) = (
                 self.game.tags - 1,
-                self.label(Thing::Tag, first as i64),
+                self.label(Entity::Tag, first as i64),
                 beyond.count(),
             );
             let more = if more > 0 {
@@ -156,7 +156,10 @@ impl Check<'_> {
         let is_known = |hero: savecheck_codec::rsav::Hero<'_>| {
             let name = encoding_rs::mem::decode_latin1(hero.name());
             games.iter().flatten().any(|game| {
-                game.names().get(Thing::Hero, hero.id()).unwrap_or_default() == name.trim()
+                game.names()
+                    .get(Entity::Hero, hero.id())
+                    .unwrap_or_default()
+                    == name.trim()
             })
         };
         let other_signs =
@@ -169,7 +172,7 @@ impl Check<'_> {
             let expected = printable(
                 self.game
                     .names()
-                    .get(Thing::Hero, leader.id())
+                    .get(Entity::Hero, leader.id())
                     .unwrap_or_default(),
             );
             let message = format_args!(

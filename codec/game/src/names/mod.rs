@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::limits::MAX_SAVE_BYTES;
 use savecheck_codec::slot::GlobalNames;
 use savecheck_codec::text::printable;
@@ -18,14 +18,14 @@ use script::Declarations;
 /// The names of a game's things, by id.
 ///
 /// ```
-/// use savecheck_codec::field::Thing;
+/// use savecheck_codec::field::Entity;
 /// let names = savecheck_game::Names::parse(b"define constant (3, atk:Fire)\nglobal variable (7, boss count)")?;
-/// assert_eq!(names.get(Thing::Attack, 2), Some("Fire"));
-/// assert_eq!(names.label(Thing::Global, 7).to_string(), "global 7 (boss count)");
+/// assert_eq!(names.get(Entity::Attack, 2), Some("Fire"));
+/// assert_eq!(names.label(Entity::Global, 7).to_string(), "global 7 (boss count)");
 /// # Ok::<(), savecheck_game::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Names(BTreeMap<(Thing, i64), String>);
+pub struct Names(BTreeMap<(Entity, i64), String>);
 
 impl Names {
     /// Reads the text of a `.hsi` file or a script, without what it includes.
@@ -74,12 +74,12 @@ impl Names {
     }
 
     /// The name of a thing.
-    pub fn get(&self, thing: Thing, id: i64) -> Option<&str> {
+    pub fn get(&self, thing: Entity, id: i64) -> Option<&str> {
         self.0.get(&(thing, id)).map(String::as_str)
     }
 
     /// `item 3 (Potion)`, or `item 3` if it has no name. Safe to print.
-    pub fn label(&self, thing: Thing, id: i64) -> impl Display {
+    pub fn label(&self, thing: Entity, id: i64) -> impl Display {
         fmt::from_fn(move |f| {
             write!(f, "{} {id}", thing.name())?;
             self.get(thing, id)
@@ -88,7 +88,7 @@ impl Names {
     }
 
     /// Each id of one kind that has a name, with the name.
-    pub fn all(&self, thing: Thing) -> impl Iterator<Item = (i64, &str)> {
+    pub fn all(&self, thing: Entity) -> impl Iterator<Item = (i64, &str)> {
         self.0
             .range((thing, i64::MIN)..=(thing, i64::MAX))
             .map(|((_, id), name)| (*id, name.as_str()))
@@ -106,12 +106,12 @@ impl Names {
 
     /// The names of the globals, for a slot's `names.bin`; `None` if there are none.
     pub fn globals(&self) -> Option<GlobalNames> {
-        self.all(Thing::Global)
+        self.all(Entity::Global)
             .next()
-            .map(|_| GlobalNames::new(self.all(Thing::Global)))
+            .map(|_| GlobalNames::new(self.all(Entity::Global)))
     }
 
-    pub(crate) fn insert_8_bit(&mut self, thing: Thing, id: i64, name: &[u8]) {
+    pub(crate) fn insert_8_bit(&mut self, thing: Entity, id: i64, name: &[u8]) {
         match encoding_rs::mem::decode_latin1(name).trim() {
             "" => self.0.remove(&(thing, id)),
             name => self.0.insert((thing, id), name.to_owned()),
@@ -130,7 +130,7 @@ impl Names {
             declarations
                 .globals()
                 .flatten()
-                .map(|(_, id, name)| ((Thing::Global, id), name.to_owned())),
+                .map(|(_, id, name)| ((Entity::Global, id), name.to_owned())),
         );
     }
 }

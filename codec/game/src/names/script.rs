@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
-use savecheck_codec::field::Thing;
+use savecheck_codec::field::Entity;
 use savecheck_codec::rsav::LAST_GLOBAL;
 use savecheck_codec::slot::GlobalNames;
 use savecheck_codec::text::printable;
@@ -12,14 +12,14 @@ use super::Names;
 use crate::Error;
 
 /// A constant's prefix, its thing, and how much more than the id its value is.
-const PREFIXES: [(&str, Thing, i64); 7] = [
-    ("tag", Thing::Tag, 0),
-    ("hero", Thing::Hero, 0),
-    ("item", Thing::Item, 0),
-    ("map", Thing::Map, 0),
-    ("shop", Thing::Shop, 0),
-    ("atk", Thing::Attack, 1),
-    ("attack", Thing::Attack, 1),
+const PREFIXES: [(&str, Entity, i64); 7] = [
+    ("tag", Entity::Tag, 0),
+    ("hero", Entity::Hero, 0),
+    ("item", Entity::Item, 0),
+    ("map", Entity::Map, 0),
+    ("shop", Entity::Shop, 0),
+    ("atk", Entity::Attack, 1),
+    ("attack", Entity::Attack, 1),
 ];
 
 /// `value, name` in a block.
@@ -128,7 +128,7 @@ impl Declarations {
         }
         for global in self.globals() {
             let (line, id, name) = global?;
-            if let Some(first) = names.insert((Thing::Global, id), name.to_owned()) {
+            if let Some(first) = names.insert((Entity::Global, id), name.to_owned()) {
                 return Err(mistake(
                     line,
                     format!(

@@ -191,7 +191,7 @@ impl<'f> Folder<'f> {
             files: Vec::with_capacity(files.len()),
             by_folded_name: HashMap::with_capacity(files.len()),
         };
-        let mut roster = None;
+        let mut lump_set = None;
         for (name, bytes) in files {
             let first = *folder
                 .by_folded_name
@@ -199,8 +199,8 @@ impl<'f> Folder<'f> {
                 .or_insert(folder.files.len());
             if let Some(twin) = folder.files.get_mut(first) {
                 twin.intact = false;
-                if roster
-                    .get_or_insert_with(|| lumps::Roster::of(files))
+                if lump_set
+                    .get_or_insert_with(|| lumps::LumpSet::of(files))
                     .has(name)
                 {
                     let message =

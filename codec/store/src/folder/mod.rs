@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use savecheck_codec::limits::{MAX_SAVE_BYTES, MAX_SLOT_FILES};
-use savecheck_codec::slot::{self, Files, Lump, Roster};
+use savecheck_codec::slot::{self, Files, Lump, LumpSet};
 
 use crate::error::{At, if_found};
 use crate::{Error, file};
@@ -106,15 +106,15 @@ type Change<'n> = (BTreeMap<String, &'n [u8]>, Vec<String>);
 
 /// A lump keeps the letter case that it has on disk, and one that is unchanged is not written.
 fn difference<'n>(old: &Files, new: &'n Files) -> Result<Change<'n>, Error> {
-    let (old_roster, new_roster) = (Roster::of(old), Roster::of(new));
+    let (old_lump_set, new_lump_set) = (LumpSet::of(old), LumpSet::of(new));
     let on_disk: BTreeMap<_, _> = old
         .keys()
         .map(|name| (name.to_ascii_lowercase(), name))
         .collect();
     let mut put = BTreeMap::new();
-    for (name, bytes) in new.iter().filter(|(name, _)| new_roster.has(name)) {
+    for (name, bytes) in new.iter().filter(|(name, _)| new_lump_set.has(name)) {
         let name = match on_disk.get(&name.to_ascii_lowercase()) {
-            Some(stray) if !old_roster.has(stray) => {
+            Some(stray) if !old_lump_set.has(stray) => {
                 return Err(Error::Refused(format!(
                     "saving would replace {stray}, which is no lump"
                 )));
@@ -125,7 +125,7 @@ fn difference<'n>(old: &Files, new: &'n Files) -> Result<Change<'n>, Error> {
     }
     let remove = old
         .keys()
-        .filter(|name| old_roster.has(name) && !put.contains_key(*name))
+        .filter(|name| old_lump_set.has(name) && !put.contains_key(*name))
         .cloned()
         .collect();
     put.retain(|name, bytes| old.get(name).is_none_or(|old| old != bytes));
@@ -148,11 +148,11 @@ fn read_locked(path: &Path) -> Result<Option<Files>, Error> {
     {
         files.insert(name.clone(), read(path)?);
     }
-    let roster = Roster::of(&files);
+    let lump_set = LumpSet::of(&files);
     let mut has_lump = !files.is_empty();
     for (name, path) in located.into_iter().filter(|(name, _)| !is_manifest(name)) {
         // Something else under a lump's name, such as a named pipe, counts as no lump at all.
-        match roster.has(&name) {
+        match lump_set.has(&name) {
             true if path.is_file() => {
                 has_lump = true;
                 files.insert(name, read(&path)?);

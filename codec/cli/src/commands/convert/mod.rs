@@ -252,7 +252,7 @@ impl<'a> Converter<'a> {
             "{} is a slot; pick the save to replace it with --slot",
             shown(folder)
         );
-        for slot in sav::slots(bytes).filter(|slot| slot.contents() != sav::Contents::Nothing) {
+        for slot in sav::slots(bytes).filter(|slot| slot.kind() != sav::SlotKind::Nothing) {
             let name = format!(
                 "{}{}",
                 slot.index(),
@@ -264,7 +264,7 @@ impl<'a> Converter<'a> {
             );
             match self.legacy(slot, &folder.join(name)) {
                 Ok(more) => products.extend(more),
-                Err(error) if slot.contents() == sav::Contents::Leftovers => {
+                Err(error) if slot.kind() == sav::SlotKind::Leftovers => {
                     complain(Severity::Note, format_args!("skipped: {error}"))
                 }
                 Err(error) if super::is_damage(&error) => {
@@ -284,7 +284,7 @@ impl<'a> Converter<'a> {
         Ok((products, exit))
     }
 
-    fn legacy(&self, slot: sav::Slot<'_>, path: &Path) -> Result<Vec<Product>> {
+    fn legacy(&self, slot: sav::LegacySlot<'_>, path: &Path) -> Result<Vec<Product>> {
         let converted = convert::from_legacy(slot)?;
         self.one(Slot::new(converted.save), path, converted.left_behind)
     }

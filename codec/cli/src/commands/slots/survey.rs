@@ -236,7 +236,7 @@ fn in_legacy_file(path: &Path) -> Vec<Row> {
     let Some(contents) = contents else {
         return vec![Row::read("-", path, Some(&sav::FORMAT))];
     };
-    let row = |slot: sav::Slot<'_>| {
+    let row = |slot: sav::LegacySlot<'_>| {
         let save = convert::from_legacy(slot)
             .ok()
             .map(|converted| converted.save);
