@@ -3,13 +3,13 @@
 use std::hint::black_box;
 use std::io::sink;
 
-use savecheck::{Contents, diff, dump, json, repair, show};
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{convert, reload, sav, tag};
+use savecheck_codec::{Contents, Data, convert, reload, sav, tag};
 use savecheck_fuzz::generate::GamePlan;
 use savecheck_fuzz::reference;
 use savecheck_game::{Comparison, Game, Names};
+use savecheck_ops::{Style, check, diff, dump, edit, json, repair, show, state};
 use savecheck_store::Store;
 
 use crate::Input;
@@ -48,11 +48,13 @@ fn fnv1a(bytes: &[u8]) -> u64 {
 
 /// Everything to time on one input, the yardstick first.
 pub fn cases(input: &Input) -> Vec<Case<'_>> {
-    let (mut cases, contents, all) = (Cases::default(), &input.contents, input.bytes());
+    let mut cases = Cases::default();
+    let contents = &input.contents;
+    let all = input.bytes();
     let copy = all.clone();
     cases.add(YARDSTICK, None, move || fnv1a(black_box(&all)));
-    let bytes = contents.parts()[0].1;
-    match contents.format_name() {
+    let bytes = contents.parts()[0].bytes;
+    match contents.format.name {
         "tag" => {
             let document = tag::decode(bytes).value;
             cases.add("decode", Some(3.0), || tag::decode(black_box(bytes)));
@@ -77,26 +79,24 @@ pub fn cases(input: &Input) -> Vec<Case<'_>> {
 }
 
 fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [u8]) {
-    if contents.format_name() == "tag" {
+    if contents.format.name == "tag" {
         return cases.add("reference decoder", None, || {
             reference::tag::decode(bytes).unwrap()
         });
     }
-    let (slot, game) = (
-        contents.state(None).unwrap(),
-        Game::from_bytes(GamePlan::default().build()).unwrap(),
-    );
-    cases.add("game check", None, move || {
-        contents
-            .check_against(&Comparison {
-                game: Some(&game),
-                ..Comparison::default()
-            })
-            .unwrap()
+    let slot = state::read(contents, None).unwrap();
+    let game = Game::from_bytes(GamePlan::default().build()).unwrap();
+    cases.add("check with a game", None, move || {
+        let comparison = Comparison {
+            game: Some(&game),
+            ..Comparison::default()
+        };
+        check::check(contents, &comparison).unwrap()
     });
-    match contents {
-        Contents::Slot(files) => {
-            let (scratch, same) = (tempfile::tempdir().unwrap(), slot.clone());
+    match &contents.data {
+        Data::Folder(files) => {
+            let scratch = tempfile::tempdir().unwrap();
+            let same = slot.clone();
             let store = Store::at(scratch.path());
             store.save(0, &slot).unwrap();
             cases.add("decode", None, || Slot::decode(files).unwrap());
@@ -104,7 +104,6 @@ fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [
             cases.add("to rsav", None, || {
                 convert::to_rsav(Slot::decode(files).unwrap())
                     .unwrap()
-                    .0
                     .encode()
                     .unwrap()
             });
@@ -114,7 +113,7 @@ fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [
                 store.save(1, &slot).and_then(|_| store.delete(1)).unwrap();
             });
         }
-        Contents::File(format, _) if **format == sav::FORMAT => {
+        Data::File(_) if *contents.format == sav::FORMAT => {
             let converted = || {
                 convert::from_legacy(sav::slots(bytes).next().unwrap())
                     .unwrap()
@@ -128,7 +127,7 @@ fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [
                 Slot::new(converted()).encode().unwrap()
             });
         }
-        Contents::File(..) => {
+        Data::File(_) => {
             cases.add("reference decoder", None, || {
                 reference::reload::decode(bytes).unwrap()
             });
@@ -145,19 +144,19 @@ fn of_any_save<'a>(cases: &mut Cases<'a>, contents: &'a Contents) {
     let mut text = Vec::new();
     json::export(contents, &mut text).unwrap();
     // The last byte of a RELOAD file is part of a name, and a line end is what editors add.
-    let damaged = match contents.clone() {
-        Contents::File(format, bytes) if format.name == "rsav" => {
-            Contents::File(format, bytes[..bytes.len() - 1].into())
-        }
-        Contents::File(format, bytes) if format.name == "tag" => {
-            Contents::File(format, [&bytes[..], b"\n"].concat())
-        }
-        sound => sound,
-    };
+    let mut damaged = contents.clone();
+    match (&mut damaged.data, contents.format.name) {
+        (Data::File(bytes), "rsav") => _ = bytes.pop(),
+        (Data::File(bytes), "tag") => bytes.push(b'\n'),
+        _ => {}
+    }
     cases.add("show", None, || {
-        show::summary(contents, &Names::default(), None)
-            .unwrap()
-            .to_string()
+        let options = show::Options {
+            style: Style::Human,
+            names: &Names::default(),
+            legacy_slot: None,
+        };
+        show::show(contents, options, &mut Vec::new()).unwrap()
     });
     cases.add("dump", None, || {
         dump::text(contents, &Names::default(), &mut Vec::new()).unwrap()
@@ -165,8 +164,10 @@ fn of_any_save<'a>(cases: &mut Cases<'a>, contents: &'a Contents) {
     cases.add("dump as html", None, || {
         dump::html(contents, "", &Names::default(), &mut sink()).unwrap()
     });
-    cases.add("diff", None, || {
-        diff::diff(contents, contents, None).unwrap()
+    // Equal bytes are not compared value by value, so the other save differs.
+    let edited = edited(contents);
+    cases.add("diff", None, move || {
+        diff::changes(contents, &edited, None).unwrap()
     });
     cases.add("to json", None, || {
         json::export(contents, &mut Vec::new()).unwrap()
@@ -175,4 +176,19 @@ fn of_any_save<'a>(cases: &mut Cases<'a>, contents: &'a Contents) {
     cases.add("repair", None, move || {
         repair::repair(&damaged, repair::Options::default()).unwrap()
     });
+}
+
+/// The save with one value changed.
+fn edited(contents: &Contents) -> Contents {
+    let path = if state::is_held_by(contents.format) {
+        "state/gold"
+    } else {
+        "another key"
+    };
+    let edits = [edit::Edit {
+        path,
+        value: Some("12345"),
+    }];
+    let edited = edit::apply(contents, &edits, edit::Options::default());
+    edited.unwrap().contents
 }

@@ -2,9 +2,9 @@
 
 use arbitrary::Unstructured;
 use fastrand::Rng;
-use savecheck_codec::Value;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::tag::{Dictionary, Entry};
+use savecheck_codec::{GlobalId, Value};
 
 const TYPICAL: &[u8] = include_bytes!("../../corpus/valid/rsav/v7-typical.rsav");
 
@@ -14,7 +14,7 @@ pub fn typical() -> Save {
 }
 
 fn set<'v>(save: &mut Save, path: &str, value: impl Into<Value<'v>>) {
-    save.set(path, value).expect("a path of the schema");
+    save.set(path, value.into()).expect("a path of the schema");
 }
 
 /// A value of any width, and mostly a small one.
@@ -61,9 +61,9 @@ pub fn played(random: &mut Rng) -> Save {
 
 fn with_globals(mut save: Save, random: &mut Rng, count: usize) -> Save {
     let values: Vec<_> = (0..count)
-        .map(|_| (random.i64(0..=50_000), number(random)))
+        .map(|_| (GlobalId(random.i64(0..=50_000) as i32), number(random)))
         .collect();
-    save.export_globals(0..=50_000, values)
+    save.export_globals(GlobalId(0)..=GlobalId(50_000), values)
         .expect("a valid range");
     save
 }
@@ -78,9 +78,10 @@ pub fn slices(random: &mut Rng, chains: usize, depth: usize) -> Save {
     let mut save = typical();
     set(&mut save, "slices/sprite_layer/children", Value::Null);
     let top = save
-        .sprite_layer()
-        .and_then(|layer| layer.child("children"))
+        .root()
+        .at("slices/sprite_layer/children")
         .expect("just added")
+        .node
         .id();
     for _ in 0..chains {
         let mut children = top;

@@ -4,10 +4,10 @@ mod cases;
 pub mod generate;
 
 pub use cases::{Case, YARDSTICK, cases};
-use savecheck::Contents;
+
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Format, rsav, sav, tag};
+use savecheck_codec::{Contents, Format, rsav, sav, slot, tag};
 
 /// The variable that carries the seed of the generated inputs to the benchmarks.
 pub const SEED_VARIABLE: &str = "SAVECHECK_BENCH_SEED";
@@ -37,7 +37,7 @@ impl Input {
         self.contents
             .parts()
             .into_iter()
-            .map(|(_, bytes)| bytes)
+            .map(|part| part.bytes)
             .collect::<Vec<_>>()
             .concat()
     }
@@ -46,7 +46,7 @@ impl Input {
 /// Real samples, and saves generated from `seed` in several shapes and sizes.
 pub fn inputs(seed: u64) -> Vec<Input> {
     let random = &mut fastrand::Rng::with_seed(seed);
-    let file = |format: &'static Format, bytes: Vec<u8>| Contents::File(format, bytes);
+    let file = |format: &'static Format, bytes: Vec<u8>| Contents::new(format, bytes);
     let rsav = |save: Save| {
         file(
             &rsav::FORMAT,
@@ -54,7 +54,8 @@ pub fn inputs(seed: u64) -> Vec<Input> {
         )
     };
     let slot = |save: Save| {
-        Contents::Slot(
+        Contents::new(
+            &slot::FORMAT,
             Slot::new(save)
                 .encode()
                 .expect("generated within the limits"),

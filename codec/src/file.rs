@@ -2,22 +2,27 @@
 
 use crate::Findings;
 use crate::limits::MAX_SAVE_BYTES;
-use crate::text::plural;
+use crate::text::{plural, printable};
 
 /// Rules about a file as a whole.
-pub mod rules {
+pub(crate) mod rules {
     crate::define_rules! {
-        TOO_LARGE = "file/too-large", Error, Unreadable, Ours, "limits.md#limits",
+        TOO_LARGE = "file/too-large", Error, Foreign, Ours, "limits.md#limits",
             "the save is larger than any that savecheck reads",
             "Real saves take kilobytes. One past the limit is refused unread, so that no input can \
              exhaust memory.",
             "check that this is the file you meant";
-        NOT_A_SAVE = "file/not-a-save", Error, Unreadable, Ours, "detection.md#other-files",
+        NOT_A_SAVE = "file/not-a-save", Error, Foreign, Ours, "detection.md#other-files",
             "this is not a save of a known format",
             "The content is that of another kind of file, or of none that savecheck knows. No game \
              will load it.",
-            "unpack it if it is an archive; if it is a save with a damaged start, name its format \
-             with `--as`";
+            "check that this is the file you meant; if it is a save with a damaged start, name its \
+             format with `--as`";
+        MISNAMED = "file/misnamed", Warning, Value, Ours, "detection.md#other-files",
+            "the save's name has an extension too many",
+            "Mail programs and editors add one, and Windows hides it. The game looks for the exact \
+             name, so to the player the save is gone.",
+            "take the last extension off the name";
         ZERO_FILLED = "file/zero-filled", Error, Unreadable, Observed, "detection.md#other-files",
             "the save holds zeros in place of its data",
             "A crash or power cut during saving can leave a file of the right size whose data never \
@@ -39,22 +44,45 @@ pub fn too_large() -> Findings {
     findings
 }
 
+/// The findings for a save whose name has an extension too many, such as `1.rsav.txt`.
+pub fn misnamed(name: &str) -> Findings {
+    let proper = printable(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    let message = format_args!("expected the name {proper}, found {}", printable(name));
+    let mut findings = Findings::default();
+    findings.add(&rules::MISNAMED, 0..0, "", message);
+    findings
+}
+
 pub(crate) const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
+const GAME: &str = "an OHRRPGCE game, which is given with `--game` or `--old-game`";
+pub(crate) const JSON: &str = "JSON text; `convert --to native` turns an export back into its save";
+
+/// How other kinds of file start, and what to call them.
 const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive"),
-    (b"\x1f\x8b\x08", "a gzip archive"),
-    (b"7z\xbc\xaf", "a 7-Zip archive"),
-    (b"Rar!", "a RAR archive"),
+    (b"PK\x03\x04", "a zip archive, which must be unpacked first"),
+    (
+        b"\x1f\x8b\x08",
+        "a gzip archive, which must be unpacked first",
+    ),
+    (
+        b"7z\xbc\xaf",
+        "a 7-Zip archive, which must be unpacked first",
+    ),
+    (b"Rar!", "a RAR archive, which must be unpacked first"),
+    (b"ARCHINYM.LMP\0", GAME),
+    (b"BROWSE.TXT\0", GAME),
+    (b"archinym.lmp\0", GAME),
+    (b"browse.txt\0", GAME),
     (b"\x89PNG", "a PNG image"),
     (b"GVAS", "an Unreal Engine save"),
     (b"SQLite format", "an SQLite database"),
     (b"<?xml", "an XML document"),
     (b"<!DOCTYPE", "a web page"),
     (b"<html", "a web page"),
-    (b"{\n", "JSON text"),
-    (b"{\r", "JSON text"),
-    (b"{\"", "JSON text"),
+    (b"{\n", JSON),
+    (b"{\r", JSON),
+    (b"{\"", JSON),
     (b"version https://git-lfs", "a Git LFS pointer"),
 ];
 

@@ -1,8 +1,10 @@
+//! What a check finds, and where.
+
 use std::fmt::{self, Display};
 use std::ops::Range;
 
 use crate::limits::MAX_FINDINGS_PER_RULE;
-use crate::{Class, Error, Rule, Severity};
+use crate::rule::{Rule, Severity};
 
 /// A range of bytes in the input. An empty one marks a place, such as the end of a cut file.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -86,13 +88,12 @@ impl Findings {
         message: impl Display,
     ) {
         if self.count(rule, 1) <= MAX_FINDINGS_PER_RULE {
-            let (field, message) = (field.to_string(), message.to_string());
             self.kept.push(Finding {
                 rule,
                 lump: None,
                 span: span.into(),
-                field,
-                message,
+                field: field.to_string(),
+                message: message.to_string(),
             });
         }
     }
@@ -164,28 +165,14 @@ impl Findings {
     }
 
     /// Records that a finding kept other checks from running, where its rule's class does not say so.
-    pub(crate) fn skip_checks(&mut self) {
+    pub fn skip_checks(&mut self) {
         self.skipped_checks = true;
     }
 
     /// Whether every check ran on every part of the save.
     pub fn is_complete(&self) -> bool {
-        let hides_a_part = |(rule, _): (&Rule, usize)| rule.class == Class::Unreadable;
+        let hides_a_part = |(rule, _): (&Rule, usize)| rule.class.hides_a_part();
         !self.skipped_checks && !self.counts().any(hides_a_part)
-    }
-
-    /// Succeeds when every value can be read as it was saved, though some may break rules.
-    ///
-    /// # Errors
-    /// [`Error::Damaged`] with the first error that is not about a value.
-    pub fn require_readable(&self) -> Result<(), Error> {
-        let is_damage = |finding: &&Finding| {
-            finding.rule.severity == Severity::Error && finding.rule.class != Class::Value
-        };
-        match self.iter().find(is_damage) {
-            Some(damage) => Err(Error::Damaged(Box::new(damage.clone()))),
-            None => Ok(()),
-        }
     }
 
     /// The highest severity found.
@@ -197,15 +184,6 @@ impl Findings {
     pub fn first_error(&self) -> Option<&Finding> {
         self.iter()
             .find(|finding| finding.rule.severity == Severity::Error)
-    }
-
-    /// Succeeds when nothing worse than a warning was found.
-    ///
-    /// # Errors
-    /// [`Error::Damaged`] with the first error.
-    pub fn require_sound(&self) -> Result<(), Error> {
-        self.first_error()
-            .map_or(Ok(()), |error| Err(Error::Damaged(Box::new(error.clone()))))
     }
 }
 
@@ -225,14 +203,4 @@ pub struct Decoded<T> {
     pub value: T,
     /// What was wrong on the way.
     pub findings: Findings,
-}
-
-impl<T> Decoded<T> {
-    /// The value, if it is whole.
-    ///
-    /// # Errors
-    /// [`Error::Damaged`] with the first error.
-    pub fn into_result(self) -> Result<T, Error> {
-        self.findings.require_sound().map(|()| self.value)
-    }
 }

@@ -1,10 +1,14 @@
-//! The one list of single-file formats, and detection over it.
+//! The one interface of a format, whether its saves are files or folders.
 
+use std::collections::BTreeMap;
+
+use crate::error::Error;
 use crate::field::{Assembler, Visitor};
-use crate::{Findings, Rule, file, reload, rsav, sav, schema, slot, tag};
+use crate::finding::Findings;
+use crate::rule::Rule;
 
-/// Every format whose save is one file. Of two equally likely formats, the first is taken.
-pub static FORMATS: &[&Format] = &[&rsav::FORMAT, &reload::FORMAT, &tag::FORMAT, &sav::FORMAT];
+/// The files of a folder, by name.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// How strongly a file's content, or its name, suggests a format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,23 +21,47 @@ pub enum Likeness {
     Strong,
 }
 
-/// A format whose save is one file. Formats are equal when their names are.
+/// A format of saves. Formats are equal when their names are.
 #[derive(Debug)]
 pub struct Format {
     /// As in `--as` and in reports.
     pub name: &'static str,
+    /// What the names of its saves usually end in, with the dot; empty for a folder.
+    pub extension: &'static str,
     /// The rules that it adds to the catalogue.
-    pub rules: &'static [&'static Rule],
-    /// Judges a file name, given in lower case.
-    pub by_name: fn(&str) -> Likeness,
-    /// Judges a file's content.
-    pub by_content: fn(&[u8]) -> Likeness,
-    /// Applies every rule.
-    pub check: fn(&[u8]) -> Findings,
-    /// Walks the bytes as fields.
-    pub fields: fn(&[u8], Visitor<'_>),
-    /// Starts the way back from fields to bytes.
-    pub assembler: fn() -> Box<dyn Assembler>,
+    pub(crate) rules: &'static [&'static Rule],
+    pub(crate) storage: Storage,
+}
+
+/// What a save of a format is on disk, with the functions that read and build one.
+#[derive(Debug)]
+pub(crate) enum Storage {
+    File(FileCodec),
+    Folder(FolderCodec),
+}
+
+#[derive(Debug)]
+pub(crate) struct FileCodec {
+    /// Judges a file's name, given in lower case.
+    pub(crate) by_name: fn(&str) -> Likeness,
+    pub(crate) by_content: fn(&[u8]) -> Likeness,
+    pub(crate) check: fn(&[u8]) -> Findings,
+    pub(crate) fields: fn(&[u8], Visitor<'_>),
+    pub(crate) assembler: fn() -> Box<dyn Assembler>,
+}
+
+#[derive(Debug)]
+pub(crate) struct FolderCodec {
+    pub(crate) check: fn(&Files) -> Findings,
+    /// The names of the files that are part of the save.
+    pub(crate) members: fn(&Files) -> Vec<&str>,
+    /// Whether a file that is no part of the save is a system's or a writer's, and nobody's loss.
+    pub(crate) is_clutter: fn(&str) -> bool,
+    /// Takes a file's name and its bytes.
+    pub(crate) fields: fn(&str, &[u8], Visitor<'_>),
+    pub(crate) assembler: fn(&str) -> Box<dyn Assembler>,
+    /// Makes files that were assembled one by one agree with each other.
+    pub(crate) seal: fn(&mut Files) -> Result<(), Error>,
 }
 
 impl PartialEq for Format {
@@ -43,47 +71,32 @@ impl PartialEq for Format {
 }
 
 impl Format {
-    /// The format with this name.
-    pub fn named(name: &str) -> Option<&'static Format> {
-        FORMATS.iter().copied().find(|format| format.name == name)
+    /// Whether a save is a folder of files, and not one file.
+    pub fn is_folder(&self) -> bool {
+        matches!(self.storage, Storage::Folder(_))
     }
-}
 
-/// The format of a file. Its content decides; `file_name` only breaks ties.
-pub fn detect(bytes: &[u8], file_name: &str) -> Option<&'static Format> {
-    let file_name = file_name.to_ascii_lowercase();
-    let mut best = (0, None);
-    for &format in FORMATS {
-        let score = match ((format.by_content)(bytes), (format.by_name)(&file_name)) {
-            (Likeness::Strong, _) | (Likeness::Weak, Likeness::Strong) => 4,
-            (Likeness::Weak, Likeness::Weak) => 3,
-            (Likeness::No, Likeness::Weak | Likeness::Strong) => 2,
-            (Likeness::Weak, Likeness::No) => 1,
-            (Likeness::No, Likeness::No) => 0,
-        };
-        if score > best.0 {
-            best = (score, Some(format));
+    /// How strongly a file's name, in any letter case, suggests this format.
+    pub fn by_name(&self, name: &str) -> Likeness {
+        match &self.storage {
+            Storage::File(codec) => (codec.by_name)(&name.to_ascii_lowercase()),
+            Storage::Folder(_) => Likeness::No,
         }
     }
-    best.1
-}
 
-/// Detects a file's format and applies every rule. A file of no known format gets an error.
-pub fn check(bytes: &[u8], file_name: &str) -> (Option<&'static Format>, Findings) {
-    let format = detect(bytes, file_name);
-    (
-        format,
-        format.map_or_else(|| file::unrecognised(bytes), |format| (format.check)(bytes)),
-    )
-}
+    /// How strongly a file's content suggests this format.
+    pub fn by_content(&self, bytes: &[u8]) -> Likeness {
+        match &self.storage {
+            Storage::File(codec) => (codec.by_content)(bytes),
+            Storage::Folder(_) => Likeness::No,
+        }
+    }
 
-/// The catalogue: every rule of this crate.
-pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let of_formats = FORMATS.iter().flat_map(|format| format.rules);
-    file::rules::ALL
-        .iter()
-        .chain(of_formats)
-        .chain(schema::rules::ALL)
-        .chain(slot::rules::ALL)
-        .copied()
+    /// Starts the way back from fields to the bytes of a save, or of its file with this name.
+    pub fn assembler(&self, part: Option<&str>) -> Box<dyn Assembler> {
+        match &self.storage {
+            Storage::File(codec) => (codec.assembler)(),
+            Storage::Folder(codec) => (codec.assembler)(part.unwrap_or_default()),
+        }
+    }
 }

@@ -22,26 +22,49 @@
 //! assert_eq!(finding.message, "expected length 5, found 4");
 //! ```
 
+pub mod bits;
+mod contents;
 pub mod convert;
+mod detect;
 mod error;
 pub mod field;
 mod file;
 mod finding;
 mod format;
+mod id;
 pub mod limits;
 mod output;
+mod path;
+mod rule;
+pub mod schema;
+pub mod text;
+mod value;
+
+pub use contents::{Contents, Data, Part};
+pub use detect::{check, detect, rules};
+pub use error::Error;
+pub use file::{misnamed, too_large};
+pub use finding::{Decoded, Finding, Findings, Span};
+pub use format::{Files, Format, Likeness};
+pub use id::{
+    AttackId, Entity, GlobalId, HeroId, ItemId, MapId, OnetimeId, Reference, ShopId, StringId,
+    TagId, VehicleId,
+};
+pub use path::{Path, Step};
+pub use rule::{Basis, Class, Rule, Severity};
+pub use value::{NewValue, Value};
+
 pub mod reload;
 pub mod rsav;
-mod rule;
 pub mod sav;
-pub mod schema;
 pub mod slot;
 pub mod tag;
-pub mod text;
 
-pub use error::Error;
-pub use field::Value;
-pub use file::{rules as file_rules, too_large};
-pub use finding::{Decoded, Finding, Findings, Span};
-pub use format::{FORMATS, Format, Likeness, check, detect, rules};
-pub use rule::{Basis, Class, Rule, Severity};
+/// Every format. Of two that are equally likely for a file, the first is taken.
+pub static FORMATS: &[&Format] = &[
+    &rsav::FORMAT,
+    &reload::FORMAT,
+    &tag::FORMAT,
+    &sav::FORMAT,
+    &slot::FORMAT,
+];

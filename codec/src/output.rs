@@ -10,12 +10,16 @@ const WINDOW: usize = 64;
 /// The bytes after those written so far.
 pub(crate) type Window = [u8; WINDOW];
 
+/// A file that is being built.
 pub(crate) struct Output {
+    /// What has been written, and then room for more.
     bytes: Vec<u8>,
+    /// How much has been written.
     len: usize,
 }
 
 impl Output {
+    /// The buffer never moves if the file takes no more than `size_hint` bytes.
     pub(crate) fn new(size_hint: usize) -> Self {
         Self {
             bytes: vec![0; size_hint + WINDOW],
@@ -59,7 +63,8 @@ impl Output {
     /// Overwrites the four bytes at `at` with a size or an offset.
     #[inline(always)]
     pub(crate) fn patch(&mut self, at: usize, value: usize) {
-        self.bytes[at..at + 4].copy_from_slice(&(value as u32).to_le_bytes());
+        let field = (value as u32).to_le_bytes();
+        self.bytes[at..at + field.len()].copy_from_slice(&field);
     }
 
     /// The bytes, unless no decoder would read them back.
@@ -75,9 +80,13 @@ impl Output {
     }
 }
 
+/// Takes the buffer by value, so that no pointer to the `Output` keeps it out of registers.
 #[cold]
 #[inline(never)]
 fn grown(mut bytes: Vec<u8>, needed: usize) -> Vec<u8> {
-    bytes.resize(needed + needed / 4, 0);
+    // A quarter more keeps growth linear, where `resize` alone would double the capacity.
+    let len = needed + needed / 4;
+    bytes.reserve_exact(len - bytes.len());
+    bytes.resize(len, 0);
     bytes
 }

@@ -26,12 +26,21 @@ impl Severity {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Class {
+    /// The file is of another kind, so none of it is read and nothing can mend it.
+    Foreign,
     /// Part of the save cannot be read, so the checks of that part do not run.
     Unreadable,
     /// The bytes that frame the values are wrong or unusual: a length, a gap, a stray file.
     Layout,
     /// The save can be read, and a value in it is wrong, missing or suspect.
     Value,
+}
+
+impl Class {
+    /// Whether some or all of the save stays unread.
+    pub fn hides_a_part(self) -> bool {
+        matches!(self, Self::Foreign | Self::Unreadable)
+    }
 }
 
 /// What a rule rests on.
@@ -95,7 +104,7 @@ macro_rules! define_rules {
        $summary:literal, $explanation:literal, $advice:literal;)*) => {
         $(
             #[doc = concat!("`", $id, "`: ", $summary, ".")]
-            pub static $name: $crate::Rule = $crate::Rule {
+            pub(crate) static $name: $crate::Rule = $crate::Rule {
                 id: $id,
                 severity: $crate::Severity::$severity,
                 class: $crate::Class::$class,
@@ -107,6 +116,6 @@ macro_rules! define_rules {
             };
         )*
         /// Every rule of this module.
-        pub static ALL: &[&$crate::Rule] = &[$(&$name),*];
+        pub(crate) static ALL: &[&$crate::Rule] = &[$(&$name),*];
     };
 }

@@ -8,19 +8,48 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::Error;
-use crate::error::invalid;
+/// Why text cannot go into a save.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadText {
+    /// A save has no byte for this character.
+    #[error("{0:?} is not a Latin-1 character")]
+    NotLatin1(char),
+    /// A `\x` is not followed by two hex digits.
+    #[error(r"`\x` needs two hex digits; write a backslash as `\x5c`")]
+    BadEscape,
+}
 
-/// Shows bytes so that no terminal acts on them and [`unescape`] gives them back.
-pub fn escape(bytes: &[u8]) -> impl Display {
-    escape_also(bytes, b"")
+/// Text from a save. It displays as Latin-1, with control bytes as `\xNN`, so that no terminal acts
+/// on it and [`unescape`] gives the bytes back.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Text<'a>(pub &'a [u8]);
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        escape_also(self.0, b"").fmt(f)
+    }
+}
+
+impl PartialEq<&str> for Text<'_> {
+    fn eq(&self, other: &&str) -> bool {
+        self.0.iter().copied().map(char::from).eq(other.chars())
+    }
+}
+
+/// Bytes as [`Text`], for showing them.
+pub fn escape(bytes: &[u8]) -> Text<'_> {
+    Text(bytes)
 }
 
 /// As [`escape`], with the bytes of `reserved` escaped too.
 pub(crate) fn escape_also(bytes: &[u8], reserved: &[u8]) -> impl Display {
     fmt::from_fn(move |f| {
+        // Nearly all names and most text need no escape, and are written in one piece.
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'_');
-        if let Some(Ok(plain)) = bytes.iter().all(is_plain).then(|| str::from_utf8(bytes)) {
+        if bytes.iter().all(is_plain)
+            && let Ok(plain) = str::from_utf8(bytes)
+        {
             return f.write_str(plain);
         }
         for (at, &byte) in bytes.iter().enumerate() {
@@ -44,21 +73,29 @@ pub fn excerpt(bytes: &[u8]) -> impl Display {
     })
 }
 
-/// Shows Unicode text, such as a file's name, with its control characters as `\xNN`.
+/// Shows Unicode text, such as a file's name, with each character that a terminal would act on
+/// or that XML forbids as an escape.
 pub fn printable(name: &str) -> impl Display {
     fmt::from_fn(move |f| {
-        name.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "\\x{:02x}", u32::from(c)),
-            false => f.write_char(c),
-        })
+        for character in name.chars() {
+            let code = u32::from(character);
+            if character.is_control() {
+                write!(f, "\\x{code:02x}")?;
+            } else if matches!(character, '\u{fffe}' | '\u{ffff}') {
+                write!(f, "\\u{{{code:x}}}")?;
+            } else {
+                f.write_char(character)?;
+            }
+        }
+        Ok(())
     })
 }
 
 /// The bytes that Latin-1 text with `\xNN` escapes stands for.
 ///
 /// # Errors
-/// [`Error::Invalid`] for a character outside Latin-1, or a `\x` without two hex digits.
-pub fn unescape(text: &str) -> Result<Vec<u8>, Error> {
+/// For any other character, or a `\x` without two hex digits.
+pub fn unescape(text: &str) -> Result<Vec<u8>, BadText> {
     let mut parts = text.split("\\x");
     let mut bytes = latin1(parts.next().unwrap_or_default())?;
     for part in parts {
@@ -66,7 +103,7 @@ pub fn unescape(text: &str) -> Result<Vec<u8>, Error> {
             .split_at_checked(2)
             .filter(|(digits, _)| !digits.starts_with('+'))
             .and_then(|(digits, rest)| Some((u8::from_str_radix(digits, 16).ok()?, rest)))
-            .ok_or_else(|| invalid!(r"`\x` needs two hex digits; write a backslash as `\x5c`"))?;
+            .ok_or(BadText::BadEscape)?;
         bytes.push(byte);
         bytes.extend(latin1(rest)?);
     }
@@ -76,9 +113,9 @@ pub fn unescape(text: &str) -> Result<Vec<u8>, Error> {
 /// The bytes of Latin-1 text, with no escapes.
 ///
 /// # Errors
-/// [`Error::Invalid`] for a character outside Latin-1.
-pub fn latin1(text: &str) -> Result<Vec<u8>, Error> {
-    let byte = |c| u8::try_from(c).map_err(|_| invalid!("{c:?} is not a Latin-1 character"));
+/// For any other character.
+pub fn latin1(text: &str) -> Result<Vec<u8>, BadText> {
+    let byte = |c| u8::try_from(c).map_err(|_| BadText::NotLatin1(c));
     text.chars().map(byte).collect()
 }
 

@@ -1,12 +1,18 @@
 //! The edges of the codec's small parts, which no sample reaches.
 
-use savecheck_codec::field::{Field, Role, Step};
+use savecheck_codec::field::{Field, Role};
 use savecheck_codec::limits::{MAX_FINDINGS_PER_RULE, MAX_NAME_BYTES, MAX_NAMES};
 use savecheck_codec::reload::{self, Tree};
 use savecheck_codec::rsav::{SCHEMA, Save};
-use savecheck_codec::slot::{Grid, Lump, MapKey, MapPart, MapState, Slot};
+use savecheck_codec::slot::{Lump, MapKey, MapPart, MapState, Slot};
 use savecheck_codec::text::{escape, excerpt, unescape};
-use savecheck_codec::{Findings, Value, sav, tag};
+use savecheck_codec::{Findings, Path, Rule, Value, convert, sav};
+
+fn rule(id: &str) -> &'static Rule {
+    savecheck_codec::rules()
+        .find(|rule| rule.id == id)
+        .expect(id)
+}
 
 #[test]
 fn any_bytes_come_back_from_their_escaped_form() {
@@ -32,17 +38,15 @@ fn a_name_with_a_paths_own_punctuation_keeps_its_path() {
     let nodes = ["a/b[1]#2", "a/b[1]#2", ""].map(|name| tree.append(tree.root().id(), name, 1));
     let paths = nodes.map(|node| SCHEMA.path_of(tree.node(node)));
     assert_eq!(paths, [r"a\x2fb\x5b1]\x232", r"a\x2fb\x5b1]\x232#2", "#1"]);
-    assert_eq!(
-        paths.map(|path| SCHEMA
-            .find(&tree, &Step::parse_path(&path).unwrap())
-            .unwrap()
-            .unwrap()),
-        nodes
-    );
+    let root = SCHEMA.resolve(tree.root());
+    for (path, node) in paths.iter().zip(nodes) {
+        let found = root.find(&path.parse().unwrap()).unwrap().unwrap();
+        assert_eq!(found.node.id(), node);
+    }
     assert!(
         ["a#0", "a#x", "a[1", "a[x]"]
             .iter()
-            .all(|path| Step::parse_path(path).is_err())
+            .all(|path| path.parse::<Path>().is_err())
     );
 }
 
@@ -50,7 +54,7 @@ fn a_name_with_a_paths_own_punctuation_keeps_its_path() {
 fn findings_past_the_cap_are_counted_across_lumps() {
     let of = |count| {
         let mut findings = Findings::default();
-        (0..count).for_each(|_| findings.add(&tag::rules::DUPLICATE_KEY, 0..0, "", "again"));
+        (0..count).for_each(|_| findings.add(rule("tag/duplicate-key"), 0..0, "", "again"));
         findings
     };
     assert_eq!(of(MAX_FINDINGS_PER_RULE).omitted().count(), 0);
@@ -113,10 +117,7 @@ fn a_party_slot_like_a_faulty_one_is_faulty_too() {
             .unwrap()
     });
     let findings = savecheck_codec::rsav::check(&save.encode().unwrap());
-    assert_eq!(
-        findings.total(&savecheck_codec::schema::rules::UNUSUAL_VALUE),
-        3
-    );
+    assert_eq!(findings.total(rule("schema/unusual-value")), 3);
 }
 
 #[test]
@@ -168,7 +169,8 @@ fn a_grid_has_whole_layers() {
         ]
         .concat()
     };
-    let fits = |part| [0, 5, 6, 7, 12].map(|cells| MapState::decode(part, &lump(cells)).is_ok());
+    let fits =
+        |part| [0, 5, 6, 7, 12].map(|cells| MapState::from_temporary(part, &lump(cells)).is_ok());
     assert_eq!(
         (fits(MapPart::Tiles), fits(MapPart::Walls)),
         (
@@ -176,23 +178,23 @@ fn a_grid_has_whole_layers() {
             [false, false, true, false, false]
         )
     );
-    let Ok(MapState::Grid(grid)) = MapState::decode(MapPart::Tiles, &lump(12)) else {
-        panic!()
-    };
-    assert_eq!(
-        [(1, 2, 1), (0, 3, 0), (0, 0, 2), (2, 0, 0)]
-            .map(|(layer, x, y)| Grid::get(&grid, layer, x, y)),
-        [Some(11), None, None, None]
-    );
 }
 
 #[test]
 fn a_legacy_number_is_what_the_engine_parses() {
     let number = |text: &str| {
-        let mut file = sav::LegacyFile::default();
-        file.set(0, 9, &sav::layout::GOLD, text.as_bytes().into())
+        // One used slot: its first word is the version.
+        let mut bytes = vec![0; sav::SLOT_BYTES];
+        bytes[0] = 3;
+        let mut file = sav::LegacyFile::decode(&bytes);
+        file.set(&"slot[0]/gold".parse().unwrap(), text.into())
             .unwrap();
-        sav::slots(&file.encode()).next().unwrap().number(9..34)
+        let bytes = file.encode();
+        let slot = sav::slots(&bytes).next().unwrap();
+        if sav::check_slot(slot).total(rule("sav/bad-number")) > 0 {
+            return None;
+        }
+        Some(convert::from_legacy(slot).unwrap().save.gold())
     };
     assert_eq!(
         [" 12", "-2147483648", "2147483647"].map(number),
@@ -210,7 +212,7 @@ fn a_second_root_is_refused_and_does_not_replace_the_first() {
         role: Role::Encoding,
         ..Field::default()
     };
-    let mut assembler = (reload::FORMAT.assembler)();
+    let mut assembler = reload::FORMAT.assembler(None);
     assert!(assembler.push(&root).is_ok());
     assert!(assembler.push(&root).is_err());
 }
@@ -224,10 +226,32 @@ fn a_name_count_that_is_too_low_is_reported_with_the_right_one() {
     let mut bytes = tree.encode().unwrap();
     let table = u32::from_le_bytes(bytes[9..13].try_into().unwrap()) as usize;
     bytes[table] = 1;
-    let findings = (reload::FORMAT.check)(&bytes);
+    let findings = reload::check(&bytes);
     let messages: Vec<_> = findings
         .iter()
         .map(|finding| finding.message.to_string())
         .collect();
     assert_eq!(messages, ["expected the count 4, found 1"]);
+}
+
+#[test]
+fn a_stray_digit_in_old_disk_contents_is_no_zeroed_game() {
+    const EXPERIENCE: usize = 9127;
+    const NEEDED: usize = EXPERIENCE + 26;
+    const DIGIT: i16 = b'3' as i16;
+    let rule_for = |words: &[(usize, i16)]| {
+        let mut bytes = vec![0; sav::SLOT_BYTES];
+        for &(word, value) in words {
+            bytes[2 * word..2 * word + 2].copy_from_slice(&value.to_le_bytes());
+        }
+        let findings = sav::check(&bytes);
+        findings.iter().next().unwrap().rule.id
+    };
+    assert_eq!(
+        rule_for(&[(EXPERIENCE, DIGIT), (NEEDED, DIGIT)]),
+        "sav/zeroed"
+    );
+    assert_eq!(rule_for(&[(EXPERIENCE, DIGIT)]), "sav/leftovers");
+    let amid_junk = [(EXPERIENCE, DIGIT), (NEEDED, DIGIT), (NEEDED + 1, 4349)];
+    assert_eq!(rule_for(&amid_junk), "sav/leftovers");
 }

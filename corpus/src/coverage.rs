@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use savecheck::Contents;
+
 use savecheck_codec::reload::Tree;
 use savecheck_codec::schema::Schema;
 use savecheck_codec::slot::{LUMPS, Lump};
-use savecheck_codec::{Findings, Severity, rsav, sav};
+use savecheck_codec::{Contents, Findings, Rule, Severity, rsav, sav};
 
 use crate::Corpus;
 
@@ -41,31 +41,37 @@ pub fn features(contents: &Contents, findings: &Findings) -> BTreeSet<Feature> {
         .counts()
         .map(|(rule, _)| Feature::Rule(rule.id))
         .collect();
-    let sound = |bytes| Some(bytes).filter(|_| findings.first_error().is_none());
-    let games = contents
-        .as_file_of(&sav::FORMAT)
-        .and_then(sound)
-        .into_iter()
-        .flat_map(sav::slots)
-        .filter(|slot| slot.is_used());
-    features.extend(games.map(|slot| Feature::Version("sav", slot.word(0).into())));
-    let version = contents
-        .as_file_of(&rsav::FORMAT)
-        .and_then(|bytes| rsav::Save::decode(bytes).ok()?.version());
-    features.extend(version.map(|version| Feature::Version("rsav", version)));
+    if findings.first_error().is_none() {
+        let versions = versions(contents).into_iter();
+        features.extend(versions.map(|version| Feature::Version(contents.format.name, version)));
+    }
     if findings.worst() <= Some(Severity::Note) {
-        for (name, bytes) in contents.parts() {
-            let lump = name.and_then(Lump::named);
+        for part in contents.parts() {
+            let lump = part.name.and_then(Lump::named);
             features.extend(lump.map(|lump| Feature::Lump(lump.name)));
             let schema = lump
                 .and_then(Lump::schema)
-                .or(contents.as_file_of(&rsav::FORMAT).map(|_| &*rsav::SCHEMA));
-            if let (Some(schema), Ok(tree)) = (schema, Tree::decode(bytes)) {
+                .or((*contents.format == rsav::FORMAT).then(|| &*rsav::SCHEMA));
+            if let (Some(schema), Ok(tree)) = (schema, Tree::decode(part.bytes)) {
                 add_paths(schema, &tree, &mut features);
             }
         }
     }
     features
+}
+
+/// The versions that a sound save is of, if its format has any.
+fn versions(contents: &Contents) -> Vec<i64> {
+    let bytes = contents.bytes(None);
+    if *contents.format == sav::FORMAT {
+        let games = sav::slots(bytes).filter(|slot| slot.kind() == sav::SlotKind::Game);
+        games.map(|slot| slot.version().into()).collect()
+    } else if *contents.format == rsav::FORMAT {
+        let save = rsav::Save::decode(bytes).ok();
+        Vec::from_iter(save.and_then(|save| save.version()).map(i64::from))
+    } else {
+        Vec::new()
+    }
 }
 
 fn add_paths(schema: &'static Schema, tree: &Tree, features: &mut BTreeSet<Feature>) {
@@ -81,6 +87,11 @@ fn add_paths(schema: &'static Schema, tree: &Tree, features: &mut BTreeSet<Featu
     }
 }
 
+/// Whether a save's bytes can break a rule. A wrong name shows only when a folder is searched.
+pub fn can_have_a_sample(rule: &Rule) -> bool {
+    savecheck_codec::misnamed("0.rsav.txt").total(rule) == 0
+}
+
 /// Every feature that must have a sample.
 pub fn required() -> BTreeSet<Feature> {
     let schemas = LUMPS.iter().filter_map(Lump::schema);
@@ -89,9 +100,11 @@ pub fn required() -> BTreeSet<Feature> {
             .places()
             .map(|place| Feature::Path(schema.root_name, place.row().path))
     });
-    let versions = (0..=rsav::CURRENT_VERSION).map(|version| Feature::Version("rsav", version));
+    let versions =
+        (0..=rsav::CURRENT_VERSION).map(|version| Feature::Version(rsav::FORMAT.name, version));
     let lumps = LUMPS.iter().map(|lump| Feature::Lump(lump.name));
-    savecheck::rules()
+    savecheck_ops::check::rules()
+        .filter(|rule| can_have_a_sample(rule))
         .map(|rule| Feature::Rule(rule.id))
         .chain(paths)
         .chain(versions)
@@ -122,7 +135,8 @@ pub fn of(corpus: &Corpus) -> Result<BTreeMap<Feature, Vec<&str>>> {
 /// # Errors
 /// If a sample cannot be read.
 pub fn print(corpus: &Corpus) -> Result<bool> {
-    let (covered, required) = (of(corpus)?, required());
+    let covered = of(corpus)?;
+    let required = required();
     for (feature, samples) in &covered {
         println!(
             "{:70} {:3}  {}",

@@ -5,19 +5,20 @@ pub mod conform;
 pub mod coverage;
 mod sample;
 pub mod snapshot;
+mod typed;
 pub mod verify;
 
 use std::path::Path;
 use std::{fs, io};
 
 pub use sample::{Against, Corpus, Generate, Origin, Sample};
-use savecheck::Contents;
+use savecheck_codec::{Contents, Data};
 
 /// Writes a save as it is, damaged or not.
 fn put(path: &Path, contents: &Contents) -> io::Result<()> {
-    match contents {
-        Contents::File(_, bytes) => put_bytes(path, bytes),
-        Contents::Slot(files) => files
+    match &contents.data {
+        Data::File(bytes) => put_bytes(path, bytes),
+        Data::Folder(files) => files
             .iter()
             .try_for_each(|(name, bytes)| put_bytes(&path.join(name), bytes)),
     }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use savecheck::Contents;
+
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Findings, Severity, sav};
+use savecheck_codec::{Contents, Data, Files, Findings, Format, Severity};
 use savecheck_game::{Comparison, Game};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -44,12 +44,29 @@ pub struct Against {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Generate {
-    /// A legacy file of so many zero bytes.
+    /// A file of so many zero bytes.
     Zeros(usize),
-    /// A slot of so many empty files.
+    /// A folder of so many empty files.
     Files(usize),
     /// A slot that has both `tags.bin` and `TAGS.BIN`.
     TwinNames,
+}
+
+impl Generate {
+    fn data(self) -> Result<Data> {
+        Ok(match self {
+            Self::Zeros(len) => Data::File(vec![0; len]),
+            Self::Files(count) => {
+                let empty_file = |index: usize| (index.to_string(), Vec::new());
+                Data::Folder(Files::from_iter((0..count).map(empty_file)))
+            }
+            Self::TwinNames => {
+                let mut files = Slot::new(Save::globals_only()).encode()?;
+                files.insert("TAGS.BIN".into(), Vec::new());
+                Data::Folder(files)
+            }
+        })
+    }
 }
 
 /// One sample's record.
@@ -125,20 +142,11 @@ impl Corpus {
     /// # Errors
     /// If they cannot be read, or are of no known format.
     pub fn read(&self, sample: &Sample) -> Result<Contents> {
-        match sample.generate {
-            Some(Generate::Zeros(len)) => Ok(Contents::File(&sav::FORMAT, vec![0; len])),
-            Some(Generate::Files(count)) => Ok(Contents::Slot(
-                (0..count)
-                    .map(|index| (index.to_string(), Vec::new()))
-                    .collect(),
-            )),
-            Some(Generate::TwinNames) => {
-                let mut files = Slot::new(Save::globals_only()).encode()?;
-                files.insert("TAGS.BIN".into(), Vec::new());
-                Ok(Contents::Slot(files))
-            }
-            None => read_whole(&self.root.join(&sample.path)),
-        }
+        let Some(generate) = sample.generate else {
+            return read_whole(&self.root.join(&sample.path));
+        };
+        let format = Format::named(sample.format()).context("its folder names no format")?;
+        Ok(Contents::new(format, generate.data()?))
     }
 
     /// What savecheck finds in a sample, beside its games if it has any.
@@ -146,24 +154,19 @@ impl Corpus {
     /// # Errors
     /// If a game cannot be read.
     pub fn check(&self, sample: &Sample, contents: &Contents) -> Result<Findings> {
-        let mut findings = contents.check();
-        if let Some(Against {
-            game,
-            old_game,
-            version,
-        }) = &sample.against
-        {
-            let open = |path: &String| Game::open(&self.root.join(path));
-            let (game, old_game) = (open(game)?, old_game.as_ref().map(open).transpose()?);
-            let comparison = Comparison {
-                game: Some(&game),
-                old_game: old_game.as_ref(),
-                version: *version,
-                names: None,
-            };
-            findings.absorb(contents.check_against(&comparison)?, None);
-        }
-        Ok(findings)
+        let Some(against) = &sample.against else {
+            return Ok(contents.check());
+        };
+        let open = |path: &String| Game::open(&self.root.join(path));
+        let game = open(&against.game)?;
+        let old_game = against.old_game.as_ref().map(open).transpose()?;
+        let comparison = Comparison {
+            game: Some(&game),
+            old_game: old_game.as_ref(),
+            version: against.version,
+            names: None,
+        };
+        Ok(savecheck_ops::check::check(contents, &comparison)?)
     }
 }
 
@@ -180,7 +183,7 @@ impl Sample {
 
     /// Whether one of its rules is an error.
     pub fn has_error(&self) -> bool {
-        savecheck::rules().any(|rule| {
+        savecheck_ops::check::rules().any(|rule| {
             rule.severity == Severity::Error && self.rules.iter().any(|id| id == rule.id)
         })
     }
@@ -188,8 +191,8 @@ impl Sample {
 
 /// Reads a save, and gives a slot's stray files their bytes too.
 pub(crate) fn read_whole(path: &Path) -> Result<Contents> {
-    let mut contents = savecheck::read(path, None)?;
-    if let Contents::Slot(files) = &mut contents {
+    let mut contents = savecheck_store::read(path, None)?;
+    if let Data::Folder(files) = &mut contents.data {
         for (name, bytes) in files
             .iter_mut()
             .filter(|(name, bytes)| bytes.is_empty() && path.join(name).is_file())
@@ -202,9 +205,9 @@ pub(crate) fn read_whole(path: &Path) -> Result<Contents> {
 
 pub(crate) fn sha256(contents: &Contents) -> String {
     let mut hasher = Sha256::new();
-    match contents {
-        Contents::File(_, bytes) => hasher.update(bytes),
-        Contents::Slot(files) => files.iter().for_each(|(name, bytes)| {
+    match &contents.data {
+        Data::File(bytes) => hasher.update(bytes),
+        Data::Folder(files) => files.iter().for_each(|(name, bytes)| {
             hasher.update(format!("{name} {}\n", bytes.len()));
             hasher.update(bytes);
         }),

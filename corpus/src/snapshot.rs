@@ -4,18 +4,20 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use savecheck::Contents;
-use savecheck_codec::Findings;
 use savecheck_codec::limits::MAX_SAVE_BYTES;
+use savecheck_codec::{Contents, Findings};
 use savecheck_game::Names;
+use savecheck_ops::{Style, show};
 use sha2::{Digest, Sha256};
 
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 140;
+/// A field that is deeper than this enters the digest by the last step of its path.
+const DEEPEST_PATH: usize = 100;
 
 /// The findings, the decoded state in short, and the digest.
 pub fn render(contents: &Contents, findings: &Findings) -> String {
-    let mut text = format!("format: {}\n", contents.format_name());
+    let mut text = format!("format: {}\n", contents.format.name);
     let omitted = findings
         .omitted()
         .map(|(rule, count)| format!("and {count} more of {}\n", rule.id));
@@ -25,21 +27,33 @@ pub fn render(contents: &Contents, findings: &Findings) -> String {
             .map(|finding| format!("{finding}\n"))
             .chain(omitted),
     );
-    if let Ok(summary) = savecheck::show::summary(contents, &Names::default(), None) {
-        let _ = write!(text, "\n{}", abridge(&summary.to_string()));
+    let options = show::Options {
+        style: Style::Human,
+        names: &Names::default(),
+        legacy_slot: None,
+    };
+    let mut summary = Vec::new();
+    if show::show(contents, options, &mut summary).is_ok() {
+        let _ = write!(text, "\n{}", abridge(&String::from_utf8_lossy(&summary)));
     }
-    let (mut hasher, mut count) = (Sha256::new(), 0);
-    for (lump, _) in contents
-        .parts()
-        .into_iter()
-        .filter(|(_, bytes)| bytes.len() <= MAX_SAVE_BYTES)
-    {
-        contents.fields(lump, &mut |field| {
+    let mut hasher = Sha256::new();
+    let mut count = 0;
+    for part in contents.parts() {
+        if part.bytes.len() > MAX_SAVE_BYTES {
+            continue;
+        }
+        part.fields(&mut |field| {
             count += 1;
+            // Whole paths would make the work grow with the square of a deep save's size.
+            let path = if field.depth <= DEEPEST_PATH {
+                field.path
+            } else {
+                field.step
+            };
             hasher.update(format!(
                 "{} {} {} {}\n",
-                lump.unwrap_or_default(),
-                field.path,
+                part.name.unwrap_or_default(),
+                path,
                 field.span.offset,
                 field.value
             ));

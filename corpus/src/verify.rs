@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use savecheck::Contents;
-use savecheck_codec::slot::Slot;
-use savecheck_codec::{Findings, reload, rsav, sav, tag};
+use savecheck_codec::{Contents, Findings};
+use savecheck_store::Found;
 use walkdir::WalkDir;
 
 use crate::sample::{faults, sha256};
-use crate::{Corpus, Sample, snapshot};
+use crate::{Corpus, Sample, snapshot, typed};
 
 /// Checks a sample against its record, and returns what its snapshot should say.
 ///
@@ -31,9 +30,9 @@ pub fn sample(corpus: &Corpus, sample: &Sample) -> Result<String> {
         "its bytes are not those that were added"
     );
     ensure!(
-        contents.format_name() == sample.format(),
+        contents.format.name == sample.format(),
         "it is a {} file",
-        contents.format_name()
+        contents.format.name
     );
     let expected: BTreeSet<_> = sample.rules.iter().collect();
     ensure!(
@@ -50,8 +49,8 @@ pub fn sample(corpus: &Corpus, sample: &Sample) -> Result<String> {
     Ok(snapshot::render(&contents, &findings))
 }
 
-/// A save with no error comes back byte for byte: from its decoded value, from JSON, and if it is an
-/// RSAV file, from a slot. An odd layout excuses the bytes, and then the values must be equal.
+/// A save with no error comes back byte for byte: from JSON, and from each of the library's types
+/// that can hold it. An odd layout excuses the bytes, and then the values must be equal.
 ///
 /// # Errors
 /// With the way by which it does not, and the first byte or field that differs.
@@ -60,54 +59,25 @@ pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
         return Ok(());
     }
     let mut json = Vec::new();
-    savecheck::json::export(contents, &mut json)?;
-    let mut ways = vec![("JSON", savecheck::json::import(&json)?)];
-    match contents {
-        Contents::Slot(files) => {
-            // The format leaves another writer free to order a lump's names as it likes.
-            let slot = Slot::decode(files)?;
-            ensure!(
-                Slot::decode(&slot.encode()?)? == slot,
-                "the slot changes when it is saved again"
-            );
-        }
-        Contents::File(format, bytes) => {
-            let mut add = |way, bytes| ways.push((way, Contents::File(format, bytes)));
-            if **format == tag::FORMAT {
-                add("its entries", tag::Dictionary::decode(bytes)?.encode()?);
-            } else if **format == sav::FORMAT {
-                add("its words", sav::LegacyFile::decode(bytes).encode());
-            } else {
-                add("its tape", reload::decode(bytes).value.encode()?);
-                add("its tree", reload::Tree::decode(bytes)?.encode()?);
-            }
-            if **format == rsav::FORMAT {
-                add(
-                    "a slot",
-                    Slot::decode(&contents.state(None)?.encode()?)?
-                        .save
-                        .encode()?,
-                );
-            }
-        }
+    savecheck_ops::json::export(contents, &mut json)?;
+    let mut ways = vec![("JSON", savecheck_ops::json::import(&json)?)];
+    for (way, bytes) in typed::round_trips(contents)? {
+        ways.push((way, Contents::new(contents.format, bytes)));
     }
     let has_odd_layout = findings
         .counts()
         .any(|(rule, _)| rule.id.starts_with("reload/"));
     for (way, back) in ways {
-        if let Some(change) = savecheck::diff::diff(contents, &back, None)?.first() {
+        if let Some(change) = savecheck_ops::diff::changes(contents, &back, None)?.first() {
             bail!("it does not come back from {way}: {change}");
         }
-        for ((lump, old), (_, new)) in contents.parts().into_iter().zip(back.parts()) {
-            let offset = old
-                .iter()
-                .zip(new)
-                .take_while(|(old, new)| old == new)
-                .count();
+        for (old, new) in contents.parts().into_iter().zip(back.parts()) {
+            let pairs = old.bytes.iter().zip(new.bytes);
+            let offset = pairs.take_while(|(old, new)| old == new).count();
             ensure!(
-                has_odd_layout || old == new,
+                has_odd_layout || old.bytes == new.bytes,
                 "it comes back from {way} changed at byte {offset} {}",
-                lump.unwrap_or_default()
+                old.name.unwrap_or_default()
             );
         }
     }
@@ -116,7 +86,8 @@ pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
 
 /// Samples that are recorded twice, files with no record, and snapshots with no sample.
 pub fn strays(corpus: &Corpus) -> Vec<String> {
-    let (mut paths, mut problems) = (BTreeSet::new(), Vec::new());
+    let mut paths = BTreeSet::new();
+    let mut problems = Vec::new();
     for sample in &corpus.samples {
         if !paths.insert(sample.path.to_ascii_lowercase()) {
             problems.push(format!("{}: another sample has its name", sample.path));
@@ -189,16 +160,39 @@ pub fn corpus(corpus: &Corpus) -> bool {
     problems.is_empty()
 }
 
+/// The saves in a folder and below it, in the order of their names.
+fn find_saves(folder: &Path) -> Vec<PathBuf> {
+    let mut saves = Vec::new();
+    let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            // What cannot be listed may hide a save, and reading it reports why.
+            Err(error) => {
+                saves.extend(error.path().map(Path::to_owned));
+                continue;
+            }
+        };
+        let is_folder = entry.file_type().is_dir();
+        let found = savecheck_store::classify(entry.path(), is_folder);
+        if is_folder && found != Found::Folder {
+            entries.skip_current_dir();
+        }
+        if matches!(found, Found::Save | Found::Misnamed | Found::Slot) {
+            saves.push(entry.into_path());
+        }
+    }
+    saves
+}
+
 /// Checks and round-trips the saves in any folder, and compares them with snapshots kept there.
 /// A save with no snapshot gets one; with `accept`, so does one whose snapshot differs.
 ///
 /// # Errors
 /// If the folder holds no save.
 pub fn folder(folder: &Path, accept: bool) -> Result<bool> {
-    let (saves, snapshots) = (
-        savecheck::find_saves(folder),
-        folder.join(".savecheck-snapshots"),
-    );
+    let saves = find_saves(folder);
+    let snapshots = folder.join(".savecheck-snapshots");
     ensure!(
         folder.is_dir() && !saves.is_empty(),
         "{} is no folder with saves",
@@ -206,10 +200,11 @@ pub fn folder(folder: &Path, accept: bool) -> Result<bool> {
     );
     let snapshot_of = |save: &Path| snapshot::path(&snapshots, &relative(folder, save));
     let check = |save: &Path| {
-        let contents = savecheck::read(save, None)?;
+        let contents = savecheck_store::read(save, None)?;
         let findings = contents.check();
         round_trip(&contents, &findings)?;
-        let (body, path) = (snapshot::render(&contents, &findings), snapshot_of(save));
+        let body = snapshot::render(&contents, &findings);
+        let path = snapshot_of(save);
         match snapshot::matches(&path, &body) {
             Some(true) => {}
             Some(false) if !accept => {

@@ -3,9 +3,9 @@
 mod common;
 
 use common::{bytes, list, read};
-use savecheck::{Contents, repair};
 use savecheck_codec::slot::{self, README};
-use savecheck_codec::{Findings, rsav, tag};
+use savecheck_codec::{Contents, Data, Files, Findings, rsav, tag};
+use savecheck_ops::repair;
 
 fn only(findings: &Findings) -> (&'static str, usize) {
     let [finding] = findings.iter().as_slice() else {
@@ -102,7 +102,8 @@ fn entries(file: &[u8]) -> Vec<(std::ops::Range<usize>, Vec<u8>, String)> {
         0
     };
     let entry = |(key, string, integer): (Vec<u8>, Vec<u8>, String)| {
-        let (start, length) = (at, key.len() + string.len() + integer.len());
+        let start = at;
+        let length = key.len() + string.len() + integer.len();
         at += length + length.to_string().len() + 3;
         (start..at, key, integer)
     };
@@ -195,7 +196,8 @@ fn a_value_edited_by_hand_is_reported_at_its_stale_length_with_the_right_one() {
 fn two_edits_side_by_side_never_leave_a_value_cut_short() {
     let whole = bytes("valid/tag/taglike.dat");
     for pair in entries(&whole).windows(2) {
-        let (first, second) = (pair[0].0.end, pair[1].0.end);
+        let first = pair[0].0.end;
+        let second = pair[1].0.end;
         let edited = [
             &whole[..first],
             b"5",
@@ -217,10 +219,8 @@ fn two_edits_side_by_side_never_leave_a_value_cut_short() {
 
 #[test]
 fn the_cause_is_named_where_the_bytes_show_it() {
-    let (save, entries) = (
-        bytes("valid/rsav/v7-fresh.rsav"),
-        bytes("valid/tag/taglike.dat"),
-    );
+    let save = bytes("valid/rsav/v7-fresh.rsav");
+    let entries = bytes("valid/tag/taglike.dat");
     let zeroed =
         |bytes: &[u8], from: usize| [&bytes[..from], &vec![0; bytes.len() - from]].concat();
     let replaced = |from: u8, to: &[u8]| {
@@ -234,7 +234,7 @@ fn the_cause_is_named_where_the_bytes_show_it() {
             })
             .collect()
     };
-    let cases: [(&str, Vec<u8>, &str); 13] = [
+    let cases: [(&str, Vec<u8>, &str); 14] = [
         ("0.rsav", zeroed(&save, 0), "file/zero-filled"),
         ("0.rsav", zeroed(&save, 4096), "file/zero-filled"),
         (
@@ -259,6 +259,7 @@ fn the_cause_is_named_where_the_bytes_show_it() {
         ("game.sav", b"PK\x03\x04".into(), "file/not-a-save"),
         ("game.sav", vec![0x55; 8192], "sav/other-game"),
         ("zeros", vec![0; 60_000], "file/zero-filled"),
+        ("ZEROS.SAV", vec![0; 60_000], "sav/zeroed"),
         ("notes.txt", b"hello".into(), "file/not-a-save"),
     ];
     for (name, bytes, rule) in cases {
@@ -270,7 +271,6 @@ fn the_cause_is_named_where_the_bytes_show_it() {
         );
     }
     for (name, bytes, format) in [
-        ("ZEROS.SAV", vec![0; 60_000], "sav"),
         ("x.sav", save, "rsav"),
         ("x.rsav", entries, "tag"),
         ("", common::bytes("valid/sav/v0-fresh.sav"), "sav"),
@@ -283,8 +283,11 @@ fn the_cause_is_named_where_the_bytes_show_it() {
 #[test]
 fn independent_faults_are_all_reported() {
     let mut save = common::save("valid/rsav/v7-typical.rsav");
-    save.set("party/slot[2]/equipment/equip[0]/item", -7)
-        .unwrap();
+    // `Save::set` refuses a number outside its range.
+    let item = "party/slot[2]/equipment/equip[0]/item";
+    save.set(item, 1).unwrap();
+    let item = save.root().find(&item.parse().unwrap()).unwrap().unwrap();
+    save.tree.set_value(item.node.id(), -7);
     let mut bytes = save.encode().unwrap();
     bytes[476] = 9;
     bytes.push(1);
@@ -304,10 +307,10 @@ fn independent_faults_are_all_reported() {
 
 #[test]
 fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
-    let Contents::Slot(sound) = read("valid/slot/every-lump") else {
+    let Data::Folder(sound) = read("valid/slot/every-lump").data else {
         panic!()
     };
-    let assert_named = |files: &slot::Files, names: &[&String]| {
+    let assert_named = |files: &Files, names: &[&String]| {
         let findings = slot::check(files);
         let error = findings
             .first_error()
@@ -367,10 +370,10 @@ fn a_cut_name_table_is_restored_exactly_or_not_at_all() {
             whole.len() - 1,
         ] {
             if let Ok(repaired) = repair::repair(
-                &Contents::File(&rsav::FORMAT, whole[..len].into()),
+                &Contents::new(&rsav::FORMAT, whole[..len].to_vec()),
                 repair::Options::default(),
             ) {
-                assert_eq!(repaired.contents.parts()[0].1, whole, "{name} at {len}");
+                assert_eq!(repaired.contents.bytes(None), whole, "{name} at {len}");
                 restored += 1;
             }
         }

@@ -4,12 +4,13 @@ mod common;
 
 use std::fs;
 
-use common::{read, save};
-use savecheck::Contents;
-use savecheck_codec::field::Entity;
+use common::{check_against, read, save};
+use savecheck_codec::reload::Tree;
 use savecheck_codec::slot::{Object, ScriptObjects, Slot, Subject};
+use savecheck_codec::{Contents, Entity, GlobalId, VehicleId};
 use savecheck_fuzz::generate::{GamePlan, container};
 use savecheck_game::{Comparison, Error, Game, Names};
+use savecheck_ops::state;
 use savecheck_store::{GameProfile, Shared, Store};
 
 fn game(change: impl FnOnce(&mut GamePlan)) -> Game {
@@ -19,13 +20,14 @@ fn game(change: impl FnOnce(&mut GamePlan)) -> Game {
 }
 
 fn findings(contents: &Contents, game: &Game, old_game: Option<&Game>) -> Vec<String> {
-    let findings = contents
-        .check_against(&Comparison {
+    let findings = check_against(
+        contents,
+        &Comparison {
             game: Some(game),
             old_game,
             ..Comparison::default()
-        })
-        .unwrap();
+        },
+    );
     findings
         .iter()
         .map(|finding| format!("{} {}", finding.rule.id, finding.field))
@@ -35,10 +37,11 @@ fn findings(contents: &Contents, game: &Game, old_game: Option<&Game>) -> Vec<St
 #[test]
 fn a_save_in_a_newer_editor_changes_no_fingerprint_and_no_name() {
     let many_maps = |plan: &mut GamePlan| plan.maps.resize(102, ("Far".into(), 3));
-    let (old, new) = (
-        game(|plan| (plan.modern, _) = (false, many_maps(plan))),
-        game(many_maps),
-    );
+    let old = game(|plan| {
+        plan.modern = false;
+        many_maps(plan);
+    });
+    let new = game(many_maps);
     assert_eq!(
         (old.fingerprints().unwrap(), old.names()),
         (new.fingerprints().unwrap(), new.names())
@@ -59,12 +62,15 @@ fn a_save_in_a_newer_editor_changes_no_fingerprint_and_no_name() {
 
 #[test]
 fn only_changes_that_the_save_depends_on_are_reported() {
-    let (contents, old) = (read("valid/rsav/v7-shop_stock.rsav"), game(|_| {}));
+    let contents = read("valid/rsav/v7-shop_stock.rsav");
+    let old = game(|_| {});
     let harmless = game(|plan| {
         plan.shops[0].reverse();
         plan.shops[1][0][0] = 99;
         plan.shops[2].push([15, 1, 5]);
-        (plan.heroes[5].1, plan.maps[1].1, plan.items[0]) = (vec![9], 9, "Renamed".into());
+        plan.heroes[5].1 = vec![9];
+        plan.maps[1].1 = 9;
+        plan.items[0] = "Renamed".into();
     });
     assert_eq!(findings(&contents, &harmless, Some(&old)), [""; 0]);
     let restocked = game(|plan| plan.shops[2][4][1] = 2);
@@ -78,12 +84,11 @@ fn only_changes_that_the_save_depends_on_are_reported() {
 #[test]
 fn a_legacy_finding_points_at_its_word() {
     let fewer = game(|plan| plan.heroes.truncate(5));
-    let found = read("valid/sav/v0-typical.sav")
-        .check_against(&Comparison {
-            game: Some(&fewer),
-            ..Comparison::default()
-        })
-        .unwrap();
+    let comparison = Comparison {
+        game: Some(&fewer),
+        ..Comparison::default()
+    };
+    let found = check_against(&read("valid/sav/v0-typical.sav"), &comparison);
     let error = found.first_error().unwrap();
     assert_eq!(
         (error.rule.id, error.span.offset, &*error.field),
@@ -106,7 +111,7 @@ fn the_vehicle_is_the_games_npc_unless_that_is_hidden() {
             game(|plan| plan.vehicle = vehicle)
                 .vehicle_of(&riding)
                 .unwrap(),
-            id,
+            id.map(VehicleId),
             "{vehicle:?}"
         );
     }
@@ -145,10 +150,8 @@ fn an_unpacked_game_is_read_once_however_many_saves_are_checked() {
         .for_each(|(name, bytes)| {
             fs::write(scratch.path().join(name.to_uppercase()), bytes).unwrap()
         });
-    let (unpacked, contents) = (
-        Game::open(scratch.path()).unwrap(),
-        read("valid/rsav/v7-shop_stock.rsav"),
-    );
+    let unpacked = Game::open(scratch.path()).unwrap();
+    let contents = read("valid/rsav/v7-shop_stock.rsav");
     assert_eq!(
         unpacked.fingerprints().unwrap(),
         game(|_| {}).fingerprints().unwrap()
@@ -166,11 +169,11 @@ fn loading_after_an_update_withholds_only_what_changed() {
             ..GameProfile::default()
         })
     };
-    let mut slot = read("valid/slot/every-lump").state(None).unwrap();
+    let mut slot = state::read(&read("valid/slot/every-lump"), None).unwrap();
     slot.save = save("valid/rsav/v7-shop_stock.rsav");
     slot.save.set("maps/map[0]/npcs/npc[3]/id", 1).unwrap();
     store(game(|_| {})).save(0, &slot).unwrap();
-    let on_disk = savecheck::read(&scratch.path().join("0"), None).unwrap();
+    let on_disk = savecheck_store::read(&scratch.path().join("0"), None).unwrap();
     let load = |change: fn(&mut GamePlan)| {
         let loaded = store(game(change)).load(0).unwrap().unwrap();
         let Slot {
@@ -179,11 +182,13 @@ fn loading_after_an_update_withholds_only_what_changed() {
             interpreter,
             ..
         } = &loaded.slot;
+        let saved_maps = save.root().entries("maps/map");
+        let npcs = saved_maps.flat_map(|map| map.entries("npcs/npc"));
         let counts = [
-            save.stock().count(),
+            common::stock(save).len(),
             maps.len(),
-            save.npcs().count(),
-            interpreter.as_ref().unwrap().threads().count(),
+            npcs.count(),
+            interpreter.as_ref().unwrap().thread_count(),
         ];
         (
             loaded
@@ -215,7 +220,7 @@ fn loading_after_an_update_withholds_only_what_changed() {
         (vec![(Subject::Hero, 0)], [10, 7, 1, 1])
     );
     assert_eq!(
-        savecheck::read(&scratch.path().join("0"), None).unwrap(),
+        savecheck_store::read(&scratch.path().join("0"), None).unwrap(),
         on_disk
     );
 }
@@ -226,14 +231,16 @@ fn two_games_share_an_integer_and_a_string_by_name() {
     let first = game(|plan| {
         plan.source = b"global variable, begin\r\n7, boss count\r\n8, Pet Name\r\nend".into()
     });
-    let (mut slot, mut objects) = (
-        Slot::new(save("valid/rsav/v7-fresh.rsav")),
-        ScriptObjects::default(),
-    );
-    objects.insert(1, &Object::String(b"Dusty".into()));
-    objects.bind_global(8, 1);
-    slot.objects = Some(objects);
-    slot.export_globals(7..=7, [(7, 3)]).unwrap();
+    let mut tree = Tree::new("scriptobjs");
+    let object = tree.append(tree.root().id(), "object", 1);
+    tree.append(object, "string", &b"Dusty"[..]);
+    let global = tree.append(tree.root().id(), "global", 8);
+    tree.append(global, "ref", 1);
+    let mut slot = Slot::new(save("valid/rsav/v7-fresh.rsav"));
+    slot.objects = Some(ScriptObjects { tree });
+    let boss_count = GlobalId(7);
+    slot.export_globals(boss_count..=boss_count, [(boss_count, 3)])
+        .unwrap();
     let profile = GameProfile {
         global_names: first.names().globals(),
         ..GameProfile::default()
@@ -260,7 +267,7 @@ fn two_games_share_an_integer_and_a_string_by_name() {
     assert_eq!(
         (
             seen_by_the_second.by_name("other"),
-            seen_by_the_second.by_id(9)
+            seen_by_the_second.by_id(GlobalId(9))
         ),
         (None, Shared::Int(0))
     );

@@ -5,11 +5,11 @@ mod common;
 
 use std::collections::BTreeSet;
 
-use common::{list, path, read, save};
-use savecheck_codec::field::Entity;
+use common::{check_against, list, path, read, save};
 use savecheck_codec::slot::{MapKey, MapState, Subject};
-use savecheck_codec::{Severity, convert, sav};
+use savecheck_codec::{Contents, Entity, Severity, convert, sav};
 use savecheck_game::{Comparison, Game, Names};
+use savecheck_ops::state;
 use savecheck_store::{GameProfile, Store};
 
 const OUTSIDE: &str = "../../shared/samples/outside";
@@ -65,21 +65,21 @@ fn the_saves_of_2000_keep_their_inventory_and_agree_with_the_engine() {
         ("wander_2000_707e63e", "707e63e34", 0..1),
     ] {
         let contents = read(&outside(&format!("sav/{file}.sav")));
-        let known = contents.state(Some(1)).unwrap().save;
+        let known = state::read(&contents, Some(1)).unwrap().save;
         let leader = known.party().next().unwrap();
         assert_eq!(
             (
-                known.map(),
+                known.location().map.0,
                 known.gold(),
-                known.position().x,
+                known.location().x,
                 known.inventory().count()
             ),
             (5, 1081, 3020, 8)
         );
-        assert_eq!(
-            (leader.name(), leader.level(), leader.experience()),
-            (&b"Bob the Hamster"[..], 11, (190, 542))
-        );
+        assert_eq!(leader.name(), "Bob the Hamster");
+        assert_eq!(leader.level(), 11);
+        assert_eq!(leader.experience().earned, 190);
+        assert_eq!(leader.experience().needed, 542);
         assert!(
             known
                 .inventory()
@@ -92,7 +92,7 @@ fn the_saves_of_2000_keep_their_inventory_and_agree_with_the_engine() {
             // Tag 50 is "own some carrots", which the engine clears once it has lost the inventory.
             let is_explained = |path: &str| path == "tags/data[50]";
             common::assert_agrees_with_engine(
-                &contents.state(Some(slot)).unwrap().save,
+                &state::read(&contents, Some(slot)).unwrap().save,
                 &engine,
                 is_explained,
             );
@@ -119,18 +119,17 @@ fn the_update_breaks_what_the_engine_showed_it_to_break() {
     if is_absent() {
         return;
     }
-    let ([before, harmless, after], rsav) = (
-        ["before", "harmless", "after"].map(game),
-        read(&outside("game/before.rsav")),
-    );
-    let rules = |contents: &savecheck::Contents, game, old_game| {
-        let findings = contents
-            .check_against(&Comparison {
+    let [before, harmless, after] = ["before", "harmless", "after"].map(game);
+    let rsav = read(&outside("game/before.rsav"));
+    let rules = |contents: &Contents, game, old_game| {
+        let findings = check_against(
+            contents,
+            &Comparison {
                 game: Some(game),
                 old_game,
                 ..Comparison::default()
-            })
-            .unwrap();
+            },
+        );
         findings
             .iter()
             .map(|finding| &finding.rule.id[5..])
@@ -156,10 +155,12 @@ fn the_update_breaks_what_the_engine_showed_it_to_break() {
         ..GameProfile::default()
     };
     let store = |game| Store::at(scratch.path()).with_game(profile(game));
-    store(&before).save(0, &rsav.state(None).unwrap()).unwrap();
+    store(&before)
+        .save(0, &state::read(&rsav, None).unwrap())
+        .unwrap();
     assert_eq!(
         rules(
-            &savecheck::read(&scratch.path().join("0"), None).unwrap(),
+            &savecheck_store::read(&scratch.path().join("0"), None).unwrap(),
             &after,
             None
         ),
@@ -168,10 +169,8 @@ fn the_update_breaks_what_the_engine_showed_it_to_break() {
     assert!(store(&harmless).load(0).unwrap().unwrap().stale.is_empty());
     let loaded = store(&after).load(0).unwrap().unwrap();
     assert_eq!(
-        loaded
-            .slot
-            .save
-            .stock()
+        common::stock(&loaded.slot.save)
+            .iter()
             .map(|entry| entry.shop)
             .collect::<Vec<_>>(),
         [[0; 5], [2; 5]].concat()
@@ -191,13 +190,11 @@ fn the_game_gives_a_legacy_save_its_vehicle() {
     if is_absent() {
         return;
     }
-    let (mut ours, engines) = (
-        save(&outside("game/riding.sav")),
-        save(&outside("game/riding.rsav")),
-    );
+    let mut ours = save(&outside("game/riding.sav"));
+    let engines = save(&outside("game/riding.rsav"));
     ours.set(
         "vehicle/id",
-        game("riding").vehicle_of(&ours).unwrap().unwrap(),
+        game("riding").vehicle_of(&ours).unwrap().unwrap().0,
     )
     .unwrap();
     assert_eq!(ours.vehicle(), engines.vehicle());
@@ -208,10 +205,8 @@ fn a_games_names_are_those_that_its_editor_exports() {
     if is_absent() {
         return;
     }
-    let (game, exported) = (
-        game("before"),
-        Names::open(&path(&outside("game/before.hsi"))).unwrap(),
-    );
+    let game = game("before");
+    let exported = Names::open(&path(&outside("game/before.hsi"))).unwrap();
     for thing in [
         Entity::Hero,
         Entity::Item,
@@ -240,7 +235,7 @@ fn the_engines_map_state_comes_back_from_a_slot() {
     if is_absent() {
         return;
     }
-    let mut slot = read(&outside("game/before.rsav")).state(None).unwrap();
+    let mut slot = state::read(&read(&outside("game/before.rsav")), None).unwrap();
     let files = list(&outside("game/mapstate")).into_iter().map(|name| {
         (
             MapKey::from_temporary_name(&name).unwrap(),
@@ -261,7 +256,8 @@ fn the_engines_map_state_comes_back_from_a_slot() {
             .iter()
             .all(|(key, bytes)| maps[key].to_temporary().unwrap() == *bytes)
     );
-    assert!(
-        matches!(&maps[&MapKey::from_lump_name("map0_t.bin").unwrap()], MapState::Grid(tiles) if tiles.get(0, 2, 3) == Some(77))
-    );
+    // The tile at (2, 3), after a header of 11 bytes that holds the width.
+    let tiles = &lumps["map0_t.bin"];
+    let width = usize::from(u16::from_le_bytes([tiles[7], tiles[8]]));
+    assert_eq!(tiles[11 + 3 * width + 2], 77);
 }

@@ -72,21 +72,12 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     );
     for added in ["rsav/demo-v7-fresh.rsav", "sav/demo-v0-fresh.sav"] {
         let contents =
-            savecheck::read(&folder.path().join("corpus/valid").join(added), None).unwrap();
-        assert_eq!(
-            contents
-                .state(None)
-                .unwrap()
-                .save
-                .party()
-                .next()
-                .unwrap()
-                .name(),
-            b"xxx"
-        );
+            savecheck_store::read(&folder.path().join("corpus/valid").join(added), None).unwrap();
+        let save = savecheck_ops::state::read(&contents, None).unwrap().save;
+        assert_eq!(save.party().next().unwrap().name(), "xxx");
         assert!(
-            !contents.parts()[0]
-                .1
+            !contents
+                .bytes(None)
                 .windows(5)
                 .any(|window| window == b"Built")
         );

@@ -5,16 +5,17 @@ mod common;
 use base64::Engine;
 use common::{bytes, list, read, save};
 use savecheck_codec::reload::{Tree, TreeNode};
-use savecheck_codec::rsav::Save;
+use savecheck_codec::rsav::{Save, Stat};
 use savecheck_codec::text::unescape;
-use savecheck_codec::{Value, convert, sav, tag};
+use savecheck_codec::{Contents, ItemId, StringId, Value, VehicleId, convert, sav, tag};
+use savecheck_ops::{edit, state};
 use serde_json::{Value as Json, json};
 
 fn latin1(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
 }
 
-fn by_key<T: Into<Json>>(pairs: impl IntoIterator<Item = (i64, T)>) -> Json {
+fn by_key<T: Into<Json>>(pairs: impl IntoIterator<Item = (i32, T)>) -> Json {
     pairs
         .into_iter()
         .map(|(key, value)| (key.to_string(), value))
@@ -22,19 +23,47 @@ fn by_key<T: Into<Json>>(pairs: impl IntoIterator<Item = (i64, T)>) -> Json {
 }
 
 fn as_truth(save: &Save) -> Json {
+    let location = save.location();
+    let heroes = save
+        .party()
+        .map(|hero| (hero.slot(), latin1(hero.name().0)));
+    let inventory = save
+        .inventory()
+        .map(|entry| (entry.slot, [entry.item.0, entry.count]));
+    let globals = save.globals().into_iter().map(|(id, value)| (id.0, value));
+    let strings = save
+        .strings()
+        .into_iter()
+        .map(|(id, text)| (id.0, latin1(text.0)));
     json!({
         "gold": save.gold(),
-        "map": save.map(),
-        "x": save.position().x,
-        "y": save.position().y,
-        "d": save.position().direction,
-        "tags": save.tags().collect::<Json>(),
-        "onetime": save.onetime_flags().collect::<Json>(),
-        "heroes": by_key(save.party().map(|hero| (hero.slot(), latin1(hero.name())))),
-        "inventory": by_key(save.inventory().map(|item| (item.slot, [item.id, item.count]))),
-        "globals": by_key(save.globals()),
-        "strings": by_key(save.strings().map(|string| (string.id, latin1(string.text)))),
+        "map": location.map.0,
+        "x": location.x,
+        "y": location.y,
+        "d": location.facing as i32,
+        "tags": save.tags().map(|tag| tag.0).collect::<Json>(),
+        "onetime": save.onetime_flags().map(|flag| flag.0).collect::<Json>(),
+        "heroes": by_key(heroes),
+        "inventory": by_key(inventory),
+        "globals": by_key(globals),
+        "strings": by_key(strings),
     })
+}
+
+/// The first slot of a legacy sample, converted after some of its words are replaced.
+fn converted_with(sample: &str, words: &[(usize, i16)]) -> convert::Converted {
+    let mut file = bytes(sample);
+    for &(word, value) in words {
+        file[2 * word..2 * word + 2].copy_from_slice(&value.to_le_bytes());
+    }
+    convert::from_legacy(sav::slots(&file).next().unwrap()).unwrap()
+}
+
+/// What `savecheck get` prints, if the save has the value.
+fn get(contents: &Contents, path: &str) -> Option<String> {
+    let mut line = Vec::new();
+    edit::get(contents, path, edit::Options::default(), &mut line).ok()?;
+    Some(String::from_utf8(line).unwrap().trim_end().to_owned())
 }
 
 #[test]
@@ -46,12 +75,8 @@ fn every_engine_sample_holds_what_its_script_set() {
             "valid/{}",
             name.replace("converted/", "rsav/converted-")
         ));
-        let found = as_truth(
-            &contents
-                .state(name.contains("two_slots").then_some(2))
-                .unwrap()
-                .save,
-        );
+        let legacy_slot = name.contains("two_slots").then_some(2);
+        let found = as_truth(&state::read(&contents, legacy_slot).unwrap().save);
         let mut expected = record["values"].clone();
         if let Some(loss) = record["file_differs"].as_str() {
             let dropped: Vec<Json> =
@@ -74,23 +99,16 @@ fn typed_access_gives_what_the_notes_in_the_truth_say() {
     let [first, second] = detail.party().collect::<Vec<_>>()[..] else {
         panic!()
     };
-    assert!(first.equipment().eq((0..5).map(|slot| (slot, slot + 1))));
+    let equipment = first.equipment().map(|worn| (worn.slot, worn.item));
+    assert!(equipment.eq((0..5).map(|slot| (slot, ItemId(slot + 1)))));
     assert!(
         first
             .spells()
-            .all(|(_, place, _)| [0, 5, 23].contains(&place))
-            && first.spells().count() >= 3
+            .all(|spell| [0, 5, 23].contains(&spell.place))
     );
-    assert!(
-        second
-            .stats()
-            .any(|stat| (stat.index, stat.current) == (2, -5))
-    );
-    assert!(
-        second
-            .stats()
-            .any(|stat| (stat.index, stat.maximum) == (3, 100_000))
-    );
+    assert!(first.spells().count() >= 3);
+    assert_eq!(second.stat(Stat::Attack).unwrap().current, -5);
+    assert_eq!(second.stat(Stat::Aim).unwrap().maximum, 100_000);
     let four = save("valid/rsav/v7-party4.rsav");
     assert_eq!(
         four.party()
@@ -106,22 +124,26 @@ fn typed_access_gives_what_the_notes_in_the_truth_say() {
             .starts_with("3d 23:59:1")
     );
     let riding = save("valid/rsav/v7-vehicle.rsav").vehicle().unwrap();
-    assert_eq!((riding.id, riding.npc), (Some(0), 299));
-    let stock: Vec<_> = save("valid/rsav/v7-shop_stock.rsav")
-        .stock()
-        .filter(|entry| entry.shop == 2)
-        .collect();
-    assert_eq!(
-        stock.iter().map(|entry| entry.stock).collect::<Vec<_>>(),
-        [8, -1, 1, 2, 301]
-    );
-    assert_eq!(stock[4].original, Some((0, 14)));
+    assert_eq!((riding.id, riding.npc), (Some(VehicleId(0)), 299));
+    let shops = save("valid/rsav/v7-shop_stock.rsav");
+    let third = common::stock(&shops)
+        .into_iter()
+        .filter(|entry| entry.shop == 2);
+    assert!(third.map(|entry| entry.count).eq([8, -1, 1, 2, 301]));
+    for (name, value) in [("orig_type", 0), ("orig_id", 14)] {
+        let path = format!("shops/shop[2]/slots/slot[4]/{name}");
+        assert_eq!(shops.get(&path).unwrap(), Some(Value::Int(value)));
+    }
     let strings = save("valid/rsav/v7-strings.rsav");
-    let hello = strings.strings().next().unwrap();
-    assert_eq!(
-        (hello.position, hello.colours, hello.visible),
-        ((-10, 50), (15, 4), true)
-    );
+    let hello = strings
+        .root()
+        .entries("script/strings/string")
+        .next()
+        .unwrap();
+    let first_id = strings.strings().into_keys().next();
+    assert_eq!(first_id, Some(StringId(hello.int())));
+    let style = ["x", "y", "col", "bgcol", "visible"].map(|name| hello.int_at(name));
+    assert_eq!(style, [-10, 50, 15, 4, 1]);
 }
 
 #[test]
@@ -137,7 +159,10 @@ fn every_tag_sample_holds_the_entries_that_chowdren_was_given() {
                 .map(|cell| unescape(cell).unwrap())
                 .collect::<Vec<_>>()
         };
-        let dictionary = tag::Dictionary::decode(&bytes(&format!("valid/tag/{name}.dat"))).unwrap();
+        // Two keys of `bytes.dat` differ only in case, which is a warning.
+        let folder = if name == "bytes" { "invalid" } else { "valid" };
+        let file = bytes(&format!("{folder}/tag/{name}.dat"));
+        let dictionary = tag::Dictionary::decode(&file).unwrap();
         let entries = dictionary.entries().map(|entry| {
             vec![
                 entry.key.into(),
@@ -145,8 +170,8 @@ fn every_tag_sample_holds_the_entries_that_chowdren_was_given() {
                 entry.integer.to_string().into(),
             ]
         });
-        let (mut expected, mut found): (Vec<_>, Vec<Vec<Vec<u8>>>) =
-            (table.lines().map(row).collect(), entries.collect());
+        let mut expected: Vec<_> = table.lines().map(row).collect();
+        let mut found: Vec<Vec<Vec<u8>>> = entries.collect();
         // Chowdren writes in the order of its hash table.
         expected.sort();
         found.sort();
@@ -256,10 +281,8 @@ fn a_legacy_slot_converts_to_what_the_same_save_call_wrote_as_rsav() {
         "vehicle",
         "inventory_full",
     ] {
-        let (mut ours, twin) = (
-            save(&format!("valid/sav/v0-{stem}.sav")),
-            save(&format!("valid/rsav/v0-{stem}.rsav")),
-        );
+        let mut ours = save(&format!("valid/sav/v0-{stem}.sav"));
+        let twin = save(&format!("valid/rsav/v0-{stem}.rsav"));
         if stem == "vehicle" {
             ours.set("vehicle/id", 0).unwrap();
         }
@@ -279,25 +302,9 @@ fn a_legacy_slot_converts_to_what_the_same_save_call_wrote_as_rsav() {
 
 #[test]
 fn an_occupied_party_slot_says_what_is_empty_and_nothing_is_invented() {
-    let mut file = sav::LegacyFile::decode(&bytes("valid/sav/v0-fresh.sav"));
-    for word in [14595, 21060] {
-        file.set_word(0, word, 0).unwrap();
-    }
-    let converted = convert::from_legacy(sav::slots(&file.encode()).next().unwrap())
-        .unwrap()
-        .save;
-    let contents =
-        savecheck::Contents::File(&savecheck_codec::rsav::FORMAT, converted.encode().unwrap());
-    let get = |path: &str| {
-        savecheck::edit::get(
-            &contents,
-            savecheck::edit::Address {
-                path,
-                ..Default::default()
-            },
-        )
-        .ok()
-    };
+    let converted = converted_with("valid/sav/v0-fresh.sav", &[(14595, 0), (21060, 0)]);
+    let contents = common::as_rsav(&converted.save);
+    let get = |path: &str| get(&contents, path);
     let explicit = [
         ("equipment/equip[0]/item", "-1"),
         ("spell_lists/list[3]/spells/spell[23]/attack", "-1"),
@@ -325,7 +332,6 @@ fn an_occupied_party_slot_says_what_is_empty_and_nothing_is_invented() {
 
 #[test]
 fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
-    let mut file = sav::LegacyFile::decode(&bytes("valid/sav/v0-vehicle.sav"));
     let words = [
         (1137, -4),
         (537, 61),
@@ -338,8 +344,6 @@ fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
         (4453, 6),
         (4454, -2),
         (4455, -10),
-    ];
-    let more = [
         (21307, 4444),
         (21308, 0x0201),
         (21309, 0x0504),
@@ -350,21 +354,13 @@ fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
         (21059, 9),
         (78, 0x0602),
     ];
-    words
-        .into_iter()
-        .chain(more)
-        .for_each(|(word, value)| file.set_word(0, word, value).unwrap());
-    let converted = convert::from_legacy(sav::slots(&file.encode()).next().unwrap()).unwrap();
+    let converted = converted_with("valid/sav/v0-vehicle.sav", &words);
     assert!(
-        converted
-            .left_behind
-            .iter()
-            .any(|phrase| phrase.contains("suspend bits"))
+        converted.left_behind.contains(&"suspend"),
+        "{:?}",
+        converted.left_behind
     );
-    let contents = savecheck::Contents::File(
-        &savecheck_codec::rsav::FORMAT,
-        converted.save.encode().unwrap(),
-    );
+    let contents = common::as_rsav(&converted.save);
     let expected = [
         (
             "maps/map[0]/npcs/npc[2]",
@@ -389,14 +385,7 @@ fn what_only_a_legacy_save_holds_finds_its_obsolete_node() {
             .split(' ')
             .map(move |leaf| (parent, leaf.split_once('=').unwrap()))
     }) {
-        let address = savecheck::edit::Address {
-            path: &format!("{parent}/{leaf}"),
-            ..Default::default()
-        };
-        assert_eq!(
-            savecheck::edit::get(&contents, address).unwrap(),
-            value,
-            "{parent}/{leaf}"
-        );
+        let path = format!("{parent}/{leaf}");
+        assert_eq!(get(&contents, &path).as_deref(), Some(value), "{path}");
     }
 }

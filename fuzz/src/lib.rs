@@ -9,14 +9,16 @@ pub mod reference;
 pub mod seeds;
 
 pub use oracles::convert::convert;
+pub use oracles::edit::edit;
 pub use oracles::game::{game, names};
 pub use oracles::reload::{reload_bytes, reload_values};
+pub use oracles::repair::repair;
 pub use oracles::rsav::{rsav_bytes, rsav_values};
 pub use oracles::sav::{sav_bytes, sav_values};
 pub use oracles::slot::{slot_bytes, slot_values};
 pub use oracles::store::store;
 pub use oracles::tag::{tag_bytes, tag_values};
-pub use oracles::tools::{detect, dump, json, repair};
+pub use oracles::tools::{detect, dump, json};
 
 use seeds::Seeds;
 
@@ -57,4 +59,5 @@ pub static TARGETS: &[Target] = targets! {
     json: Seeds::Exports,
     dump: Seeds::Saves,
     repair: Seeds::Saves,
+    edit: Seeds::Saves,
 };

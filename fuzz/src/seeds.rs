@@ -5,8 +5,8 @@ use std::path::Path;
 use std::{fs, io};
 
 use arbitrary::Unstructured;
-use savecheck_codec::slot::{Files, LUMPS};
-use savecheck_codec::{reload, tag};
+use savecheck_codec::slot::LUMPS;
+use savecheck_codec::{Files, reload, tag};
 
 use crate::generate::{self, GamePlan};
 
@@ -123,9 +123,9 @@ const SCRIPTS: [&str; 2] = [
 
 fn exported(seed: &[u8]) -> Option<Vec<u8>> {
     let mut text = Vec::new();
-    savecheck::json::export(&crate::oracles::tools::contents(seed)?, &mut text)
-        .ok()
-        .map(|()| text)
+    let contents = crate::oracles::tools::contents(seed)?;
+    savecheck_ops::json::export(&contents, &mut text).ok()?;
+    Some(text)
 }
 
 fn choices() -> impl Iterator<Item = Vec<u8>> {

@@ -90,4 +90,5 @@ properties! {
     json: 60,
     dump: 60,
     repair: 200,
+    edit: 200,
 }

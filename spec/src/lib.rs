@@ -28,7 +28,7 @@ pub fn generated() -> Result<Vec<(PathBuf, String)>> {
             .find(|sample| sample.path == path)
             .context("an example is not in the corpus")?;
         let mut text = Vec::new();
-        savecheck::dump::text(&corpus.read(sample)?, &Names::default(), &mut text)?;
+        savecheck_ops::dump::text(&corpus.read(sample)?, &Names::default(), &mut text)?;
         let lines: Vec<_> = str::from_utf8(&text)?
             .lines()
             .filter(|line| keep(line))

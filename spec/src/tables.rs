@@ -1,7 +1,9 @@
 //! The code's tables, as Markdown.
 
+use std::ops::RangeInclusive;
+
 use savecheck_codec::limits;
-use savecheck_codec::sav::layout::{self, Block, Shape};
+use savecheck_codec::sav::{self, Block, Shape};
 use savecheck_codec::schema::{Kind, Place, Presence, Row, Schema};
 use savecheck_codec::slot::{Content, FIXES, LUMPS, Origin};
 
@@ -32,6 +34,14 @@ pub(crate) fn limits() -> String {
         ("Files in a slot", limits::MAX_SLOT_FILES),
         ("Bytes in a lump's name", limits::MAX_LUMP_NAME),
         (
+            "Nodes whose order is written to a slot's manifest",
+            limits::MAX_REORDERED_NODES,
+        ),
+        (
+            "Names taken from the name table in a slot's manifest",
+            limits::MAX_LAYOUT_NAMES,
+        ),
+        (
             "Findings listed for one rule in one save; the rest are counted",
             limits::MAX_FINDINGS_PER_RULE,
         ),
@@ -55,20 +65,23 @@ fn kind(row: &Row) -> String {
 }
 
 fn range(row: &Row) -> String {
-    let show = |(lowest, highest): (i64, i64)| match (
-        lowest == i64::from(i32::MIN),
-        highest == i64::from(i32::MAX),
-    ) {
-        (true, true) => String::new(),
-        (_, true) => format!("{lowest} up"),
-        _ => format!("{lowest} to {highest}"),
+    let show = |range: &RangeInclusive<i64>| {
+        let lowest = *range.start();
+        let highest = *range.end();
+        if highest != i64::from(i32::MAX) {
+            format!("{lowest} to {highest}")
+        } else if lowest != i64::from(i32::MIN) {
+            format!("{lowest} up")
+        } else {
+            String::new()
+        }
     };
     let usual = if row.usual == row.range {
         String::new()
     } else {
-        format!(" ({})", show(row.usual))
+        format!(" ({})", show(&row.usual))
     };
-    format!("{}{usual}", show(row.range)).trim().to_owned()
+    format!("{}{usual}", show(&row.range)).trim().to_owned()
 }
 
 fn presence(row: &Row) -> String {
@@ -98,15 +111,16 @@ pub(crate) fn schema(schema: &'static Schema, with_lumps: bool) -> String {
         ]
     };
     let rows = schema.places().map(row);
-    match with_lumps {
-        true => table(
+    if with_lumps {
+        table(
             ["Path", "Type", "Range", "Presence", "Meaning", "Lump"],
             rows,
-        ),
-        false => table(
+        )
+    } else {
+        table(
             ["Path", "Type", "Range", "Presence", "Meaning"],
             rows.map(|[cells @ .., _]| cells),
-        ),
+        )
     }
 }
 
@@ -172,10 +186,10 @@ pub(crate) fn legacy_layout() -> String {
                 Shape::Bits(words) => format!("bits, {words} words"),
                 Shape::Record(_) => format!("record, {} words", block.stride()),
             };
-            let (word, path) = (
-                format!("{}{}", if prefix.is_empty() { "" } else { "+" }, block.word),
-                format!("{prefix}{}", block.name),
-            );
+            // Within a record, words count from its start.
+            let sign = if prefix.is_empty() { "" } else { "+" };
+            let word = format!("{sign}{}", block.word);
+            let path = format!("{prefix}{}", block.name);
             rows.push([
                 word,
                 format!("`{path}`"),
@@ -189,6 +203,6 @@ pub(crate) fn legacy_layout() -> String {
         }
     }
     let mut rows = Vec::new();
-    add(&mut rows, layout::SLOT, "");
+    add(&mut rows, sav::LAYOUT, "");
     table(["Word", "Field", "Count", "Each is", "Meaning"], rows)
 }

@@ -47,7 +47,9 @@ fn read(page: &Path) -> (Vec<String>, Vec<String>) {
         .map(expand)
         .collect::<Vec<_>>()
         .join("\n");
-    let (mut links, mut anchors, mut heading) = (Vec::new(), Vec::new(), String::new());
+    let mut links = Vec::new();
+    let mut anchors = Vec::new();
+    let mut heading = String::new();
     for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
         match event {
             Event::Start(Tag::Link { dest_url, .. }) if !dest_url.contains("://") => {
@@ -93,5 +95,5 @@ fn no_link_is_dead() {
             count += 1;
         }
     }
-    assert!(count > savecheck::rules().count());
+    assert!(count > savecheck_ops::check::rules().count());
 }

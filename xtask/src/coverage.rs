@@ -4,7 +4,7 @@ use xshell::{Shell, cmd};
 use crate::{fuzz, tools};
 
 /// Everything but the `codec` crate's own sources.
-const IGNORED: &str = "codec/(cli|game|store)/|(benches|corpus|fuzz|spec|xtask)/";
+const IGNORED: &str = "codec/(cli|game|ops|store)/|(benches|corpus|fuzz|spec|xtask)/";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

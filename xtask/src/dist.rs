@@ -8,10 +8,11 @@ use xshell::{Shell, cmd};
 
 use crate::tools;
 
-const CRATES: [&str; 4] = [
+const CRATES: [&str; 5] = [
     "savecheck-codec",
     "savecheck-store",
     "savecheck-game",
+    "savecheck-ops",
     "savecheck",
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");

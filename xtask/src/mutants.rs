@@ -20,12 +20,10 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     const SOME_MISSED: i32 = 2;
     const SOME_TIMED_OUT: i32 = 3;
     tools::ensure_installed(sh, "cargo-mutants", &["cargo", "mutants"])?;
-    let (shard, arguments) = (
-        format!("{}/{}", options.sample, options.every),
-        &options.arguments,
-    );
+    let shard = format!("{}/{}", options.sample, options.every);
+    let arguments = &options.arguments;
     let output = tools::target_folder();
-    let tested = "savecheck-codec,savecheck-corpus,savecheck-fuzz,savecheck";
+    let tested = "savecheck-codec,savecheck-ops,savecheck-corpus,savecheck-fuzz,savecheck";
     let mutants = cmd!(
         sh,
         "cargo mutants --package savecheck-codec --test-package {tested} --timeout 120 --output {output}

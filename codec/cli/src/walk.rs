@@ -1,157 +1,152 @@
 //! Finds the saves under the paths that `check` is given.
 
 use std::collections::HashSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use savecheck_codec::{FORMATS, Format, Likeness, slot};
-use savecheck_store::folder;
-use walkdir::WalkDir;
+use savecheck_codec::{Format, slot};
+use savecheck_store::{Found, classify, slot_of};
+use walkdir::{DirEntry, WalkDir};
 
-use crate::disk;
-use crate::render::shown;
+use crate::terminal::shown;
 
 /// Something to check.
-pub(crate) enum Found {
-    File(PathBuf),
-    Slot(PathBuf),
+pub(crate) struct Target {
+    pub(crate) path: PathBuf,
+    pub(crate) kind: Kind,
+}
+
+pub(crate) enum Kind {
+    File,
+    /// A save whose name has an extension too many, so that its game will not find it.
+    Misnamed,
+    /// A save that is a folder, of this format.
+    Folder(&'static Format),
     /// A path that could not be looked at, and why.
-    Unreadable(PathBuf, String),
-}
-
-impl Found {
-    pub(crate) fn path(&self) -> &Path {
-        let (Self::File(path) | Self::Slot(path) | Self::Unreadable(path, _)) = self;
-        path
-    }
-}
-
-/// The saves that `savecheck check` would find under a folder, in its order.
-pub fn find_saves(folder: &Path) -> Vec<PathBuf> {
-    Walk::over(&[folder.to_owned()], None)
-        .found
-        .iter()
-        .map(|found| found.path().to_owned())
-        .collect()
-}
-
-/// What `--as` says.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Forced {
-    File(&'static Format),
-    Slot,
+    Unreadable(String),
 }
 
 #[derive(Default)]
 pub(crate) struct Walk {
     /// In the order of the paths given, and within a folder by name.
-    pub(crate) found: Vec<Found>,
-    /// Files in folders that are not named like saves.
+    pub(crate) targets: Vec<Target>,
+    /// How many files in folders are no saves.
     pub(crate) skipped: usize,
+    /// With a format from `--as`, every file counts as a save.
+    takes_every_file: bool,
     slots: HashSet<PathBuf>,
     followed_links: HashSet<PathBuf>,
 }
 
 impl Walk {
-    pub(crate) fn over(paths: &[PathBuf], forced: Option<Forced>) -> Self {
-        let mut walk = Self::default();
+    pub(crate) fn over(paths: &[PathBuf], forced: Option<&'static Format>) -> Self {
+        let mut walk = Self {
+            takes_every_file: forced.is_some(),
+            ..Self::default()
+        };
         for path in paths {
-            match (disk::slot_of(path), forced) {
-                (Some(folder), Some(Forced::Slot)) => walk.add_slot(folder),
-                (None, Some(Forced::Slot)) => walk
-                    .found
-                    .push(Found::Unreadable(path.clone(), "a slot is a folder".into())),
-                (Some(folder), _) if folder == path => walk.folder(path, forced.is_some()),
-                (Some(folder), None) => walk.add_slot(folder),
-                _ => walk.found.push(Found::File(path.clone())),
-            }
+            walk.argument(path, forced);
         }
         walk
     }
 
-    fn add_slot(&mut self, path: &Path) {
+    fn argument(&mut self, path: &Path, forced: Option<&'static Format>) {
+        let folder = slot_of(path);
+        if let Some(format) = forced.filter(|format| format.is_folder()) {
+            return self.add_slot(folder.unwrap_or(path), format);
+        }
+        match folder {
+            Some(folder) if folder == path => self.search(path),
+            // A lump stands for its slot, unless the user says what the file is.
+            Some(folder) if forced.is_none() => self.add_slot(folder, &slot::FORMAT),
+            _ => self.add(path, Kind::File),
+        }
+    }
+
+    fn add(&mut self, path: &Path, kind: Kind) {
+        let path = path.to_owned();
+        self.targets.push(Target { path, kind });
+    }
+
+    fn add_slot(&mut self, path: &Path, format: &'static Format) {
         if self.slots.insert(path.to_owned()) {
-            self.found.push(Found::Slot(path.to_owned()));
+            self.add(path, Kind::Folder(format));
         }
     }
 
-    fn folder(&mut self, root: &Path, every_file: bool) {
-        let by_name = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
-            a.path().as_os_str().cmp(b.path().as_os_str())
-        };
-        let mut entries = WalkDir::new(root)
-            .follow_links(true)
-            .sort_by(by_name)
-            .into_iter();
+    fn search(&mut self, root: &Path) {
+        let by_path = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
+        let search = WalkDir::new(root).follow_links(true).sort_by(by_path);
+        let mut entries = search.into_iter();
         while let Some(entry) = entries.next() {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    self.note_failure(error.path().unwrap_or(root), error.io_error());
-                    continue;
+            match entry {
+                Err(error) => self.failure(error.path().unwrap_or(root), error.io_error()),
+                Ok(entry) if entry.file_type().is_dir() => {
+                    if !self.folder(&entry) {
+                        entries.skip_current_dir();
+                    }
                 }
-            };
-            let path = entry.path();
-            if entry.file_type().is_dir() {
-                let is_journal = [slot::STAGING, slot::PENDING]
-                    .iter()
-                    .any(|name| entry.file_name() == *name);
-                let seen = entry.path_is_symlink()
-                    && !self
-                        .followed_links
-                        .insert(fs::canonicalize(path).unwrap_or_default());
-                if is_journal
-                    || seen
-                    || entry.depth() > 0 && disk::is_backup(path) && folder::is_slot(path)
-                {
-                    entries.skip_current_dir();
-                } else if !every_file && folder::is_slot(path) {
-                    self.add_slot(path);
-                }
-            } else if entry.file_type().is_file() && (every_file || looks_like_a_save(path)) {
-                self.found.push(Found::File(entry.into_path()));
-            } else if !path
-                .parent()
-                .is_some_and(|parent| self.slots.contains(parent))
-            {
-                self.skipped += 1;
+                Ok(entry) => self.file(&entry),
             }
         }
     }
 
-    /// A link that loops or leads nowhere hides no save, unless it is named like one.
-    fn note_failure(&mut self, path: &Path, cause: Option<&io::Error>) {
-        match cause {
-            Some(cause) if !path.is_symlink() || by_name(path).is_some() => {
-                self.found.push(Found::Unreadable(
-                    path.to_owned(),
-                    format!("{}: {cause}", shown(path)),
-                ));
+    /// Returns whether to look inside.
+    fn folder(&mut self, entry: &DirEntry) -> bool {
+        let path = entry.path();
+        if entry.path_is_symlink() {
+            let real = fs::canonicalize(path).unwrap_or_default();
+            if !self.followed_links.insert(real) {
+                return false;
             }
+        }
+        match classify(path, true) {
+            Found::Own if entry.depth() > 0 => return false,
+            // A backup is checked if the user names it.
+            Found::Slot | Found::Own if !self.takes_every_file => {
+                self.add_slot(path, &slot::FORMAT);
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn file(&mut self, entry: &DirEntry) {
+        let path = entry.path();
+        let found = if !entry.file_type().is_file() {
+            Found::Other
+        } else if self.takes_every_file {
+            Found::Save
+        } else {
+            classify(path, false)
+        };
+        match found {
+            Found::Save => self.add(path, Kind::File),
+            Found::Misnamed => self.add(path, Kind::Misnamed),
+            // The check of a slot covers all that is in its folder.
+            _ if self.is_in_slot(path) => {}
             _ => self.skipped += 1,
         }
     }
-}
 
-fn by_name(path: &Path) -> Option<(&'static Format, Likeness)> {
-    let name = disk::file_name(path).to_ascii_lowercase();
-    // macOS leaves such a twin beside each file that it copies to another system's disk.
-    let formats = FORMATS.iter().filter(|_| !name.starts_with("._"));
-    formats
-        .map(|&format| (format, (format.by_name)(&name)))
-        .find(|(_, likeness)| *likeness != Likeness::No)
-}
+    fn is_in_slot(&self, path: &Path) -> bool {
+        path.parent()
+            .is_some_and(|folder| self.slots.contains(folder))
+    }
 
-/// A name as common as `*.dat` counts only if the file starts as the format does, or with zeros.
-fn looks_like_a_save(path: &Path) -> bool {
-    match by_name(path) {
-        Some((format, Likeness::Weak)) => {
-            let mut start = Vec::new();
-            let read = fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
-            let is_zeros = !start.is_empty() && start.iter().all(|&byte| byte == 0);
-            read.is_err() || is_zeros || (format.by_content)(&start) != Likeness::No
+    /// A link that loops or leads nowhere hides no save, unless it is named like one.
+    fn failure(&mut self, path: &Path, cause: Option<&io::Error>) {
+        // Reading the slot will say what is wrong.
+        if self.slots.contains(path) {
+            return;
         }
-        named => named.is_some(),
+        let may_hide_a_save = !path.is_symlink() || classify(path, false) == Found::Save;
+        match cause {
+            Some(cause) if may_hide_a_save => {
+                let reason = format!("{}: {cause}", shown(path));
+                self.add(path, Kind::Unreadable(reason));
+            }
+            _ => self.skipped += 1,
+        }
     }
 }

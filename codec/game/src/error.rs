@@ -13,7 +13,11 @@ pub enum Error {
     /// The file starts as a game does, and goes wrong.
     #[error("the game is damaged: {0}")]
     Damaged(String),
-    /// A script or a `.hsi` file has a mistake.
+    /// The input passes one of the [limits](crate::limits).
+    #[error("this is too large to read: {0}")]
+    TooLarge(String),
+    /// A script or a `.hsi` file has a mistake, or a line that passes one of the
+    /// [limits](crate::limits).
     #[error("line {line}: {message}")]
     Script {
         /// The line, from 1.
@@ -21,4 +25,11 @@ pub enum Error {
         /// What is wrong there.
         message: String,
     },
+}
+
+impl Error {
+    /// For a game that has more than `limit` of `what`.
+    pub(crate) fn too_many(limit: usize, what: &str) -> Self {
+        Self::TooLarge(format!("it has more than {limit} {what}"))
+    }
 }

@@ -1,29 +1,39 @@
 //! Hashes of decoded values, not of lumps: a newer editor rewrites lumps that it does not change.
+//!
+//! Slots store these hashes, so what goes into one, and in which order, is a part of their format.
 
-use savecheck_codec::field::Entity;
-use savecheck_codec::reload::TreeNode;
+use savecheck_codec::Entity;
+use savecheck_codec::reload::Node;
 use savecheck_codec::slot::{Fingerprints, Subject};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::game::{MAP_RECORD, NPC_DEFINITION};
-use crate::records::Record;
-use crate::{Error, Game};
+use crate::error::Error;
+use crate::game::Game;
+use crate::heroes::Spells;
+use crate::layout::{self, Layout, MapLump};
+use crate::nodes::{child_bytes, int_of};
+use crate::records::{Record, after_header};
+use crate::shops::Shop;
+
+// Words of a record of `.map`: the offset that a saved position has on this map.
+const SAVE_OFFSET_X: usize = 20;
+const SAVE_OFFSET_Y: usize = 21;
 
 #[derive(Default)]
-struct Hash(Xxh3Default);
+struct Hasher(Xxh3Default);
 
-impl Hash {
-    fn of<const N: usize>(rows: impl Iterator<Item = [i64; N]>) -> u64 {
-        let mut hash = Self::default();
-        rows.for_each(|row| hash.add(&row, &[]));
-        hash.0.digest()
-    }
-
-    fn add(&mut self, numbers: &[i64], bytes: &[u8]) {
-        for number in numbers.iter().chain([&(bytes.len() as i64)]) {
+impl Hasher {
+    /// The length of the bytes goes in too, so that one row cannot run into the next.
+    fn add_row(&mut self, numbers: &[i64], bytes: &[u8]) {
+        for number in numbers {
             self.0.update(&number.to_le_bytes());
         }
+        self.0.update(&(bytes.len() as i64).to_le_bytes());
         self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.digest()
     }
 }
 
@@ -31,77 +41,89 @@ impl Game {
     /// The fingerprint of each shop, hero, map and script. The first call reads every map.
     ///
     /// # Errors
-    /// [`Error::Io`] or [`Error::Damaged`] if a map's lumps cannot be read.
+    /// [`Error::Io`], [`Error::Damaged`] or [`Error::TooLarge`] if a map's lumps cannot be read.
     pub fn fingerprints(&self) -> Result<&Fingerprints, Error> {
         if let Some(known) = self.fingerprints.get() {
             return Ok(known);
         }
-        let mut all: Fingerprints = self
-            .scripts
-            .code
-            .iter()
-            .map(|(&id, &hash)| ((Subject::Script, id), hash))
-            .collect();
+        let mut all = Fingerprints::new();
         for (id, shop) in (0..).zip(&self.shops) {
-            let rows = shop.iter().map(|(&index, entry)| {
-                [
-                    index,
-                    (entry.sells.0 == Entity::Hero).into(),
-                    entry.sells.1,
-                    entry.starting_stock,
-                ]
-            });
-            all.insert((Subject::Shop, id), Hash::of(rows));
+            all.insert((Subject::Shop, id), hash_shop(shop));
         }
         for (&id, spells) in &self.heroes {
-            let rows = spells
-                .iter()
-                .map(|(&(list, place), &(attack, level))| [list, place, attack, level]);
-            all.insert((Subject::Hero, id), Hash::of(rows));
+            all.insert((Subject::Hero, id), hash_spells(spells));
         }
-        let records = self.files.read("map")?;
+        let records = self.layout.read("map")?;
+        let record_size = self.layout.record_size(layout::MAP);
         for id in 0..self.counts.maps {
-            let record = Record::nth(&records, self.files.record_size(MAP_RECORD), id as usize);
-            all.insert(
-                (Subject::Map, id),
-                self.hash_map(id, record.unwrap_or_default())?,
-            );
+            let record = Record::nth(&records, record_size, id as usize).unwrap_or_default();
+            all.insert((Subject::Map, id), hash_map(&self.layout, id, record)?);
+        }
+        for (&id, &hash) in &self.scripts.code {
+            all.insert((Subject::Script, id), hash);
         }
         Ok(self.fingerprints.get_or_init(|| all))
     }
+}
 
-    fn hash_map(&self, id: i64, record: Record<'_>) -> Result<u64, Error> {
-        let (files, mut hash) = (&self.files, Hash::default());
-        let read = |kind| files.lumps.read_or_empty(&files.map_lump(id, kind));
-        let save_offset = [record.word(20), record.word(21)];
-        hash.add(&save_offset, &[]);
-        for kind in ['t', 'p', 'l'] {
-            hash.add(&[], Record::after_header(&read(kind)?).trimmed());
-        }
-        let definitions = read('n')?;
-        let definitions = Record::all(
-            Record::after_header(&definitions).0,
-            files.record_size(NPC_DEFINITION),
+fn hash_shop(shop: &Shop) -> u64 {
+    let mut hasher = Hasher::default();
+    for (&index, entry) in shop {
+        let is_hero = entry.sells.entity == Entity::Hero;
+        hasher.add_row(
+            &[index, is_hero.into(), entry.sells.id, entry.starting_stock],
+            &[],
         );
-        for (index, definition) in (0..)
-            .zip(definitions.map(Record::trimmed))
-            .filter(|(_, bytes)| !bytes.is_empty())
-        {
-            hash.add(&[index], definition);
+    }
+    hasher.finish()
+}
+
+fn hash_spells(spells: &Spells) -> u64 {
+    let mut hasher = Hasher::default();
+    for (slot, spell) in spells {
+        hasher.add_row(&[slot.list, slot.place, spell.attack, spell.level], &[]);
+    }
+    hasher.finish()
+}
+
+fn hash_map(layout: &Layout, map: i64, record: Record<'_>) -> Result<u64, Error> {
+    let mut hasher = Hasher::default();
+    hasher.add_row(
+        &[record.word(SAVE_OFFSET_X), record.word(SAVE_OFFSET_Y)],
+        &[],
+    );
+    for kind in [MapLump::Tiles, MapLump::Walls, MapLump::NpcInstances] {
+        let lump = layout.read_map_lump(map, kind)?;
+        hasher.add_row(&[], Record(after_header(&lump)).trimmed());
+    }
+    add_npc_definitions(&mut hasher, layout, map)?;
+    layout.read_document(&layout.map_lump_name(map, MapLump::Zones), |root| {
+        add_zones(&mut hasher, root);
+        Ok(())
+    })?;
+    Ok(hasher.finish())
+}
+
+/// Editors differ in the width of a definition, and in how many blank ones they write.
+fn add_npc_definitions(hasher: &mut Hasher, layout: &Layout, map: i64) -> Result<(), Error> {
+    let lump = layout.read_map_lump(map, MapLump::NpcDefinitions)?;
+    let size = layout.record_size(layout::NPC_DEFINITION);
+    for (index, definition) in (0..).zip(Record::all(after_header(&lump), size)) {
+        let bytes = definition.trimmed();
+        if !bytes.is_empty() {
+            hasher.add_row(&[index], bytes);
         }
-        let zones = files.tree(&files.map_lump(id, 'z'))?;
-        for row in zones
-            .iter()
-            .filter_map(|zones| zones.root().child("rows"))
-            .flat_map(TreeNode::children)
-        {
-            for zone in row.children() {
-                hash.add(
-                    &[row.int(), zone.int()],
-                    zone.child_bytes("spans").unwrap_or_default(),
-                );
-            }
+    }
+    Ok(())
+}
+
+fn add_zones(hasher: &mut Hasher, root: Node<'_>) {
+    let Some(rows) = root.child("rows") else {
+        return;
+    };
+    for row in rows.children() {
+        for zone in row.children() {
+            hasher.add_row(&[int_of(row), int_of(zone)], child_bytes(zone, "spans"));
         }
-        Ok(hash.0.digest())
     }
 }

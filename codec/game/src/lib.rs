@@ -12,15 +12,21 @@
 //! ```
 
 mod check;
+mod counts;
 mod error;
 mod fingerprint;
 mod game;
+mod general;
 mod heroes;
+mod layout;
+pub mod limits;
 mod lumps;
 mod maps;
 mod names;
+mod nodes;
+mod record_names;
 mod records;
-pub mod rules;
+mod rules;
 mod scripts;
 mod shops;
 
@@ -28,3 +34,8 @@ pub use check::Comparison;
 pub use error::Error;
 pub use game::Game;
 pub use names::Names;
+
+/// The rules that hold between a save and its game.
+pub fn rules() -> impl Iterator<Item = &'static savecheck_codec::Rule> {
+    rules::ALL.iter().copied()
+}

@@ -1,23 +1,39 @@
 //! Which scripts a game has, and which one a saved number stands for.
 
 use std::collections::BTreeMap;
+use std::iter;
 
 use savecheck_codec::text::excerpt;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::game::Files;
+use crate::error::Error;
+use crate::layout::Layout;
+use crate::lumps::Lumps;
+use crate::names::Names;
 use crate::records::Record;
-use crate::{Error, Names};
 
 /// A saved number from here on is a trigger, if the game has that many.
 const FIRST_TRIGGER: i64 = 16_384;
 
+// A record of `lookup1.bin` or `plotscr.lst`.
+const LISTING_BYTES: usize = 40;
+const ID_WORD: usize = 0;
+const NAME_LENGTH_WORD: usize = 1;
+const FIRST_NAME_BYTE: usize = 4;
+
 pub(crate) struct Scripts {
     /// A hash of each compiled script, by id.
     pub(crate) code: BTreeMap<i64, u64>,
-    /// Each trigger's script id, 0 if the script is gone, and its name.
-    triggers: Vec<(i64, String)>,
-    names: BTreeMap<i64, String>,
+    /// The script of each trigger. Its id is 0 if the script is gone.
+    triggers: Vec<Listing>,
+    names: BTreeMap<i64, Box<str>>,
+}
+
+/// A script as a list of the game has it.
+struct Listing {
+    id: i64,
+    /// Safe to print.
+    name: Box<str>,
 }
 
 /// A script as a save refers to it.
@@ -28,56 +44,77 @@ pub(crate) struct Resolved<'a> {
 
 impl Scripts {
     /// Adds the globals that the embedded source declares to `names`.
-    pub(crate) fn read(files: &Files, names: &mut Names) -> Result<Self, Error> {
-        let compiled = files.lumps.nested(&files.name("hsp"))?;
-        let mut code = BTreeMap::new();
-        for name in compiled.names() {
-            let id = name
-                .strip_suffix(".hsz")
-                .or_else(|| name.strip_suffix(".hsx"));
-            if let Some(id) = id.and_then(|id| id.parse().ok()) {
-                code.insert(id, xxh3_64(&compiled.read_or_empty(name)?));
-            }
+    pub(crate) fn read(layout: &Layout, names: &mut Names) -> Result<Self, Error> {
+        let compiled = layout.lumps.nested(&layout.name("hsp"))?;
+        read_source(&compiled, names)?;
+        let code = hash_code(&compiled)?;
+        let triggers = listings(&layout.lumps.read("lookup1.bin")?).collect();
+        let mut script_names = BTreeMap::new();
+        for script in listings(&layout.lumps.read("plotscr.lst")?) {
+            script_names.insert(script.id, script.name);
         }
-        let sources = compiled.nested("source.lumped")?;
-        let texts = sources.names().map(|name| sources.read_or_empty(name));
-        names.add_embedded(
-            &texts
-                .chain([compiled.read_or_empty("source.txt")])
-                .collect::<Result<Vec<_>, _>>()?,
-        );
         Ok(Self {
             code,
-            triggers: listed(&files.lumps.read_or_empty("lookup1.bin")?).collect(),
-            names: listed(&files.lumps.read_or_empty("plotscr.lst")?).collect(),
+            triggers,
+            names: script_names,
         })
     }
 
     /// The script that a saved game-over or load-game number stands for.
     pub(crate) fn resolve(&self, saved: i64) -> Resolved<'_> {
-        match usize::try_from(saved - FIRST_TRIGGER)
-            .ok()
-            .and_then(|index| self.triggers.get(index))
-        {
-            Some((id, name)) => Resolved {
-                exists: self.code.contains_key(id),
-                name: Some(name),
+        match self.trigger(saved) {
+            Some(script) => Resolved {
+                exists: self.code.contains_key(&script.id),
+                name: Some(&script.name),
             },
+            // Automatic ids count down from 32766, so a high number can be a plain id too.
             None => Resolved {
                 exists: self.code.contains_key(&saved),
-                name: self.names.get(&saved).map(String::as_str),
+                name: self.names.get(&saved).map(Box::as_ref),
             },
         }
     }
+
+    fn trigger(&self, saved: i64) -> Option<&Listing> {
+        let index = saved.checked_sub(FIRST_TRIGGER)?;
+        self.triggers.get(usize::try_from(index).ok()?)
+    }
 }
 
-/// Records of an id, a length and 36 bytes of name.
-fn listed(lump: &[u8]) -> impl Iterator<Item = (i64, String)> {
-    Record::all(lump, 40).map(|record| {
-        let name = record.0.get(4..).unwrap_or_default();
-        (
-            record.word(0),
-            excerpt(&name[..record.word(1).clamp(0, name.len() as i64) as usize]).to_string(),
-        )
+/// A game has no table of its globals' names. They are only in the source that the compiler embeds.
+fn read_source(compiled: &Lumps, names: &mut Names) -> Result<(), Error> {
+    let sources = compiled.nested("source.lumped")?;
+    let files = sources.names().map(|name| sources.read(name));
+    // Older compilers embed this one file instead.
+    let single = iter::once_with(|| compiled.read("source.txt"));
+    names.add_embedded(files.chain(single))
+}
+
+fn hash_code(compiled: &Lumps) -> Result<BTreeMap<i64, u64>, Error> {
+    let mut code = BTreeMap::new();
+    for name in compiled.names() {
+        if let Some(id) = script_id(name) {
+            code.insert(id, xxh3_64(&compiled.read(name)?));
+        }
+    }
+    Ok(code)
+}
+
+/// Script 7 is the lump `7.hsz` or, in old games, `7.hsx`.
+fn script_id(lump_name: &str) -> Option<i64> {
+    match lump_name.rsplit_once('.')? {
+        (id, "hsz" | "hsx") => id.parse().ok(),
+        _ => None,
+    }
+}
+
+fn listings(lump: &[u8]) -> impl Iterator<Item = Listing> {
+    Record::all(lump, LISTING_BYTES).map(|record| {
+        let text = record.0.get(FIRST_NAME_BYTE..).unwrap_or_default();
+        let length = record.length(NAME_LENGTH_WORD, text.len());
+        Listing {
+            id: record.word(ID_WORD),
+            name: excerpt(&text[..length]).to_string().into(),
+        }
     })
 }

@@ -2,19 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use savecheck_codec::field::Entity;
+use savecheck_codec::Entity;
 
-use crate::game::{Files, SHOP_ENTRY};
-use crate::records::Record;
-use crate::{Error, Names};
+use crate::error::Error;
+use crate::layout::{self, Layout};
+use crate::names::Names;
+use crate::records::{Record, WideText};
 
-const SHOP_BYTES: usize = 40;
-const MOST_ENTRIES: i64 = 50;
+/// `.stf` has room for this many entries of each shop, used or not.
+const ENTRIES_PER_SHOP: i64 = 50;
+
+// A record of `.sho`.
+const NAME: WideText = WideText::at_start(15);
+const LAST_ENTRY: usize = 16;
+
+// Words of a record of `.stf`.
+const KIND: usize = 17;
+const ID: usize = 18;
+const STARTING_STOCK: usize = 19;
+const STOCK_INDEX: usize = 37;
+
+/// The kind of an entry that hires out a hero.
+const KIND_HERO: i64 = 1;
+
+/// An item or a hero that is on sale.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Goods {
+    pub(crate) entity: Entity,
+    pub(crate) id: i64,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Entry {
-    /// An item or a hero.
-    pub(crate) sells: (Entity, i64),
+    pub(crate) sells: Goods,
     /// -1 for unlimited.
     pub(crate) starting_stock: i64,
 }
@@ -22,50 +42,48 @@ pub(crate) struct Entry {
 /// By stock index, which follows an entry when the author reorders the shop.
 pub(crate) type Shop = BTreeMap<i64, Entry>;
 
-/// What a type and an id, as a shop entry and a save's `orig_*` hold them, stand for.
-pub(crate) fn on_sale(kind: i64, id: i64) -> (Entity, i64) {
+/// What a kind and an id, as a shop entry and a save's `orig_*` hold them, stand for.
+pub(crate) fn on_sale(kind: i64, id: i64) -> Goods {
     // Old games hold junk for "item".
-    (
-        if kind == 1 {
-            Entity::Hero
-        } else {
-            Entity::Item
-        },
-        id,
-    )
+    let entity = if kind == KIND_HERO {
+        Entity::Hero
+    } else {
+        Entity::Item
+    };
+    Goods { entity, id }
 }
 
-pub(crate) fn read(files: &Files, count: i64, names: &mut Names) -> Result<Vec<Shop>, Error> {
-    let (shops, entries, size) = (
-        files.read("sho")?,
-        files.read("stf")?,
-        files.record_size(SHOP_ENTRY),
-    );
-    let read_shop = |(id, shop): (i64, Record<'_>)| {
-        names.insert_8_bit(Entity::Shop, id, &shop.wide_text(0, 1, 15));
-        let read_entry = |place: i64| {
-            let entry = Record::nth(&entries, size, (MOST_ENTRIES * id + place) as usize)
-                .unwrap_or_default();
-            let index = if entry.word(37) > 0 {
-                entry.word(37) - 1
-            } else {
-                place
-            };
-            (
-                index,
-                Entry {
-                    sells: on_sale(entry.word(17), entry.word(18)),
-                    starting_stock: entry.word(19),
-                },
-            )
-        };
-        (0..=shop.word(16).min(MOST_ENTRIES - 1))
-            .map(read_entry)
-            .collect()
-    };
-    // `.sho` may run on with junk.
-    Ok((0..count)
-        .zip(Record::all(&shops, SHOP_BYTES))
-        .map(read_shop)
-        .collect())
+/// The shops in order of id. Adds their names to `names`.
+pub(crate) fn read(layout: &Layout, count: i64, names: &mut Names) -> Result<Vec<Shop>, Error> {
+    let lump = layout.read("sho")?;
+    let records = Record::all(&lump, layout.record_size(layout::SHOP));
+    let entries = layout.read("stf")?;
+    let entry_size = layout.record_size(layout::SHOP_ENTRY);
+
+    let mut shops = Vec::new();
+    for (id, record) in (0..count).zip(records) {
+        names.insert_8_bit(Entity::Shop, id, &record.wide_text(NAME));
+        let last = record.word(LAST_ENTRY).min(ENTRIES_PER_SHOP - 1);
+        let shop = (0..=last).map(|place| {
+            let index = (ENTRIES_PER_SHOP * id + place) as usize;
+            // In real games `.stf` can end before an entry that a shop lists.
+            let entry = Record::nth(&entries, entry_size, index).unwrap_or_default();
+            (stock_index(entry, place), entry_of(entry))
+        });
+        shops.push(shop.collect());
+    }
+    Ok(shops)
+}
+
+/// It is stored plus 1. Older editors leave 0, and the entry's place in the shop serves.
+fn stock_index(entry: Record<'_>, place: i64) -> i64 {
+    let stored = entry.word(STOCK_INDEX);
+    if stored > 0 { stored - 1 } else { place }
+}
+
+fn entry_of(record: Record<'_>) -> Entry {
+    Entry {
+        sells: on_sale(record.word(KIND), record.word(ID)),
+        starting_stock: record.word(STARTING_STOCK),
+    }
 }

@@ -1,20 +1,40 @@
-//! Writes nodes from a legacy slot's words, and remembers which word each came from.
+//! Writes nodes from a legacy slot's words, and remembers which words have gone into them.
 
 use std::ops::Range;
 
 use crate::reload::{NodeId, Tree};
 use crate::rsav::SCHEMA;
+use crate::sav::LegacySlot;
+use crate::sav::layout::SLOT_WORDS;
 use crate::schema::{Kind, Place};
-use crate::{Value, sav};
+use crate::value::Value;
 
-pub(super) struct Builder<'a> {
-    pub(super) slot: sav::LegacySlot<'a>,
-    pub(super) tree: Tree,
-    /// In the order of the nodes' ids.
-    pub(super) origins: Vec<(NodeId, usize)>,
+/// The word that a node's value came from.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) node: NodeId,
+    pub(super) word: usize,
 }
 
-impl Builder<'_> {
+pub(super) struct Builder<'a> {
+    pub(super) slot: LegacySlot<'a>,
+    pub(super) tree: Tree,
+    /// In the order of the nodes' ids.
+    pub(super) origins: Vec<Origin>,
+    /// For each word of the slot, whether the tree says all that it does.
+    pub(super) carried: Vec<bool>,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(slot: LegacySlot<'a>, tree: Tree) -> Self {
+        Self {
+            slot,
+            tree,
+            origins: Vec::new(),
+            carried: vec![false; SLOT_WORDS],
+        }
+    }
+
     pub(super) fn node(&mut self, parent: NodeId, name: &str) -> NodeId {
         self.tree.append(parent, name, Value::Null)
     }
@@ -23,7 +43,12 @@ impl Builder<'_> {
         self.tree.append(parent, name, key as i64)
     }
 
-    /// A node whose value comes from `word`.
+    /// Notes that the tree says all that these words do.
+    pub(super) fn carry(&mut self, words: Range<usize>) {
+        self.carried[words].fill(true);
+    }
+
+    /// A node whose value is worked out from `word`.
     pub(super) fn derived<'v>(
         &mut self,
         parent: NodeId,
@@ -32,7 +57,8 @@ impl Builder<'_> {
         value: impl Into<Value<'v>>,
     ) -> NodeId {
         let node = self.tree.append(parent, name, value);
-        self.origins.push((node, word));
+        self.origins.push(Origin { node, word });
+        self.carried[word] = true;
         node
     }
 
@@ -49,41 +75,35 @@ impl Builder<'_> {
 
     /// From a word that holds an id + 1, or 0 or less for none, which becomes -1.
     pub(super) fn unbiased(&mut self, parent: NodeId, name: &str, word: usize) {
-        self.derived(
-            parent,
-            name,
-            word,
-            i64::from(self.slot.word(word).max(0)) - 1,
-        );
+        let id = i64::from(self.slot.word(word).max(0)) - 1;
+        self.derived(parent, name, word, id);
     }
 
     /// As in the engine, text that is no number counts as 0.
     pub(super) fn number(&mut self, parent: NodeId, name: &str, words: Range<usize>) {
-        self.derived(
-            parent,
-            name,
-            words.start,
-            self.slot.number(words).unwrap_or(0),
-        );
+        let number = self.slot.number(words.clone()).unwrap_or(0);
+        self.derived(parent, name, words.start, number);
+        self.carry(words);
     }
 
     /// A flag for each set bit of `word`, named as the schema lists the flags under `path`.
     pub(super) fn flags(&mut self, parent: NodeId, path: &str, word: usize) {
+        let mut unnamed_bits = self.slot.word(word);
         for (bit, name) in names_under(path, Kind::Flag).enumerate() {
             if self.slot.bit(word, bit) {
                 self.node(parent, name);
             }
+            unnamed_bits &= !(1 << bit);
         }
+        self.carried[word] = unnamed_bits == 0;
     }
 }
 
 /// The names of a schema node's children of one kind, in order.
 pub(super) fn names_under(path: &str, kind: Kind) -> impl Iterator<Item = &'static str> {
-    let rows = SCHEMA
-        .place(path)
-        .into_iter()
-        .flat_map(Place::children)
-        .map(Place::row);
-    rows.filter(move |row| row.kind == kind)
+    let children = SCHEMA.place(path).into_iter().flat_map(Place::children);
+    children
+        .map(Place::row)
+        .filter(move |row| row.kind == kind)
         .map(|row| row.name())
 }

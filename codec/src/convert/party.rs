@@ -6,6 +6,7 @@
 use super::builder::Builder;
 use crate::reload::NodeId;
 use crate::sav::layout::*;
+use crate::value::Value;
 
 /// In a battle menu: the line that opens the inventory.
 const ITEMS_LINE: i16 = -10;
@@ -22,6 +23,7 @@ struct Hero {
 impl Builder<'_> {
     pub(super) fn party(&mut self, root: NodeId) {
         let party = self.node(root, "party");
+        self.carry(HERO_LOCKS.words());
         for index in 0..PARTY_SLOTS {
             let node = self.keyed(party, "slot", index);
             let hero = Hero {
@@ -32,11 +34,9 @@ impl Builder<'_> {
             if hero.occupied {
                 self.unbiased(node, "id", HERO_ID.at(index));
             }
-            let name: Vec<_> = self
-                .slot
-                .text(HERO_NAME.at(index)..HERO_NAME.at(index + 1))
-                .collect();
+            let name: Vec<_> = self.slot.text(HERO_NAME.element(index)).collect();
             self.derived(node, "name", HERO_NAME.at(index), &name[..]);
+            self.carry(HERO_NAME.element(index));
             if self.slot.bit(HERO_LOCKS.word, index) {
                 self.node(node, "locked");
             }
@@ -53,7 +53,8 @@ impl Builder<'_> {
         let base = HERO_STATS.at(hero.index);
         let stats = self.node(hero.node, "stats");
         for index in 0..CURRENT.count {
-            let (current, maximum) = (base + CURRENT.at(index), base + MAXIMUM.at(index));
+            let current = base + CURRENT.at(index);
+            let maximum = base + MAXIMUM.at(index);
             if hero.occupied || self.slot.word(current) != 0 || self.slot.word(maximum) != 0 {
                 let stat = self.keyed(stats, "stat", index);
                 self.copy(stat, "cur", current);
@@ -65,34 +66,35 @@ impl Builder<'_> {
         }
         let base = EXPERIENCE.at(hero.index);
         for part in [EXP, EXP_NEXT] {
-            self.number(hero.node, part.name, base + part.word..base + part.end());
+            self.number(hero.node, part.name, part.within(base));
         }
     }
 
     fn sprites(&mut self, hero: Hero) {
-        let (stats, pictures) = (HERO_STATS.at(hero.index), HERO_PICS.at(hero.index));
+        let stats = HERO_STATS.at(hero.index);
+        let pictures = HERO_PICS.at(hero.index);
         let has_pictures = self.slot.word(PICS_MAGIC.word) == MAGIC;
         if has_pictures {
             self.copy(hero.node, "def_wep", pictures + DEFAULT_WEAPON.word);
         }
-        let (picture, palette) = (stats + WEAPON_PICTURE.word, stats + WEAPON_PALETTE.word);
+        let picture = stats + WEAPON_PICTURE.word;
+        let palette = stats + WEAPON_PALETTE.word;
         if hero.occupied || self.slot.word(picture) != 0 || self.slot.word(palette) != 0 {
             let weapon = self.node(hero.node, "wep");
             self.copy(weapon, "pic", picture);
             self.copy(weapon, "pal", palette);
         }
-        for part in [BATTLE_SPRITE, WALKABOUT_SPRITE]
-            .into_iter()
-            .filter(|_| has_pictures)
-        {
-            let sprite = self.node(hero.node, part.name);
-            self.copy_each(sprite, &["pic", "pal"], pictures + part.word);
+        if has_pictures {
+            for part in [BATTLE_SPRITE, WALKABOUT_SPRITE] {
+                let sprite = self.node(hero.node, part.name);
+                self.copy_each(sprite, &["pic", "pal"], pictures + part.word);
+            }
         }
     }
 
     fn battle_menu(&mut self, hero: Hero) {
-        let words = BATTLE_MENU.at(hero.index)..BATTLE_MENU.at(hero.index + 1);
-        if words.clone().all(|word| self.slot.word(word) == 0) {
+        let words = BATTLE_MENU.element(hero.index);
+        if self.slot.is_zero(words.clone()) {
             return;
         }
         let menus = self.node(hero.node, "battle_menus");
@@ -100,8 +102,13 @@ impl Builder<'_> {
             let line = self.keyed(menus, "menu", index);
             match self.slot.word(word) {
                 1.. => self.unbiased(line, "attack", word),
-                list @ -4..=-1 => _ = self.derived(line, "spells", word, i64::from(-list - 1)),
-                ITEMS_LINE => _ = self.node(line, "items"),
+                // -1 to -4 stand for spell lists 0 to 3.
+                stored @ -4..=-1 => {
+                    self.derived(line, "spells", word, i64::from(-stored - 1));
+                }
+                ITEMS_LINE => {
+                    self.derived(line, "items", word, Value::Null);
+                }
                 _ => {}
             }
         }
@@ -135,34 +142,42 @@ impl Builder<'_> {
         for index in 0..EQUIP.count {
             let word = EQUIPMENT.at(hero.index) + EQUIP.at(index);
             let is_weapon = index == 0;
-            if hero.occupied && is_weapon || self.slot.word(word) > 0 {
+            if (hero.occupied && is_weapon) || self.slot.word(word) > 0 {
                 let equip = self.keyed(equipment, "equip", index);
                 self.unbiased(equip, "item", word);
             }
         }
     }
 
+    /// The first bits are three groups of one for each element, and three switches follow them.
     fn hero_bits(&mut self, hero: Hero) {
+        const GROUPS: [&str; 3] = ["weak", "strong", "absorb"];
+        const SWITCHES: [&str; 3] = ["rename_on_add", "rename_on_status", "hide_empty_lists"];
+        const FIRST_SWITCH: usize = GROUPS.len() * ELEMENTS;
         let slot = self.slot;
-        let is_set =
-            |bit| slot.word(BITS_MAGIC.word) == MAGIC && slot.bit(HERO_BITS.at(hero.index), bit);
-        if (0..3 * ELEMENTS).any(is_set) {
+        if slot.word(BITS_MAGIC.word) != MAGIC {
+            return;
+        }
+        let words = HERO_BITS.element(hero.index);
+        let is_set = |bit| slot.bit(HERO_BITS.at(hero.index), bit);
+        if (0..FIRST_SWITCH).any(is_set) {
             let elements = self.node(hero.node, "elements");
             for element in 0..ELEMENTS {
-                for (group, name) in ["weak", "strong", "absorb"].into_iter().enumerate() {
+                for (group, name) in GROUPS.into_iter().enumerate() {
                     if is_set(group * ELEMENTS + element) {
                         self.keyed(elements, name, element);
                     }
                 }
             }
         }
-        for (name, bit) in ["rename_on_add", "rename_on_status", "hide_empty_lists"]
-            .into_iter()
-            .zip(3 * ELEMENTS..)
-        {
+        for (name, bit) in SWITCHES.into_iter().zip(FIRST_SWITCH..) {
             if is_set(bit) {
                 self.node(hero.node, name);
             }
+        }
+        let mut nameless_bits = FIRST_SWITCH + SWITCHES.len()..16 * words.len();
+        if !nameless_bits.any(is_set) {
+            self.carry(words);
         }
     }
 }

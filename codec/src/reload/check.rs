@@ -1,65 +1,73 @@
+//! The ways into a document: each reads it, applies more or fewer rules, and names the findings'
+//! fields.
+
 use std::hash::BuildHasher;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Document, name_fields, read, rules};
+use super::document::Document;
+use super::paths::{NoSchema, name_fields};
+use super::tree::Tree;
+use super::{read, rules};
 use crate::text::excerpt;
-use crate::{Decoded, Findings};
+use crate::{Decoded, Error, Findings};
+
+/// Reads the whole tree. [`check`] looks at the names too.
+pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
+    let mut decoded = read::decode_unnamed(bytes);
+    name_fields(&decoded.value, NoSchema, &mut decoded.findings);
+    decoded
+}
 
 /// Applies every rule of the container.
 pub fn check(bytes: &[u8]) -> Findings {
-    let Decoded {
-        value,
-        mut findings,
-    } = decode_checked(bytes);
-    name_fields(&value, None, &mut findings);
-    findings
+    let mut decoded = decode_checked(bytes);
+    name_fields(&decoded.value, NoSchema, &mut decoded.findings);
+    decoded.findings
 }
 
 /// Decodes and applies every rule of the container, leaving the findings' fields unnamed.
 pub(crate) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
-    let Decoded {
-        value: mut document,
-        mut findings,
-    } = read::decode_unnamed(bytes);
-    if document.names_whole {
-        check_names(&mut document, &mut findings);
+    let mut decoded = read::decode_unnamed(bytes);
+    if decoded.value.names_whole {
+        check_names(&mut decoded.value, &mut decoded.findings);
     }
-    Decoded {
-        value: document,
-        findings,
+    decoded
+}
+
+impl Tree {
+    /// Reads a whole document.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`] if it has an error.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        let document = decode(bytes).into_result()?;
+        Ok(Self::from(&document))
     }
 }
 
 fn check_names(document: &mut Document<'_>, findings: &mut Findings) {
-    let (names, hasher) = (&document.names, DefaultHashBuilder::default());
+    // One search of the table spares a search of each name.
     let any_nul = memchr::memchr(0, &document.bytes[document.table.clone()]).is_some();
-    let mut seen = HashTable::with_capacity(names.len());
-    for &name in names {
+    let hasher = DefaultHashBuilder::default();
+    let mut seen = HashTable::with_capacity(document.names.len());
+    for &name in &document.names {
         let (rule, expected) = if any_nul && name.contains(&0) {
             document.names_whole = false;
             (&rules::BAD_TABLE, "a name without NUL")
         } else {
-            match seen.entry(
-                hasher.hash_one(name),
-                |&other| other == name,
-                |other| hasher.hash_one(other),
-            ) {
-                Entry::Occupied(_) => (&rules::DUPLICATE_NAME, "a new name"),
-                Entry::Vacant(place) => {
-                    place.insert(name);
-                    continue;
-                }
+            let is_same = |&other: &&[u8]| other == name;
+            let rehash = |&other: &&[u8]| hasher.hash_one(other);
+            if let Entry::Vacant(place) = seen.entry(hasher.hash_one(name), is_same, rehash) {
+                place.insert(name);
+                continue;
             }
+            (&rules::DUPLICATE_NAME, "a new name")
         };
-        // A stored name is a part of the input, and the byte before it is of its length.
+        // A stored name is a part of the input, and the byte before it belongs to its length.
         let start = name.as_ptr().addr() - document.bytes.as_ptr().addr();
-        findings.add(
-            rule,
-            start - 1..start + name.len(),
-            "",
-            format_args!("expected {expected}, found \"{}\"", excerpt(name)),
-        );
+        let message = format_args!("expected {expected}, found \"{}\"", excerpt(name));
+        findings.add(rule, start - 1..start + name.len(), "", message);
     }
 }

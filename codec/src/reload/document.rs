@@ -1,6 +1,8 @@
+//! A decoded document: a flat tape of nodes over the input's bytes.
+
 use std::ops::Range;
 
-use super::head::{self, kind};
+use super::head::{self, SIZE_LEN, kind};
 use super::vli;
 use super::write::{self, Flat};
 use crate::{Error, Span, Value};
@@ -8,7 +10,8 @@ use crate::{Error, Span, Value};
 /// One node on the tape, which lists them parents first.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cell {
-    pub(super) start: u32,
+    /// Where the node's bytes start.
+    pub(crate) start: u32,
     /// The index of the first cell that is not this node or a descendant.
     pub(crate) after: u32,
     pub(crate) name: u16,
@@ -29,14 +32,21 @@ impl Cell {
         }
     }
 
+    /// Where the index of the node's name is.
+    pub(super) fn name_at(self) -> usize {
+        self.start as usize + SIZE_LEN
+    }
+
     #[inline(always)]
     fn value_at(self) -> usize {
         self.start as usize + usize::from(self.value)
     }
 
+    /// The indices of the children of the cell at `parent`.
     #[inline(always)]
     pub(super) fn children(cells: &[Cell], parent: u32) -> impl Iterator<Item = u32> {
-        let (mut next, end) = (parent + 1, cells[parent as usize].after);
+        let mut next = parent + 1;
+        let end = cells[parent as usize].after;
         std::iter::from_fn(move || {
             (next < end).then(|| {
                 let child = next;
@@ -55,6 +65,7 @@ pub struct Document<'a> {
     pub(super) names: Vec<&'a [u8]>,
     /// Where the root ends, or else where reading stopped.
     pub(super) nodes_end: usize,
+    /// The bytes of the name table that were read.
     pub(super) table: Range<usize>,
     pub(super) nodes_whole: bool,
     pub(crate) names_whole: bool,
@@ -62,13 +73,12 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn empty(bytes: &'a [u8]) -> Self {
-        let (cells, names, table) = (Vec::new(), vec![&b""[..]], bytes.len()..bytes.len());
         Self {
             bytes,
-            cells,
-            names,
+            cells: Vec::new(),
+            names: vec![b""],
             nodes_end: 0,
-            table,
+            table: bytes.len()..bytes.len(),
             nodes_whole: false,
             names_whole: false,
         }
@@ -81,12 +91,10 @@ impl<'a> Document<'a> {
 
     /// Every node, parents first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (0..self.cells.len() as u32).map(|index| Node {
-            document: self,
-            index,
-        })
+        (0..self.cells.len() as u32).map(|index| self.at(index))
     }
 
+    /// The node with this place on the tape.
     pub(crate) fn at(&self, index: u32) -> Node<'_> {
         Node {
             document: self,
@@ -127,32 +135,33 @@ impl<'a> Document<'a> {
     /// # Errors
     /// [`Error::Invalid`] if a name holds a NUL or a limit is passed.
     pub fn encode_with_names(&self, names: &[&[u8]]) -> Result<Vec<u8>, Error> {
-        let nodes = self.cells.iter().zip(0..).map(|(&cell, index)| {
-            let children = if cell.after == index + 1 {
-                0
-            } else {
-                Cell::children(&self.cells, index).count()
-            };
-            match cell.kind {
-                // These two have no shorter form to look for.
-                kind @ (kind::NULL | kind::I8) => {
-                    let number = self.bytes[cell.value_at()].into();
-                    Flat {
-                        name: cell.name.into(),
-                        kind,
-                        number,
-                        bytes: &[],
-                        children,
-                    }
-                }
-                kind => Flat::new(
-                    cell.name.into(),
-                    head::value(self.bytes, kind, cell.value_at()).0,
-                    children,
-                ),
-            }
-        });
+        let cells = self.cells.iter().zip(0..);
+        let nodes = cells.map(|(&cell, index)| self.flatten(cell, index));
         write::encode(nodes, names, self.bytes.len())
+    }
+
+    #[inline(always)]
+    fn flatten(&self, cell: Cell, index: u32) -> Flat<'a> {
+        let name = cell.name.into();
+        let children = if cell.after == index + 1 {
+            0
+        } else {
+            Cell::children(&self.cells, index).count()
+        };
+        match cell.kind {
+            // These two have no shorter form to look for.
+            kind @ (kind::NULL | kind::I8) => Flat {
+                name,
+                kind,
+                number: self.bytes[cell.value_at()].into(),
+                bytes: &[],
+                children,
+            },
+            kind => {
+                let (value, _) = head::value(self.bytes, kind, cell.value_at());
+                Flat::new(name, value, children)
+            }
+        }
     }
 
     /// The integer of a cell whose kind is an integer's.
@@ -168,7 +177,7 @@ impl<'a> Document<'a> {
 /// A node of a [`Document`].
 #[derive(Debug, Clone, Copy)]
 pub struct Node<'d> {
-    document: &'d Document<'d>,
+    pub(super) document: &'d Document<'d>,
     pub(crate) index: u32,
 }
 
@@ -188,18 +197,15 @@ impl<'d> Node<'d> {
     }
 
     /// Whether the node has this name.
-    pub fn is(self, name: &str) -> bool {
+    pub(crate) fn is(self, name: &str) -> bool {
         self.name() == Some(name.as_bytes())
     }
 
     /// The value.
     pub fn value(self) -> Value<'d> {
-        head::value(
-            self.document.bytes,
-            self.cell().kind,
-            self.cell().value_at(),
-        )
-        .0
+        let cell = self.cell();
+        let (value, _) = head::value(self.document.bytes, cell.kind, cell.value_at());
+        value
     }
 
     /// The children in order.
@@ -224,27 +230,31 @@ impl<'d> Node<'d> {
 
     /// The node's own bytes, from its size to its count of children.
     pub fn span(self) -> Span {
-        let (cell, bytes) = (self.cell(), self.document.bytes);
-        let count = self.value_span().range().end;
-        let end = vli::read(bytes, count).filter(|_| cell.kind != kind::DAMAGED);
-        (cell.start as usize..end.map_or(count, |(_, end)| end)).into()
+        let cell = self.cell();
+        let value_end = self.value_span().range().end;
+        let end = match vli::read(self.document.bytes, value_end) {
+            Some((_, count_end)) if cell.kind != kind::DAMAGED => count_end,
+            _ => value_end,
+        };
+        (cell.start as usize..end).into()
     }
 
     /// The bytes of all its descendants.
     pub(crate) fn descendant_bytes(self) -> &'d [u8] {
-        let (cells, cell) = (&self.document.cells, self.cell());
-        let end = cells
-            .get(cell.after as usize)
-            .map_or(self.document.nodes_end, |next| next.start as usize);
-        self.document
-            .bytes
-            .get(self.span().range().end..end)
-            .unwrap_or_default()
+        let document = self.document;
+        let start = self.span().range().end;
+        let end = match document.cells.get(self.cell().after as usize) {
+            Some(next) => next.start as usize,
+            None => document.nodes_end,
+        };
+        document.bytes.get(start..end).unwrap_or_default()
     }
 
     /// The bytes of the value; for a string, with its length.
     pub fn value_span(self) -> Span {
-        let (cell, at) = (self.cell(), self.cell().value_at());
-        (at..head::value(self.document.bytes, cell.kind, at).1).into()
+        let cell = self.cell();
+        let start = cell.value_at();
+        let (_, end) = head::value(self.document.bytes, cell.kind, start);
+        (start..end).into()
     }
 }

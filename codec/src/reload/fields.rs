@@ -1,250 +1,160 @@
-//! Nodes as fields with paths, and back.
+//! A document as fields: its header, its nodes with their paths, and its name table.
 
 use std::fmt::Write;
 
-use hashbrown::HashMap;
-
+use super::document::{Document, Node};
 use super::head::kind;
-use super::{Document, HEADER_LEN, Node, NodeId, Tree, names, read, vli};
-use crate::error::invalid;
-use crate::field::{Assembler, Field, Role, Step, Visitor, visit_unparsed};
-use crate::schema::{Kind, Place, Schema};
-use crate::{Error, Findings, Value};
+use super::paths::{Guide, key_of};
+use super::twins::Twins;
+use super::view::NodeView;
+use super::{names, read, vli};
+use crate::field::{Field, FieldKind, Role, Visitor, visit_unparsed};
+use crate::path::{spell_name, spell_suffix};
+use crate::value::Value;
 
-/// The node's key, if its place in the schema is a keyed one.
-fn key(node: Node<'_>, place: Option<Place>) -> Option<i64> {
-    place
-        .filter(|place| place.row().kind == Kind::Key)
-        .and(node.value().int())
-}
-
-/// Appends a node's step to a path. `nth` counts it among the siblings with its name and key.
-fn push_step(path: &mut String, node: Node<'_>, key: Option<i64>, nth: usize, longest: usize) {
-    let _ = match node.name() {
-        Some(name) => write!(
-            path,
-            "{}",
-            Step::show(&name[..name.len().min(longest)], key, nth)
-        ),
-        None => write!(path, "?{}", node.name_index()),
-    };
-}
-
-/// Gives each finding the path of the node that its bytes are in, and sorts them.
-pub(crate) fn name_fields(
-    document: &Document<'_>,
-    schema: Option<&'static Schema>,
-    findings: &mut Findings,
-) {
-    for finding in findings.iter_mut() {
-        if (HEADER_LEN..document.nodes_end).contains(&finding.span.offset) {
-            let below = std::mem::replace(
-                &mut finding.field,
-                path_at(document, schema, finding.span.offset),
-            );
-            if !finding.field.is_empty() && !below.is_empty() {
-                finding.field.push('/');
-            }
-            finding.field.push_str(&below);
-        }
-    }
-    findings.sort();
-}
-
-/// The path of the last node that starts at or before `offset`, cut to fit in a message.
-fn path_at(document: &Document<'_>, schema: Option<&'static Schema>, offset: usize) -> String {
-    const LONGEST_NAME: usize = 60;
-    const STEPS_AT_EACH_END: usize = 6;
-    let mut steps = Vec::new();
-    let (mut parent, mut place) = (document.root(), schema.map(Schema::root));
-    while let Some(above) = parent {
-        let earlier = || {
-            above
-                .children()
-                .take_while(|child| child.cell().start as usize <= offset)
-        };
-        parent = earlier().last();
-        if let Some(node) = parent {
-            place = place.and_then(|place| place.child(node.name()?));
-            let twin = |other: &Node<'_>| {
-                other.name() == node.name() && key(*other, place) == key(node, place)
-            };
-            let mut step = String::new();
-            push_step(
-                &mut step,
-                node,
-                key(node, place),
-                earlier().filter(twin).count(),
-                LONGEST_NAME,
-            );
-            steps.push(step);
-        }
-    }
-    if steps.len() > 2 * STEPS_AT_EACH_END + 1 {
-        steps.splice(
-            STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END,
-            ["…".to_owned()],
-        );
-    }
-    steps.join("/")
-}
-
-/// A node whose descendants are being visited.
-struct Level {
-    after: u32,
-    path_len: usize,
-    place: Option<Place>,
-    /// How often each name and key has come up among its children.
-    seen: HashMap<(usize, Option<i64>), usize>,
-}
-
-pub(crate) fn fields_by_schema(bytes: &[u8], schema: Option<&'static Schema>, visit: Visitor<'_>) {
+/// Walks a document, damaged or not. `guide` is the root's.
+pub(crate) fn fields(bytes: &[u8], guide: impl Guide, visit: Visitor<'_>) {
     let document = read::decode_unnamed(bytes).value;
     let mut at = 0;
     if let Some(root) = document.root() {
-        let meaning = "magic, version, header length, offset of the name table";
+        at = root.span().offset;
         visit(&Field {
-            meaning,
-            ..Field::new(Role::Derived, "header", Value::Null, 0..HEADER_LEN)
+            meaning: "magic, version, header length, offset of the name table",
+            ..Field::new(Role::Derived, "header", Value::Null, 0..at)
         });
-        at = HEADER_LEN;
-        let name = root.name().unwrap_or_default();
-        visit(&Field::new(Role::Encoding, "root", name.into(), at..at));
+        let root_name = NodeView::name(root).into();
+        visit(&Field::new(Role::Encoding, "root", root_name, at..at));
     }
-    // Copies of a name in the table count as one name.
-    let mut first_copies = HashMap::new();
-    let copies = document.names().iter().enumerate();
-    let copies: Vec<_> = copies
-        .map(|(at, name)| *first_copies.entry(name).or_insert(at))
-        .collect();
-
-    let mut path = String::new();
-    let mut levels: Vec<Level> = Vec::new();
-    for node in document
-        .nodes()
-        .filter(|node| node.cell().kind != kind::DAMAGED)
-    {
-        while levels.pop_if(|level| level.after <= node.index).is_some() {}
-        let (mut place, mut name_start) = (schema.map(Schema::root), 0);
-        if let Some(parent) = levels.last_mut() {
-            place = parent.place.and_then(|place| place.child(node.name()?));
-            path.truncate(parent.path_len);
-            path.extend((parent.path_len > 0).then_some('/'));
-            name_start = path.len();
-            let name = copies
-                .get(node.name_index())
-                .copied()
-                .unwrap_or(node.name_index());
-            let nth = parent.seen.entry((name, key(node, place))).or_insert(0);
-            *nth += 1;
-            push_step(&mut path, node, key(node, place), *nth, usize::MAX);
-        }
-        let (row, span) = (place.map(Place::row), node.span());
-        visit_unparsed(at..span.offset, visit);
-        visit(&Field {
-            name: &path[name_start..],
-            depth: levels.len(),
-            binary: row.is_some_and(|row| row.kind == Kind::Blob),
-            refers_to: row.and_then(|row| row.referent(node.value().int()?)),
-            meaning: row.map_or("", |row| row.meaning),
-            ..Field::new(Role::Data, &path, node.value(), span.range())
-        });
-        at = span.range().end;
-        let (after, path_len) = (node.cell().after, path.len());
-        levels.push(Level {
-            after,
-            path_len,
-            place,
-            seen: HashMap::new(),
-        });
-    }
-    if let Some((count, end)) = vli::read(&bytes[..document.table.end], document.table.start)
-        && at <= document.table.start
-    {
-        visit_unparsed(at..document.table.start, visit);
-        visit(&Field::new(
-            Role::Derived,
-            "name count",
-            count.into(),
-            document.table.start..end,
-        ));
-        at = end;
-        while let Some((name, end)) = names::name_at(&bytes[..document.table.end], at) {
-            visit(&Field::new(Role::Encoding, "name", name.into(), at..end));
-            at = end;
+    let mut walk = Walk {
+        root_guide: guide,
+        twins: Twins::new(&document),
+        ancestors: Vec::new(),
+        path: String::new(),
+    };
+    for node in document.nodes() {
+        if node.cell().kind != kind::DAMAGED {
+            visit_unparsed(at..node.span().offset, visit);
+            walk.visit_node(node, visit);
+            at = node.span().range().end;
         }
     }
+    at = visit_name_table(bytes, &document, at, visit);
     visit_unparsed(at..bytes.len(), visit);
 }
 
-/// Builds a document from fields. It needs no schema, since a path holds each key.
-#[derive(Default)]
-pub(crate) struct TreeAssembler {
-    tree: Option<Tree>,
-    /// The last node at each depth below the root, with its step.
-    open: Vec<(NodeId, String)>,
-    names: Vec<Vec<u8>>,
+/// Visits the nodes in order. One path grows and shrinks with the walk, so depth costs nothing.
+struct Walk<'d, G> {
+    root_guide: G,
+    twins: Twins<'d>,
+    ancestors: Vec<Ancestor<G>>,
+    path: String,
 }
 
-impl TreeAssembler {
-    fn push_node(&mut self, field: &Field<'_>) -> Result<(), Error> {
-        let tree = self.tree.as_mut().ok_or_else(no_root)?;
-        if field.path.is_empty() {
-            tree.set_value(tree.root().id(), field.value);
-            return Ok(());
+/// A node whose descendants are being visited.
+struct Ancestor<G> {
+    /// The index of the first node that is not inside it.
+    after: u32,
+    path_len: usize,
+    guide: G,
+    /// Whether the engine uses it, and not a twin of it or of one of its ancestors.
+    is_used: bool,
+}
+
+impl<G: Guide> Walk<'_, G> {
+    fn visit_node(&mut self, node: Node<'_>, visit: Visitor<'_>) {
+        let has_ended = |ancestor: &mut Ancestor<G>| ancestor.after <= node.index;
+        while self.ancestors.pop_if(has_ended).is_some() {}
+
+        let occurrence = self.twins.occurrence(node);
+        let mut guide = self.root_guide;
+        let mut is_used = true;
+        let mut name = 0..0;
+        if let Some(parent) = self.ancestors.last() {
+            guide = parent.guide.child(NodeView::name(node));
+            is_used = parent.is_used && occurrence.counts(guide);
+            self.path.truncate(parent.path_len);
+            name = push_step(&mut self.path, node, guide, occurrence.shown(guide));
         }
-        let mut steps: Vec<_> = field.path.split('/').collect();
-        let name = steps.pop().unwrap_or_default();
-        let above = field.depth.checked_sub(1).unwrap_or(steps.len());
-        let follows_parent = self.open.len() >= above
-            && steps
-                .iter()
-                .zip(&self.open)
-                .all(|(step, (_, open))| step == open);
-        if !follows_parent {
-            return Err(invalid!(
-                "a field must follow its parent, or a sibling and its children"
-            ));
-        }
-        self.open.truncate(above);
-        let step = Step::parse(name)?;
-        let value = match (step.key, field.value) {
-            (None, value) => value,
-            (Some(key), value) if value == Value::Null || value == Value::Int(key) => key.into(),
-            (Some(key), value) => return Err(invalid!("expected the key {key}, found {value}")),
+
+        let has_children = node.children().next().is_some();
+        let mut field = Field {
+            step: &self.path[name.start..],
+            name: &self.path[name],
+            depth: self.ancestors.len(),
+            has_children,
+            kind: kind_without_schema(node.value(), has_children),
+            ..Field::new(Role::Data, &self.path, node.value(), node.span().range())
         };
-        let parent = self.open.last().map_or(tree.root().id(), |(id, _)| *id);
-        self.open
-            .push((tree.append(parent, step.name, value), name.to_owned()));
-        Ok(())
-    }
-}
-
-fn no_root() -> Error {
-    invalid!("the first field must be the encoding `root`, with the root's name")
-}
-
-impl Assembler for TreeAssembler {
-    fn push(&mut self, field: &Field<'_>) -> Result<(), Error> {
-        match (field.role, field.path, field.value) {
-            (Role::Data, ..) => self.push_node(field)?,
-            (_, "root", Value::Bytes(name)) if self.tree.is_none() => {
-                self.tree = Some(Tree::new(name))
-            }
-            (_, "name", Value::Bytes(name)) => self.names.push(name.to_vec()),
-            _ => {
-                return Err(invalid!(
-                    "expected the encoding `name`, or one `root`, with text"
-                ));
-            }
+        if !occurrence.counts(guide) {
+            field.twin = occurrence.nth;
         }
-        Ok(())
-    }
+        guide.describe(&mut field, is_used);
+        visit(&field);
 
-    fn finish(self: Box<Self>) -> Result<Vec<u8>, Error> {
-        self.tree
-            .ok_or_else(no_root)?
-            .renamed(self.names.iter().map(Vec::as_slice))
-            .encode()
+        if has_children {
+            self.twins.rank_children(node, guide);
+            self.ancestors.push(Ancestor {
+                after: node.cell().after,
+                path_len: self.path.len(),
+                guide,
+                is_used,
+            });
+        }
     }
+}
+
+/// Appends a node's step to its parent's path, and returns where the step's name is.
+fn push_step(
+    path: &mut String,
+    node: Node<'_>,
+    guide: impl Guide,
+    nth: Option<usize>,
+) -> std::ops::Range<usize> {
+    if !path.is_empty() {
+        path.push('/');
+    }
+    let start = path.len();
+    // Writing to a string cannot fail.
+    let Some(name) = node.name() else {
+        let _ = write!(path, "?{}", node.name_index());
+        return start..path.len();
+    };
+    let _ = write!(path, "{}", spell_name(name));
+    let end = path.len();
+    let _ = write!(path, "{}", spell_suffix(name, key_of(node, guide), nth));
+    start..end
+}
+
+fn kind_without_schema(value: Value<'_>, has_children: bool) -> FieldKind {
+    match value {
+        Value::Null if has_children => FieldKind::Container,
+        Value::Null => FieldKind::Flag,
+        _ => FieldKind::Plain,
+    }
+}
+
+/// Visits as much of the name table as lies after `at`, and returns where that ends.
+fn visit_name_table(bytes: &[u8], document: &Document<'_>, at: usize, visit: Visitor<'_>) -> usize {
+    let start = document.table.start;
+    let up_to_table_end = &bytes[..document.table.end];
+    let Some((count, mut end)) = vli::read(up_to_table_end, start).filter(|_| at <= start) else {
+        return at;
+    };
+    visit_unparsed(at..start, visit);
+    visit(&Field::new(
+        Role::Derived,
+        "name count",
+        count.into(),
+        start..end,
+    ));
+    while let Some((name, name_end)) = names::name_at(up_to_table_end, end) {
+        visit(&Field::new(
+            Role::Encoding,
+            "name",
+            name.into(),
+            end..name_end,
+        ));
+        end = name_end;
+    }
+    end
 }

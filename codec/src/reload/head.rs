@@ -6,6 +6,14 @@ use super::vli;
 use crate::Value;
 use crate::limits::{MAX_NAMES, MAX_SAVE_BYTES};
 
+/// The bytes of a node's size, which does not count them.
+pub(super) const SIZE_LEN: usize = 4;
+/// A size, and a byte each for the name, the type and the count of children.
+pub(super) const SMALLEST_NODE: usize = SIZE_LEN + 3;
+
+/// The room that a stack of open nodes starts with. Few saves are deeper.
+pub(super) const USUAL_DEPTH: usize = 16;
+
 /// The type codes.
 pub(crate) mod kind {
     pub(crate) const NULL: u8 = 0;
@@ -19,6 +27,7 @@ pub(crate) mod kind {
     pub(crate) const DAMAGED: u8 = 7;
 }
 
+/// What a node's own bytes say. Positions are from the start of the file.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Head {
     /// The size field as it is stored.
@@ -36,9 +45,12 @@ pub(super) struct Head {
     pub(super) body: usize,
 }
 
+/// Why a node's own bytes cannot be read.
 pub(super) enum Fault {
     EndOfInput,
+    /// The type code at this position is unknown.
     Type(usize),
+    /// This length, which these bytes hold, is impossible.
     StringLength(i64, Range<usize>),
 }
 
@@ -57,10 +69,11 @@ pub(super) fn read(
         Ok((value, end))
     };
     let size = u32::from_le_bytes(array(bytes, start).ok_or(Fault::EndOfInput)?);
-    let (name, kind_at) = read_vli(start + 4)?;
+    let (name, kind_at) = read_vli(start + SIZE_LEN)?;
     let kind = *bytes.get(kind_at).ok_or(Fault::EndOfInput)?;
     let value = kind_at + 1;
     let count = if kind <= kind::I16 {
+        // The first three codes are also their widths.
         value + usize::from(kind)
     } else if kind == kind::BYTES {
         let (length, text) = read_vli(value)?;
@@ -74,7 +87,8 @@ pub(super) fn read(
         return Err(Fault::Type(kind_at));
     };
     let (children, body) = read_vli(count)?;
-    if (kind::I16..=kind::I64).contains(&kind) && int_kind(int(bytes, kind, value)) != kind {
+    let is_wide_int = (kind::I16..=kind::I64).contains(&kind);
+    if is_wide_int && int_kind(int(bytes, kind, value)) != kind {
         padded(kind_at..count);
     }
     let children = children.clamp(-1, MAX_SAVE_BYTES as i64) as i32;
@@ -89,110 +103,17 @@ pub(super) fn read(
     })
 }
 
-/// Takes the nodes that [`read_common`] reads.
-pub(super) trait Sink {
-    /// Says whether it took the node.
-    fn take(&mut self, head: Head) -> bool;
-}
-
-/// A shortcut to what [`read`] gives for nearly all nodes: those with no padding, and fewer
-/// than 64 children and bytes of string. Says whether the node was one of those, and `sink` took it.
-///
-/// The sink is inlined once for each shape of node, with that shape's offsets as constants.
+/// Where a node that starts at `start` ends, if it has this size.
 #[inline(always)]
-pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> bool {
-    let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) else {
-        return false;
-    };
-    let common = Common {
-        bytes,
-        window,
-        start,
-    };
-    match (window[4], window[5]) {
-        (name @ ..0x40, _) => common.with_name(name.into(), 6, sink),
-        (low @ 0x80..0xc0, high @ 1..0x80) => {
-            common.with_name(u16::from(low & 0x3f) | u16::from(high) << 6, 7, sink)
-        }
-        _ => false,
-    }
+pub(super) fn end_of(start: usize, size: u32) -> usize {
+    let end = start as u64 + SIZE_LEN as u64 + u64::from(size);
+    usize::try_from(end).unwrap_or(usize::MAX)
 }
 
-#[derive(Clone, Copy)]
-struct Common<'a> {
-    bytes: &'a [u8],
-    window: &'a [u8; 16],
-    start: usize,
-}
-
-impl Common<'_> {
-    #[inline(always)]
-    fn with_name(self, name: u16, value: usize, sink: &mut impl Sink) -> bool {
-        let kind = self.window[value - 1];
-        if kind == kind::I8 {
-            self.with_kind(name, value, kind::I8, 1, sink)
-        } else if kind == kind::NULL {
-            self.with_kind(name, value, kind::NULL, 0, sink)
-        } else if kind == kind::BYTES {
-            self.with_string(name, value, sink).unwrap_or(false)
-        } else if kind == kind::I16 {
-            self.is_shortest(kind::I16, value) && self.with_kind(name, value, kind::I16, 2, sink)
-        } else {
-            (kind == kind::FLOAT || self.is_shortest(kind, value))
-                && self.with_kind(name, value, kind, width(kind).min(8), sink)
-        }
-    }
-
-    #[inline(always)]
-    fn is_shortest(self, kind: u8, value: usize) -> bool {
-        int_kind(int(self.window, kind, value)) == kind
-    }
-
-    #[inline(always)]
-    fn with_string(self, name: u16, value: usize, sink: &mut impl Sink) -> Option<bool> {
-        let width = 1 + usize::from(Some(self.window[value]).filter(|&length| length < 0x40)?);
-        let children = *self.bytes.get(self.start + value + width)?;
-        Some(self.finish(name, value, kind::BYTES, width, children, sink))
-    }
-
-    #[inline(always)]
-    fn with_kind(
-        self,
-        name: u16,
-        value: usize,
-        kind: u8,
-        width: usize,
-        sink: &mut impl Sink,
-    ) -> bool {
-        self.finish(name, value, kind, width, self.window[value + width], sink)
-    }
-
-    #[inline(always)]
-    fn finish(
-        self,
-        name: u16,
-        value: usize,
-        kind: u8,
-        width: usize,
-        children: u8,
-        sink: &mut impl Sink,
-    ) -> bool {
-        let (window, value) = (self.window, self.start + value);
-        let (size, count) = (
-            u32::from_le_bytes([window[0], window[1], window[2], window[3]]),
-            value + width,
-        );
-        children < 0x40
-            && sink.take(Head {
-                size,
-                name,
-                kind,
-                value,
-                children: children.into(),
-                count,
-                body: count + 1,
-            })
-    }
+/// Where the size of the node at `start` says that it ends.
+pub(super) fn stated_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let size = u32::from_le_bytes(array(bytes, start)?);
+    Some(end_of(start, size))
 }
 
 /// Any index that is out of range becomes one that no table reaches.
@@ -204,12 +125,14 @@ pub(super) fn name_index(stored: i64) -> u16 {
 #[inline(always)]
 pub(super) fn width(kind: u8) -> usize {
     static WIDTHS: [u8; 8] = [0, 1, 2, 4, 8, 8, 0, 0];
-    WIDTHS[usize::from(kind & 7)].into()
+    // The remainder spares a bounds check.
+    WIDTHS[usize::from(kind) % WIDTHS.len()].into()
 }
 
 /// The narrowest kind that holds `value`.
 #[inline(always)]
 pub(super) fn int_kind(value: i64) -> u8 {
+    // Each narrower kind that is too small moves it on by one, with no branch.
     kind::I8
         + u8::from(i8::try_from(value).is_err())
         + u8::from(i16::try_from(value).is_err())
@@ -221,10 +144,11 @@ pub(super) fn int_kind(value: i64) -> u8 {
 pub(super) fn int(bytes: &[u8], kind: u8, at: usize) -> i64 {
     // Loading eight bytes and shifting the spare ones out spares a branch on the width.
     let word = array(bytes, at).unwrap_or_else(|| last_bytes(&bytes[at..]));
-    let spare = (64 - 8 * width(kind) as u32) % 64;
+    let spare = (i64::BITS - u8::BITS * width(kind) as u32) % i64::BITS;
     i64::from_le_bytes(word) << spare >> spare
 }
 
+/// The end of the file, filled up with zeros.
 #[cold]
 fn last_bytes(rest: &[u8]) -> [u8; 8] {
     std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))
@@ -246,6 +170,7 @@ pub(super) fn value(bytes: &[u8], kind: u8, at: usize) -> (Value<'_>, usize) {
     (value, at + width(kind))
 }
 
+/// The `N` bytes at `at`, unless the input ends first.
 #[inline(always)]
 pub(super) fn array<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
     bytes.get(at..at + N)?.try_into().ok()

@@ -16,59 +16,45 @@
 //! # Ok::<(), savecheck_codec::Error>(())
 //! ```
 
+mod arena;
+mod assemble;
 mod check;
+mod common;
 mod document;
 mod fields;
+mod format;
+mod from_tape;
 mod head;
+mod header;
+mod name_set;
 mod names;
 mod nodes;
+mod paths;
 mod read;
-pub mod rules;
+mod recount;
+mod rewrite;
+pub(crate) mod rules;
+mod tape;
 mod tree;
+mod twins;
+mod view;
 mod vli;
 mod write;
 
-pub use check::check;
+pub use arena::NodeId;
+pub use check::{check, decode};
+pub use document::{Document, Node};
+pub use format::FORMAT;
+pub use recount::recount_names;
+pub use tree::{Tree, TreeNode};
+pub use view::NodeView;
+
+pub(crate) use assemble::TreeAssembler;
 pub(crate) use check::decode_checked;
 pub(crate) use document::Cell;
-pub use document::{Document, Node};
-pub(crate) use fields::{TreeAssembler, fields_by_schema, name_fields};
+pub(crate) use fields::fields;
 pub(crate) use head::kind;
-pub use read::decode;
-pub use tree::{NodeId, Tree, TreeNode};
-
-use crate::file::UTF8_BOM;
-use crate::{Format, Likeness};
-
-const MAGIC: &[u8] = b"RELD";
-/// The magic, format version 1, and the header's own length. The name table's offset follows.
-const FIXED_HEADER: &[u8] = b"RELD\x01\x0d\0\0\0";
-const HEADER_LEN: usize = 13;
-
-/// RELOAD documents that are no saves, in the list of formats.
-pub static FORMAT: Format = Format {
-    name: "reload",
-    rules: rules::ALL,
-    by_name: |_| Likeness::No,
-    by_content,
-    check,
-    fields: |bytes, visit| fields_by_schema(bytes, None, visit),
-    assembler: || Box::new(TreeAssembler::default()),
-};
-
-pub(crate) fn by_content(bytes: &[u8]) -> Likeness {
-    let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
-    if bytes.starts_with(MAGIC) {
-        Likeness::Strong
-    } else if bytes.get(MAGIC.len()..FIXED_HEADER.len()) == Some(&FIXED_HEADER[MAGIC.len()..]) {
-        Likeness::Weak
-    } else {
-        Likeness::No
-    }
-}
-
-/// The root's name, without decoding the rest. `None` if damage hides it.
-pub(crate) fn root_name(bytes: &[u8]) -> Option<&[u8]> {
-    let (index, _) = vli::read(bytes, HEADER_LEN + 4)?;
-    names::peek(bytes, read::table_offset(bytes)?, index)
-}
+pub(crate) use name_set::{NameSet, Renumbering};
+pub(crate) use paths::{Guide, name_fields, step_to};
+pub(crate) use read::root_name;
+pub(crate) use rewrite::{Rewriter, rewrite};

@@ -7,6 +7,7 @@ use crate::limits::{MAX_NAME_BYTES, MAX_NAMES};
 use crate::text::plural;
 use crate::{Findings, Severity};
 
+/// A file's name table, as far as it could be read.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Table<'a> {
     /// Index 0 is the empty name, which the file does not store.
@@ -44,19 +45,16 @@ impl<'a> Table<'a> {
         }
         table.note_padding(bytes, start, at);
         table.declared = count as usize;
+        // A name takes a byte at least, so a false count cannot claim much memory.
         table.names.reserve(table.declared.min(bytes.len() - at));
         for read in 0..table.declared {
-            match name_at(bytes, at) {
-                Some((name, end)) => {
-                    table.note_padding(bytes, at, end - name.len());
-                    table.names.push(name);
-                    at = end;
-                }
-                None => {
-                    table.report_unreadable(bytes, at, read);
-                    break;
-                }
-            }
+            let Some((name, end)) = name_at(bytes, at) else {
+                table.report_unreadable(bytes, at, read);
+                break;
+            };
+            table.note_padding(bytes, at, end - name.len());
+            table.names.push(name);
+            at = end;
         }
         table.range = start..at;
         table
@@ -67,15 +65,23 @@ impl<'a> Table<'a> {
         self.is_sound() && self.range.end == bytes.len()
     }
 
+    /// Whether it has every name that its count promises.
+    pub(super) fn is_whole(&self) -> bool {
+        !self.range.is_empty() && self.names.len() > self.declared
+    }
+
+    /// Whether it is there and has no error.
     pub(super) fn is_sound(&self) -> bool {
         !self.range.is_empty() && self.findings.worst() != Some(Severity::Error)
     }
 
     /// How many more names follow the table, if names are all that follows it.
     pub(super) fn uncounted_names(&self, bytes: &[u8]) -> Option<usize> {
-        let (mut at, mut count) = (self.range.end, 0);
+        let mut at = self.range.end;
+        let mut count = 0;
         while at < bytes.len() {
-            (at, count) = (name_at(bytes, at)?.1, count + 1);
+            (_, at) = name_at(bytes, at)?;
+            count += 1;
         }
         Some(count)
     }
@@ -112,21 +118,22 @@ impl<'a> Table<'a> {
 #[inline(always)]
 pub(super) fn name_at(bytes: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let (length, start) = vli::read(bytes, at)?;
-    let name = bytes[start..].get(
-        ..usize::try_from(length)
-            .ok()
-            .filter(|&length| length <= MAX_NAME_BYTES)?,
-    )?;
+    if !(0..=MAX_NAME_BYTES as i64).contains(&length) {
+        return None;
+    }
+    let name = bytes[start..].get(..length as usize)?;
     Some((name, start + name.len()))
 }
 
 /// One name of the table at `start`, without reading those after it.
 pub(super) fn peek(bytes: &[u8], start: usize, index: i64) -> Option<&[u8]> {
-    let (count, at) = vli::read(bytes, start)?;
+    let (count, mut at) = vli::read(bytes, start)?;
     if !(0..=count.min(MAX_NAMES as i64)).contains(&index) {
         return None;
     }
-    (0..index)
-        .try_fold((&[][..], at), |(_, at), _| name_at(bytes, at))
-        .map(|(name, _)| name)
+    let mut name = &[][..];
+    for _ in 0..index {
+        (name, at) = name_at(bytes, at)?;
+    }
+    Some(name)
 }

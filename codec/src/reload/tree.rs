@@ -1,58 +1,18 @@
-use std::hash::BuildHasher;
+//! An owned document, and the edits that it takes.
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use std::iter::successors;
 
-use super::write::{self, Flat};
-use super::{Document, decode};
-use crate::{Error, Value};
-
-/// A node's handle in the [`Tree`] that gave it out. It stays valid through edits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(u32);
-
-impl NodeId {
-    const ROOT: Self = Self(0);
-
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The root is nobody's child or sibling, so in a link it stands for none.
-    fn linked(self) -> Option<Self> {
-        (self != Self::ROOT).then_some(self)
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Stored {
-    Null,
-    Int(i64),
-    Float(f64),
-    /// A range of `Tree::text`.
-    Bytes(usize, usize),
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Links {
-    name: u32,
-    value: Stored,
-    parent: NodeId,
-    first: NodeId,
-    last: NodeId,
-    next: NodeId,
-    children: u32,
-}
+use super::arena::{Arena, NodeId, Record};
+use super::name_set::{NameSet, Renumbering};
+use crate::Value;
 
 /// An owned RELOAD document that can be edited. It keeps the name table as it was read.
 ///
 /// Trees are equal when their nodes are, whatever their name tables.
 #[derive(Debug, Clone)]
 pub struct Tree {
-    nodes: Vec<Links>,
-    text: Vec<u8>,
-    names: Vec<Box<[u8]>>,
-    name_indices: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    pub(super) nodes: Arena,
+    pub(super) names: NameSet,
 }
 
 impl Tree {
@@ -63,44 +23,13 @@ impl Tree {
 
     /// As [`new`](Self::new), with a name table to start from. Repeated names are merged.
     pub fn with_names<'a>(names: impl IntoIterator<Item = &'a [u8]>, root: &[u8]) -> Self {
-        let mut tree = Self {
-            nodes: Vec::new(),
-            text: Vec::new(),
-            names: Vec::new(),
-            name_indices: HashTable::new(),
-            hasher: DefaultHashBuilder::default(),
-        };
-        for name in [&b""[..]].into_iter().chain(names) {
-            tree.intern(name);
-        }
-        let name = tree.intern(root);
-        tree.push(NodeId::ROOT, name, Value::Null);
-        tree
+        Self::from_parts(Arena::default(), NameSet::table(names), root)
     }
 
-    /// Reads a whole document.
-    ///
-    /// # Errors
-    /// [`Error::Damaged`] if it has an error.
-    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        decode(bytes)
-            .into_result()
-            .map(|document| Self::from(&document))
-    }
-
-    /// Builds the file.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] if a name holds a NUL or one of the [limits](crate::limits) is passed.
-    pub fn encode(&self) -> Result<Vec<u8>, Error> {
-        let nodes = self.root().descendants().map(|node| {
-            Flat::new(
-                node.links().name as usize,
-                node.value(),
-                node.links().children as usize,
-            )
-        });
-        write::encode(nodes, &self.names, self.nodes.len() * 10 + self.text.len())
+    /// Puts a root in an empty arena.
+    pub(super) fn from_parts(mut nodes: Arena, mut names: NameSet, root: &[u8]) -> Self {
+        nodes.push(NodeId::ROOT, names.intern(root), Value::Null);
+        Self { nodes, names }
     }
 
     /// The root.
@@ -109,33 +38,50 @@ impl Tree {
     }
 
     /// The node behind a handle.
+    #[inline]
     pub fn node(&self, id: NodeId) -> TreeNode<'_> {
-        TreeNode { tree: self, id }
+        TreeNode {
+            tree: self,
+            id,
+            record: &self.nodes[id],
+        }
     }
 
     /// The stored names in the table's order.
-    pub fn names(&self) -> impl Iterator<Item = &[u8]> {
-        self.names[1..].iter().map(|name| &**name)
+    pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {
+        self.names.iter().skip(1)
     }
 
     /// Whether the table is the one that the engine makes for a new document: the names in use, in
     /// the order of first use.
     pub(crate) fn has_plain_names(&self) -> bool {
-        let next = |next: u32, node: TreeNode<'_>| {
-            let name = node.links().name;
-            (name <= next).then_some(next + u32::from(name == next))
-        };
-        self.root().descendants().try_fold(1, next) == Some(self.names.len() as u32)
+        let mut next_new = 1;
+        for node in self.root().descendants() {
+            let name = node.record.name();
+            if name > next_new {
+                return false;
+            }
+            if name == next_new {
+                next_new += 1;
+            }
+        }
+        next_new as usize == self.names.len()
     }
 
-    /// A copy whose table starts with `names`, and goes on with the rest in order of first use.
-    pub fn renamed<'a>(&self, names: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let mut copy = Self::with_names(names, self.root().name());
-        copy.set_value(NodeId::ROOT, self.root().value());
-        for child in self.root().children() {
-            copy.append_copy(NodeId::ROOT, child);
+    /// The same tree with a table that starts with `names`, and goes on with the other names in use
+    /// in the order of their first use. No node is copied.
+    pub fn renamed<'a>(mut self, names: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let mut table = NameSet::table(names);
+        let mut numbers = Renumbering::new(self.names.len());
+        for node in self.root().descendants() {
+            numbers.intern(node.record.name() as usize, node.name(), &mut table);
         }
-        copy
+        for record in self.nodes.records_mut() {
+            // A name that only removed nodes have becomes the empty one.
+            record.set_name(numbers.get(record.name() as usize).unwrap_or(0));
+        }
+        self.names = table;
+        self
     }
 
     /// Adds a last child.
@@ -145,168 +91,112 @@ impl Tree {
         name: impl AsRef<[u8]>,
         value: impl Into<Value<'v>>,
     ) -> NodeId {
-        let name = self.intern(name.as_ref());
-        self.attach(parent, name, value.into())
+        let name = self.names.intern(name.as_ref());
+        self.append_numbered(parent, name, value.into())
+    }
+
+    /// Adds a last child whose name is in the table already.
+    #[inline]
+    pub(super) fn append_numbered(
+        &mut self,
+        parent: NodeId,
+        name: u32,
+        value: Value<'_>,
+    ) -> NodeId {
+        let id = self.nodes.push(parent, name, value);
+        self.link(parent, self.nodes[parent].last_child(), id);
+        id
     }
 
     /// Adds a copy of another tree's node, with its descendants, as a last child.
     pub fn append_copy(&mut self, parent: NodeId, source: TreeNode<'_>) -> NodeId {
         let top = self.append(parent, source.name(), source.value());
-        let mut copies = vec![(source.id, top)];
+        let mut original = source.id;
+        let mut copy = top;
         for node in source.descendants().skip(1) {
-            while copies
-                .pop_if(|(original, _)| *original != node.links().parent)
-                .is_some()
-            {}
-            let parent = copies.last().map_or(top, |&(_, copy)| copy);
-            copies.push((node.id, self.append(parent, node.name(), node.value())));
+            // Climb in both trees from the previous node to this one's parent.
+            while original != node.record.parent {
+                original = source.tree.nodes[original].parent;
+                copy = self.nodes[copy].parent;
+            }
+            original = node.id;
+            copy = self.append(copy, node.name(), node.value());
         }
         top
     }
 
-    /// Adds a keyed child to the root, in place of any that has this name and key.
-    pub(crate) fn replace_keyed(&mut self, name: &str, key: i64) -> NodeId {
-        let same = |child: TreeNode<'_>| child.value() == Value::Int(key) && child.is(name);
-        if self.root().children().any(same) {
-            self.retain_children(NodeId::ROOT, |child| !same(child));
-        }
-        self.append(NodeId::ROOT, name, key)
-    }
-
     /// Changes a node's value.
     pub fn set_value<'v>(&mut self, id: NodeId, value: impl Into<Value<'v>>) {
-        self.nodes[id.index()].value = self.store(value.into());
+        self.nodes.set_value(id, value.into());
     }
 
     /// Removes the children of `parent` that `keep` refuses, with their descendants.
     pub fn retain_children(&mut self, parent: NodeId, mut keep: impl FnMut(TreeNode<'_>) -> bool) {
-        let kept = self.node(parent).children().filter(|&child| keep(child));
-        let kept: Vec<_> = kept.map(TreeNode::id).collect();
-        self.relink(parent, kept);
+        let Some(last) = self.nodes[parent].last_child() else {
+            return;
+        };
+        let mut previous = last;
+        loop {
+            let child = self.nodes[previous].next;
+            if keep(self.node(child)) {
+                previous = child;
+            } else {
+                self.unlink(parent, previous, child);
+            }
+            if child == last {
+                return;
+            }
+        }
     }
 
     /// Removes a node and its descendants. The root stays.
     pub fn remove(&mut self, id: NodeId) {
-        self.retain_children(self.nodes[id.index()].parent, |child| child.id != id);
+        self.retain_children(self.nodes[id].parent, |child| child.id != id);
     }
 
     /// Moves a node in front of the first sibling that `is_later` picks, or else to the end.
     pub fn move_before(&mut self, id: NodeId, mut is_later: impl FnMut(TreeNode<'_>) -> bool) {
-        if let Some(parent) = self.node(id).parent() {
-            let mut order: Vec<_> = parent.children().filter(|child| child.id != id).collect();
-            let place = order.iter().position(|&sibling| is_later(sibling));
-            order.insert(place.unwrap_or(order.len()), self.node(id));
-            let order = order.into_iter().map(TreeNode::id).collect();
-            self.relink(parent.id, order);
-        }
-    }
-
-    fn relink(&mut self, parent: NodeId, children: Vec<NodeId>) {
-        let links = &mut self.nodes[parent.index()];
-        (links.first, links.last, links.children) = (NodeId::ROOT, NodeId::ROOT, 0);
-        for child in children {
-            self.link(parent, child);
-        }
-    }
-
-    fn attach(&mut self, parent: NodeId, name: u32, value: Value<'_>) -> NodeId {
-        let id = self.push(parent, name, value);
-        self.link(parent, id);
-        id
-    }
-
-    fn link(&mut self, parent: NodeId, child: NodeId) {
-        self.nodes[child.index()].next = NodeId::ROOT;
-        let links = &mut self.nodes[parent.index()];
-        links.children += 1;
-        match std::mem::replace(&mut links.last, child).linked() {
-            Some(previous) => self.nodes[previous.index()].next = child,
-            None => links.first = child,
-        }
-    }
-
-    fn push(&mut self, parent: NodeId, name: u32, value: Value<'_>) -> NodeId {
-        let (value, none) = (self.store(value), NodeId::ROOT);
-        let links = Links {
-            name,
-            value,
-            parent,
-            first: none,
-            last: none,
-            next: none,
-            children: 0,
+        let Some(parent) = self.node(id).parent() else {
+            return;
         };
-        self.nodes.push(links);
-        NodeId(self.nodes.len() as u32 - 1)
+        let siblings = parent.children().filter(|child| child.id != id);
+        let earlier = siblings.take_while(|&sibling| !is_later(sibling));
+        let previous = earlier.last().map(TreeNode::id);
+        let parent = parent.id;
+        self.remove(id);
+        self.link(parent, previous, id);
     }
 
-    fn store(&mut self, value: Value<'_>) -> Stored {
-        match value {
-            Value::Null => Stored::Null,
-            Value::Int(int) => Stored::Int(int),
-            Value::Float(float) => Stored::Float(float),
-            Value::Bytes(bytes) => {
-                self.text.extend_from_slice(bytes);
-                Stored::Bytes(self.text.len() - bytes.len(), self.text.len())
-            }
+    /// Puts `child` after `previous` among the children of `parent`, or else first.
+    #[inline]
+    fn link(&mut self, parent: NodeId, previous: Option<NodeId>, child: NodeId) {
+        let last = self.nodes[parent].last_child();
+        // In the ring, the first child is the one after the last.
+        self.nodes[child].next = match previous.or(last) {
+            Some(before) => std::mem::replace(&mut self.nodes[before].next, child),
+            None => child,
+        };
+        if previous == last {
+            self.nodes[parent].last_child = child;
         }
     }
 
-    fn intern(&mut self, name: &[u8]) -> u32 {
-        let Self {
-            names,
-            name_indices,
-            hasher,
-            ..
-        } = self;
-        let same = |&index: &u32| *names[index as usize] == *name;
-        let rehash = |&index: &u32| hasher.hash_one(&*names[index as usize]);
-        let new = names.len() as u32;
-        let index = *name_indices
-            .entry(hasher.hash_one(name), same, rehash)
-            .or_insert(new)
-            .get();
-        if index == new {
-            names.push(name.into());
+    /// Takes `child` out of the ring, in which it follows `previous`.
+    fn unlink(&mut self, parent: NodeId, previous: NodeId, child: NodeId) {
+        self.nodes[previous].next = self.nodes[child].next;
+        if previous == child {
+            self.nodes[parent].last_child = NodeId::NONE;
+        } else if self.nodes[parent].last_child == child {
+            self.nodes[parent].last_child = previous;
         }
-        index
-    }
-}
-
-/// A node whose name is lost gets the empty name.
-impl From<&Document<'_>> for Tree {
-    fn from(document: &Document<'_>) -> Self {
-        let root = document.root();
-        let root_name = root.and_then(|root| root.name()).unwrap_or_default();
-        let mut tree = Self::with_names(document.names().iter().copied(), root_name);
-        let indices: Vec<_> = document
-            .names()
-            .iter()
-            .map(|name| tree.intern(name))
-            .collect();
-        tree.set_value(
-            NodeId::ROOT,
-            root.map(|root| root.value()).unwrap_or_default(),
-        );
-        tree.nodes.reserve(document.cells.len());
-        let mut parent = NodeId::ROOT;
-        for node in document.nodes().skip(1) {
-            while document.cells[parent.index()].after <= node.index {
-                parent = tree.nodes[parent.index()].parent;
-            }
-            let name = indices.get(node.name_index()).copied().unwrap_or(0);
-            parent = tree.attach(parent, name, node.value());
-        }
-        tree
     }
 }
 
 impl PartialEq for Tree {
     fn eq(&self, other: &Self) -> bool {
-        fn flat(tree: &Tree) -> impl Iterator<Item = (&[u8], Value<'_>, u32)> {
-            tree.root()
-                .descendants()
-                .map(|node| (node.name(), node.value(), node.links().children))
+        fn flat(tree: &Tree) -> impl Iterator<Item = (&[u8], Value<'_>, usize)> {
+            let nodes = tree.root().descendants();
+            nodes.map(|node| (node.name(), node.value(), node.children().count()))
         }
         flat(self).eq(flat(other))
     }
@@ -319,17 +209,14 @@ impl Eq for Tree {}
 pub struct TreeNode<'t> {
     tree: &'t Tree,
     id: NodeId,
+    pub(super) record: &'t Record,
 }
 
 impl<'t> TreeNode<'t> {
     #[inline]
-    fn links(self) -> &'t Links {
-        &self.tree.nodes[self.id.index()]
-    }
-
-    #[inline]
-    fn follow(self, link: NodeId) -> Option<Self> {
-        link.linked().map(|id| Self { id, ..self })
+    fn first_child(self) -> Option<Self> {
+        let last = self.record.last_child()?;
+        Some(self.tree.node(self.tree.nodes[last].next))
     }
 
     /// The handle to edit it by.
@@ -338,8 +225,9 @@ impl<'t> TreeNode<'t> {
     }
 
     /// The name.
+    #[inline]
     pub fn name(self) -> &'t [u8] {
-        &self.tree.names[self.links().name as usize]
+        self.tree.names.get(self.record.name())
     }
 
     /// Whether the node has this name.
@@ -350,12 +238,7 @@ impl<'t> TreeNode<'t> {
     /// The value.
     #[inline]
     pub fn value(self) -> Value<'t> {
-        match self.links().value {
-            Stored::Null => Value::Null,
-            Stored::Int(int) => Value::Int(int),
-            Stored::Float(float) => Value::Float(float),
-            Stored::Bytes(start, end) => Value::Bytes(&self.tree.text[start..end]),
-        }
+        self.tree.nodes.value(self.record)
     }
 
     /// The integer; 0 for any other value.
@@ -365,15 +248,15 @@ impl<'t> TreeNode<'t> {
 
     /// The parent; the root has none.
     pub fn parent(self) -> Option<Self> {
-        self.id
-            .linked()
-            .map(|_| self.tree.node(self.links().parent))
+        (self.id != NodeId::ROOT).then(|| self.tree.node(self.record.parent))
     }
 
     /// The children in order.
+    #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(self.follow(self.links().first), |node| {
-            node.follow(node.links().next)
+        let last = self.record.last_child;
+        successors(self.first_child(), move |child| {
+            (child.id != last).then(|| self.tree.node(child.record.next))
         })
     }
 
@@ -393,24 +276,68 @@ impl<'t> TreeNode<'t> {
     }
 
     /// The bytes of the first child with this name.
-    pub fn child_bytes(self, name: &str) -> Option<&'t [u8]> {
+    pub(crate) fn child_bytes(self, name: &str) -> Option<&'t [u8]> {
         self.child(name)?.value().bytes()
     }
 
     /// This node and all below it, parents first.
     #[inline]
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), move |&(mut node)| {
-            if let Some(child) = node.follow(node.links().first) {
-                return Some(child);
-            }
-            while node.id != self.id {
-                if let Some(sibling) = node.follow(node.links().next) {
-                    return Some(sibling);
-                }
-                node.id = node.links().parent;
-            }
-            None
+        successors(Some(self), move |node| {
+            node.first_child().or_else(|| node.next_within(self.id))
         })
+    }
+
+    /// The node that follows this one's descendants, if it is below `top`.
+    #[inline]
+    fn next_within(self, top: NodeId) -> Option<Self> {
+        let mut node = self;
+        while node.id != top {
+            let parent = self.tree.node(node.record.parent);
+            if parent.record.last_child != node.id {
+                return Some(self.tree.node(node.record.next));
+            }
+            node = parent;
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A root whose children are named by the letters of `names`.
+    fn siblings(names: &str) -> (Tree, Vec<NodeId>) {
+        let mut tree = Tree::new("root");
+        let append = |name| tree.append(NodeId::ROOT, [name], Value::Null);
+        let ids = names.bytes().map(append).collect();
+        (tree, ids)
+    }
+
+    #[test]
+    fn any_children_can_be_removed_and_more_added() {
+        for kept in ["", "a", "b", "c", "ab", "ac", "bc", "abc"] {
+            let (mut tree, _) = siblings("abc");
+            tree.retain_children(NodeId::ROOT, |child| kept.contains(child.name()[0] as char));
+            tree.append(NodeId::ROOT, "z", Value::Null);
+            assert!(tree == siblings(&format!("{kept}z")).0, "{kept}");
+        }
+    }
+
+    #[test]
+    fn a_node_moves_to_any_place() {
+        for (moved, later, expected) in [
+            (2, "a", "cabz"),
+            (2, "b", "acbz"),
+            (2, "none", "abcz"),
+            (0, "b", "abcz"),
+            (0, "none", "bcaz"),
+        ] {
+            let (mut tree, ids) = siblings("abc");
+            tree.move_before(ids[moved], |sibling| sibling.is(later));
+            tree.append(NodeId::ROOT, "z", Value::Null);
+            assert!(tree == siblings(expected).0, "{expected}");
+        }
     }
 }

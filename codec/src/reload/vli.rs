@@ -2,8 +2,17 @@
 
 use crate::output::Window;
 
-const MORE: u8 = 0x80;
-const NEGATIVE: u8 = 0x40;
+/// In any byte: another follows.
+pub(super) const MORE: u8 = 0x80;
+/// In the first byte: the value is the complement of the bits.
+pub(super) const NEGATIVE: u8 = 0x40;
+/// How many bits of the value the first byte holds.
+pub(super) const FIRST_BITS: usize = 6;
+pub(super) const FIRST_MASK: u8 = 0x3f;
+/// How many bits of the value each later byte holds.
+const LATER_BITS: usize = 7;
+/// A value below this is one byte, which is the value itself.
+pub(super) const ONE_BYTE_END: u8 = 0x40;
 const MAX_BYTES: usize = 10;
 
 /// The integer at `at` and where it ends, or `None` if the input ends first.
@@ -12,27 +21,28 @@ const MAX_BYTES: usize = 10;
 #[inline(always)]
 pub(super) fn read(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
     let first = *bytes.get(at)?;
-    if first < NEGATIVE {
+    if first < ONE_BYTE_END {
         return Some((first.into(), at + 1));
     }
-    match *bytes.get(at + 1).unwrap_or(&MORE) {
-        second if first & (MORE | NEGATIVE) == MORE && second < MORE => {
-            Some((i64::from(first & 0x3f) | i64::from(second) << 6, at + 2))
-        }
-        _ => read_long(bytes, at),
+    let second = *bytes.get(at + 1).unwrap_or(&MORE);
+    if first & (MORE | NEGATIVE) == MORE && second < MORE {
+        let value = i64::from(first & FIRST_MASK) | i64::from(second) << FIRST_BITS;
+        return Some((value, at + 2));
     }
+    read_long(bytes, at)
 }
 
 #[cold]
 fn read_long(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
     let first = bytes[at];
-    let mut magnitude = i128::from(first & 0x3f);
+    let mut magnitude = i128::from(first & FIRST_MASK);
     let mut len = 1;
     while bytes[at + len - 1] & MORE != 0 {
         if len == MAX_BYTES {
             return Some((i64::MAX, at + len));
         }
-        magnitude |= i128::from(*bytes.get(at + len)? & !MORE) << (7 * len - 1);
+        let bits = *bytes.get(at + len)? & !MORE;
+        magnitude |= i128::from(bits) << (FIRST_BITS + LATER_BITS * (len - 1));
         len += 1;
     }
     let value = if first & NEGATIVE == 0 {
@@ -53,13 +63,23 @@ pub(super) fn is_padded(bytes: &[u8], start: usize, end: usize) -> bool {
 /// for a negative.
 #[inline(always)]
 pub(super) fn put(window: &mut Window, mut at: usize, value: usize) -> usize {
-    let (mut byte, mut rest) = (value as u8 & 0x3f, value >> 6);
+    let mut byte = value as u8 & FIRST_MASK;
+    let mut rest = value >> FIRST_BITS;
     while rest != 0 {
         window[at] = byte | MORE;
-        (byte, rest, at) = (rest as u8 & !MORE, rest >> 7, at + 1);
+        at += 1;
+        byte = rest as u8 & !MORE;
+        rest >>= LATER_BITS;
     }
     window[at] = byte;
     at + 1
+}
+
+/// How many bytes [`put`] takes for `value`.
+#[inline]
+pub(super) fn len(value: usize) -> usize {
+    let bits = (usize::BITS - value.leading_zeros()) as usize;
+    1 + bits.saturating_sub(FIRST_BITS).div_ceil(LATER_BITS)
 }
 
 #[cfg(test)]
@@ -87,6 +107,7 @@ mod tests {
                 let mut window = [0; _];
                 let end = put(&mut window, 0, value);
                 assert_eq!(&window[..end], bytes);
+                assert_eq!(len(value), end);
             }
         }
     }

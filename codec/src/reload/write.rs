@@ -1,7 +1,8 @@
 //! The one encoder, for tapes and trees alike.
 
-use super::head::{self, kind};
-use super::{FIXED_HEADER, vli};
+use super::head::{self, SIZE_LEN, SMALLEST_NODE, USUAL_DEPTH, kind};
+use super::header::{FIXED_HEADER, HEADER_LEN, TABLE_OFFSET};
+use super::vli::{self, ONE_BYTE_END};
 use crate::error::invalid;
 use crate::limits::{MAX_DEPTH, MAX_NAME_BYTES, MAX_NAMES};
 use crate::output::Output;
@@ -34,42 +35,93 @@ impl<'a> Flat<'a> {
             children,
         }
     }
+
+    #[inline]
+    pub(super) fn value_len(&self) -> usize {
+        if self.kind == kind::BYTES {
+            vli::len(self.bytes.len()) + self.bytes.len()
+        } else {
+            head::width(self.kind)
+        }
+    }
+
+    /// How many bytes it takes without its descendants.
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        let before_value = SIZE_LEN + vli::len(self.name) + size_of_val(&self.kind);
+        before_value + self.value_len() + vli::len(self.children)
+    }
 }
 
-/// `names` starts with the empty name, which is not stored.
+/// At least the bytes that the header and the name table take.
+pub(super) fn frame_len(names: &[&[u8]]) -> usize {
+    let stored = names.iter().map(|name| vli::len(name.len()) + name.len());
+    HEADER_LEN + vli::len(names.len()) + stored.sum::<usize>()
+}
+
+/// A node whose size is not known yet, because its descendants are being written.
+pub(super) struct Open {
+    start: usize,
+    /// How many of its own later siblings are still to come.
+    awaited: usize,
+}
+
+/// Builds a document. `names` starts with the empty name, which is not stored.
 #[inline]
 pub(super) fn encode<'a>(
     nodes: impl Iterator<Item = Flat<'a>>,
-    names: &[impl AsRef<[u8]>],
+    names: &[&[u8]],
     size_hint: usize,
 ) -> Result<Vec<u8>, Error> {
-    let mut out = Output::new(size_hint);
-    out.put(FIXED_HEADER);
-    out.put(&[0; 4]);
-
-    // For each node whose size is not known yet: where it starts, and its parent's `awaited`.
-    let mut open = Vec::with_capacity(16);
+    let mut out = start(size_hint);
+    let mut open = Vec::with_capacity(USUAL_DEPTH);
     let mut awaited = 1;
     for node in nodes {
-        let start = out.len();
-        write_head(&mut out, &node);
-        awaited -= 1;
-        if node.children != 0 {
-            if open.len() + 1 == MAX_DEPTH {
-                return Err(invalid!("the tree is more than {MAX_DEPTH} nodes deep"));
-            }
-            open.push((start, awaited));
-            awaited = node.children;
-        }
-        while awaited == 0
-            && let Some((start, parents)) = open.pop()
-        {
-            out.patch(start, out.len() - start - 4);
-            awaited = parents;
-        }
+        write_node(&mut out, &mut open, &mut awaited, &node)?;
     }
-    out.patch(FIXED_HEADER.len(), out.len());
-    finish_with_names(out, names.get(1..).unwrap_or_default())
+    finish(out, names)
+}
+
+/// Writes the header, with the name table's offset left for [`finish`].
+#[inline(always)]
+pub(super) fn start(size_hint: usize) -> Output {
+    let mut out = Output::new(size_hint);
+    out.put(FIXED_HEADER);
+    out.put(&0_u32.to_le_bytes());
+    out
+}
+
+/// Writes the next node, and the size of each open node that it completes. `awaited` is how many
+/// children the innermost open node still lacks.
+///
+/// The state is not one struct, since a growing vector in it would keep the rest out of registers.
+#[inline(always)]
+pub(super) fn write_node(
+    out: &mut Output,
+    open: &mut Vec<Open>,
+    awaited: &mut usize,
+    node: &Flat<'_>,
+) -> Result<(), Error> {
+    let start = out.len();
+    write_head(out, node);
+    *awaited -= 1;
+    if node.children != 0 {
+        if open.len() + 1 == MAX_DEPTH {
+            return Err(invalid!("the tree is more than {MAX_DEPTH} nodes deep"));
+        }
+        open.push(Open {
+            start,
+            awaited: *awaited,
+        });
+        *awaited = node.children;
+    }
+    while *awaited == 0
+        && let Some(closed) = open.pop()
+    {
+        patch_size(out, closed.start);
+        *awaited = closed.awaited;
+    }
+    Ok(())
 }
 
 /// Writes a node's own bytes, with the size that it has if it has no children.
@@ -77,63 +129,80 @@ pub(super) fn encode<'a>(
 fn write_head(out: &mut Output, node: &Flat<'_>) {
     let start = out.len();
     let window = out.window();
-    // Most nodes fit in one word: a size, and a byte each for name, type, value and count.
-    if node.kind <= kind::I8 && (node.name | node.children) < 0x40 {
-        let (width, value) = (
-            u64::from(node.kind),
-            u64::from(node.number as u8 * node.kind),
-        );
-        let word = (3 + width)
-            | (node.name as u64) << 32
-            | width << 40
-            | value << 48
-            | (node.children as u64) << (48 + 8 * width);
-        window[..8].copy_from_slice(&word.to_le_bytes());
-        return out.advance(7 + width as usize);
+    if node.kind <= kind::I8 && (node.name | node.children) < ONE_BYTE_END.into() {
+        let word = small_node(node).to_le_bytes();
+        window[..word.len()].copy_from_slice(&word);
+        out.advance(SMALLEST_NODE + usize::from(node.kind));
+        return;
     }
-    let kind_at = vli::put(window, 4, node.name);
+    let kind_at = vli::put(window, SIZE_LEN, node.name);
     window[kind_at] = node.kind;
-    let mut at = kind_at + 1;
+    let value_at = kind_at + 1;
     if node.kind == kind::BYTES {
-        let text_at = vli::put(window, at, node.bytes.len());
+        let text_at = vli::put(window, value_at, node.bytes.len());
         out.advance(text_at);
         out.put(node.bytes);
         put_vli(out, node.children);
-        return out.patch(start, out.len() - start - 4);
+        patch_size(out, start);
+        return;
     }
-    window[at..at + 8].copy_from_slice(&node.number.to_le_bytes());
-    at += head::width(node.kind);
-    let end = vli::put(window, at, node.children);
-    window[..4].copy_from_slice(&(end as u32 - 4).to_le_bytes());
+    // All eight bytes are stored, and the count then overwrites those that the kind does not have.
+    let number = node.number.to_le_bytes();
+    window[value_at..value_at + number.len()].copy_from_slice(&number);
+    let end = vli::put(window, value_at + head::width(node.kind), node.children);
+    let size = (end - SIZE_LEN) as u32;
+    window[..SIZE_LEN].copy_from_slice(&size.to_le_bytes());
     out.advance(end);
 }
 
+/// Most nodes fit in one word: a size, and a byte each for name, type, value and count.
+#[inline(always)]
+fn small_node(node: &Flat<'_>) -> u64 {
+    const NAME_SHIFT: u64 = 8 * SIZE_LEN as u64;
+    const KIND_SHIFT: u64 = NAME_SHIFT + 8;
+    const VALUE_SHIFT: u64 = KIND_SHIFT + 8;
+    // The kind is 0 for no value and 1 for a byte, so it is also the value's width.
+    let width = u64::from(node.kind);
+    let value = u64::from(node.number as u8 * node.kind);
+    let size = (SMALLEST_NODE - SIZE_LEN) as u64 + width;
+    size | (node.name as u64) << NAME_SHIFT
+        | width << KIND_SHIFT
+        | value << VALUE_SHIFT
+        | (node.children as u64) << (VALUE_SHIFT + 8 * width)
+}
+
+/// Gives the node at `start` the size that makes it end here.
+#[inline(always)]
+fn patch_size(out: &mut Output, start: usize) {
+    out.patch(start, out.len() - start - SIZE_LEN);
+}
+
+/// Adds the name table. `names` starts with the empty name, which is not stored.
 #[inline(never)]
-fn finish_with_names(mut out: Output, names: &[impl AsRef<[u8]>]) -> Result<Vec<u8>, Error> {
+pub(super) fn finish(mut out: Output, names: &[&[u8]]) -> Result<Vec<u8>, Error> {
+    let names = names.get(1..).unwrap_or_default();
     if names.len() > MAX_NAMES {
         return Err(invalid!(
             "the tree has more than {MAX_NAMES} different names"
         ));
     }
+    out.patch(TABLE_OFFSET.start, out.len());
     put_vli(&mut out, names.len());
     let start = out.len();
-    for name in names.iter().map(AsRef::as_ref) {
+    for name in names {
         put_vli(&mut out, name.len());
         out.put(name);
     }
     let bytes = out.finish()?;
     // One search of the table spares a search of each name.
     let any_nul = memchr::memchr(0, &bytes[start..]).is_some();
-    match names
-        .iter()
-        .map(AsRef::as_ref)
-        .any(|name| name.len() > MAX_NAME_BYTES || any_nul && name.contains(&0))
-    {
-        true => Err(invalid!(
+    let is_illegal = |name: &&[u8]| name.len() > MAX_NAME_BYTES || (any_nul && name.contains(&0));
+    if names.iter().any(is_illegal) {
+        return Err(invalid!(
             "a node's name cannot hold a NUL, or more than {MAX_NAME_BYTES} bytes"
-        )),
-        false => Ok(bytes),
+        ));
     }
+    Ok(bytes)
 }
 
 #[inline(always)]

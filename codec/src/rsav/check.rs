@@ -1,14 +1,35 @@
-use hashbrown::HashSet;
+//! The rules of an RSAV save that its schema table cannot state.
 
-use super::{CURRENT_VERSION, SCHEMA, last_inventory_slot, rules};
+use super::rules;
+use super::slices::check_slices;
+use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_slot};
+use crate::bits::set_bits;
+use crate::finding::{Decoded, Finding, Findings};
+use crate::limits::MAX_BITS;
 use crate::reload::{self, Document, Node};
-use crate::schema::{self, Scope};
-use crate::text::{excerpt, plural};
-use crate::{Decoded, Findings, Value};
+use crate::schema::{self, Resolved, Scope};
+use crate::text::plural;
+use crate::value::Value;
 
 /// Applies every rule.
 pub fn check(bytes: &[u8]) -> Findings {
     decode_checked(bytes).findings
+}
+
+/// The first finding that says that a node is not where or what an engine would have written.
+/// After a repair, one shows that the damage was misread.
+pub fn misfit(findings: &Findings) -> Option<&Finding> {
+    let signs = [
+        &schema::rules::UNKNOWN_NODE,
+        &schema::rules::MISSING_NODE,
+        &schema::rules::REPEATED_NODE,
+        &schema::rules::ODD_TYPE,
+        &rules::SCRIPT_ID,
+        &rules::NO_VERSION,
+    ];
+    findings
+        .iter()
+        .find(|finding| signs.contains(&finding.rule))
 }
 
 pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
@@ -39,13 +60,14 @@ pub(crate) struct Context {
 impl Context {
     /// From the documents that hold `ver` and `inventory/size`.
     pub(crate) fn of(ver: Option<&Document<'_>>, size: Option<&Document<'_>>) -> Self {
-        let version = ver.and_then(|document| document.root()?.child("ver"));
-        let size = size.and_then(|document| document.root()?.child("inventory")?.child_int("size"));
-        let version = version.map(|ver| ver.value().int().unwrap_or(0));
+        let int_in = |document: Option<&Document<'_>>, path| {
+            let found = SCHEMA.resolve(document?.root()?).at(path)?;
+            Some(found.node.value().int().unwrap_or(0))
+        };
         Self {
-            version,
-            inventory_size: size.unwrap_or(0),
+            version: int_in(ver, "ver"),
             version_lost: false,
+            inventory_size: int_in(size, "inventory/size").unwrap_or(0),
         }
     }
 
@@ -91,7 +113,7 @@ pub(crate) fn check_tree(
             );
         }
     }
-    reload::name_fields(document, Some(&SCHEMA), findings);
+    schema::name_fields(document, Some(&SCHEMA), findings);
 }
 
 fn check_version(ver: Node<'_>, findings: &mut Findings) {
@@ -120,30 +142,27 @@ fn check_script_ids(script: Node<'_>, findings: &mut Findings) {
 }
 
 fn check_bits(set: Node<'_>, findings: &mut Findings) {
-    let count = set
-        .child_int("count")
-        .and_then(|count| u16::try_from(count).ok());
-    let (Some(count), Some(data)) = (count.map(usize::from), set.child("data")) else {
+    let count = set.child_int("count").map(u16::try_from);
+    let (Some(Ok(count)), Some(data)) = (count, set.child("data")) else {
         return;
     };
     let Value::Bytes(bits) = data.value() else {
         return;
     };
+    let count = usize::from(count);
     // The engine writes whole 16-bit words, rounding down.
     let written = count / 16 * 2;
-    let beyond = bits
-        .iter()
-        .enumerate()
-        .skip(count / 8)
-        .find_map(|(at, byte)| {
-            let unloaded = byte >> count.saturating_sub(at * 8);
-            (unloaded != 0).then(|| count.max(at * 8) + unloaded.trailing_zeros() as usize)
-        });
-    if bits.len() < written && count <= 16_000 {
+    if bits.len() < written && count <= MAX_BITS {
         let message = format_args!("expected {}, found {}", plural(written, "byte"), bits.len());
-        findings.add(&rules::BITS_LOST, data.value_span(), "", message);
-    } else if let Some(bit) = beyond {
-        let at = data.value_span().range().end - bits.len() + bit / 8;
+        return findings.add(&rules::BITS_LOST, data.value_span(), "", message);
+    }
+
+    let whole_bytes = count / 8;
+    let tail = bits.get(whole_bytes..).unwrap_or_default();
+    let mut in_tail = set_bits(tail).map(|bit| 8 * whole_bytes + bit);
+    if let Some(bit) = in_tail.find(|&bit| bit >= count) {
+        let bits_start = data.value_span().range().end - bits.len();
+        let at = bits_start + bit / 8;
         let message = format_args!("expected no bit set from {count} on, found bit {bit}");
         findings.add(&rules::BITS_LOST, at..at + 1, "", message);
     }
@@ -179,7 +198,7 @@ fn check_inventory(inventory: Node<'_>, context: Context, findings: &mut Finding
         .into_iter()
         .flat_map(Node::children)
     {
-        if let Value::Int(index @ ..=super::LAST_INVENTORY_SLOT) = slot.value()
+        if let Value::Int(index @ ..=LAST_INVENTORY_SLOT) = slot.value()
             && index > last
             && slot.is("slot")
         {
@@ -190,100 +209,22 @@ fn check_inventory(inventory: Node<'_>, context: Context, findings: &mut Finding
 }
 
 fn check_vehicle(vehicle: Node<'_>, needs_id: bool, findings: &mut Findings) {
-    if vehicle
-        .child("state")
-        .and_then(|state| state.child_int("active"))
-        .unwrap_or(0)
-        == 0
-    {
+    let resolved = Resolved {
+        node: vehicle,
+        place: SCHEMA.place("vehicle"),
+    };
+    if resolved.int_at("state/active") == 0 {
         return;
     }
-    match vehicle.child("id") {
+    match resolved.at("id").map(|id| id.node) {
         None if needs_id => {
             let message = "expected the id of the vehicle being ridden, found none";
             findings.add(&rules::VEHICLE_UNKNOWN, vehicle.span(), "id", message);
         }
         Some(id) if id.value() == Value::Int(-1) => {
-            findings.add(
-                &rules::VEHICLE_STUCK,
-                id.value_span(),
-                "",
-                "expected a vehicle, found -1",
-            );
+            let message = "expected a vehicle, found -1";
+            findings.add(&rules::VEHICLE_STUCK, id.value_span(), "", message);
         }
         _ => {}
-    }
-}
-
-const SLICE_TYPES: [&str; 14] = [
-    "Special",
-    "Root",
-    "Container",
-    "Rectangle",
-    "Line",
-    "Sprite",
-    "Text",
-    "Map",
-    "Grid",
-    "Ellipse",
-    "Scroll",
-    "Select",
-    "Panel",
-    "Layout",
-];
-const HANDLE_SLOT_MASK: i64 = (1 << 21) - 1;
-
-fn check_slices(slices: Node<'_>, findings: &mut Findings) {
-    let mut handles = HashSet::new();
-    let mut levels: Vec<_> = vec![slices.children_named("sprite_layer")];
-    while let Some(level) = levels.last_mut() {
-        let Some(slice) = level.next() else {
-            levels.pop();
-            continue;
-        };
-        for property in slice.children() {
-            match property.name().unwrap_or_default() {
-                b"type" => check_slice_type(property, findings),
-                b"tableslot_handle" => {
-                    let handle = property.value().int().unwrap_or(0);
-                    if handle != 0 && !handles.insert(handle & HANDLE_SLOT_MASK) {
-                        let message = format_args!("expected a new handle, found {handle} again");
-                        findings.add(&rules::SLICE_HANDLE, property.value_span(), "", message);
-                    }
-                }
-                b"extra" => check_extra(property, findings),
-                b"children" => levels.push(property.children_named("")),
-                _ => {}
-            }
-        }
-    }
-}
-
-fn check_slice_type(property: Node<'_>, findings: &mut Findings) {
-    if let Value::Bytes(name) = property.value()
-        && !SLICE_TYPES.iter().any(|known| known.as_bytes() == name)
-    {
-        let message = format_args!("expected a slice type, found \"{}\"", excerpt(name));
-        findings.add(&rules::SLICE_TYPE, property.value_span(), "", message);
-    }
-}
-
-/// Checks an array of extra data, of a slice, an NPC or a zone.
-pub(crate) fn check_extra(extra: Node<'_>, findings: &mut Findings) {
-    let Value::Int(length @ 0..) = extra.value() else {
-        return;
-    };
-    let values = extra.children().map(|run| match run.is("repeat") {
-        true => run
-            .value()
-            .int()
-            .unwrap_or(0)
-            .clamp(0, super::MAX_EXTRA_LENGTH),
-        false => run.is("int").into(),
-    });
-    let values: i64 = values.sum();
-    if values > length {
-        let message = format_args!("expected at most {length} values, found {values}");
-        findings.add(&rules::EXTRA_OVERFLOW, extra.value_span(), "", message);
     }
 }

@@ -1,155 +1,88 @@
-//! Typed access to a save's tree.
+//! A save's tree: making, reading and writing it, and reaching any value by its path.
 
-use std::collections::BTreeMap;
-
-use super::{Hero, check};
-use crate::Error;
-use crate::reload::{NodeId, Tree, TreeNode};
+use super::check::decode_checked;
+use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA};
+use crate::error::Error;
+use crate::id::HeroId;
+use crate::limits::MAX_BITS;
+use crate::path::Path;
+use crate::reload::{Tree, TreeNode};
+use crate::schema::{Presence, Resolved};
+use crate::value::{NewValue, Value};
 
 /// The state of an OHRRPGCE game: an RSAV tree, whichever format it was read from.
 ///
-/// A value that the tree lacks reads as 0 or as empty. Where a node is repeated, accessors take the
-/// one that the engine does.
+/// A value that the tree lacks reads as 0 or as empty. Where a node is repeated, getters and
+/// setters take the one that the engine uses. A setter refuses what the schema forbids, and then
+/// changes nothing.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Save {
-    /// The nodes, unknown ones included.
+    /// The nodes, unknown ones included. Nothing checks a change that is made here.
     pub tree: Tree,
 }
 
-/// A place on a map.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Position {
-    /// Pixels from the left.
-    pub x: i64,
-    /// Pixels from the top.
-    pub y: i64,
-    /// 0 up, 1 right, 2 down, 3 left.
-    pub direction: i64,
-}
-
-/// How long the game has been played.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct PlayTime {
-    pub days: i64,
-    pub hours: i64,
-    pub minutes: i64,
-    pub seconds: i64,
-}
-
-/// A used inventory slot.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Item {
-    /// The slot.
-    pub slot: i64,
-    /// The item's id.
-    pub id: i64,
-    /// How many.
-    pub count: i64,
-}
-
-/// What a shop has left of one entry.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stock {
-    /// The shop's id.
-    pub shop: i64,
-    /// The entry's stock index.
-    pub index: i64,
-    /// 0 not set yet, -1 unlimited, else one more than is left.
-    pub stock: i64,
-    /// What was on sale when it was set, if the save says: its type (0 item, 1 hero) and id.
-    pub original: Option<(i64, i64)>,
-    /// The entry's node.
-    pub node: NodeId,
-}
-
-/// A string that scripts use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct PlotString<'a> {
-    /// Its id.
-    pub id: i64,
-    /// Its text.
-    pub text: &'a [u8],
-    /// Its place on the screen.
-    pub position: (i64, i64),
-    /// Its colour and that of its background.
-    pub colours: (i64, i64),
-    /// Whether it is shown.
-    pub visible: bool,
-}
-
-/// An NPC of the current map.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Npc {
-    /// The instance, from 0 to 299.
-    pub instance: i64,
-    /// Its definition.
-    pub id: i64,
-    /// Where it is.
-    pub position: Position,
-}
-
-/// The vehicle that the party is riding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Vehicle {
-    /// Its definition. A legacy save does not say.
-    pub id: Option<i64>,
-    /// Its NPC instance.
-    pub npc: i64,
-    /// The hero's speed before mounting.
-    pub old_speed: i64,
-}
-
-/// The node at a path of names. Of repeated nodes the engine mostly uses the last.
-pub(super) fn last<'t>(from: TreeNode<'t>, path: &str) -> Option<TreeNode<'t>> {
-    path.split('/').try_fold(from, |node, name| {
-        node.children().filter(|c| c.is(name)).last()
-    })
-}
-
-/// The keyed nodes at a path, in the order of their keys.
-pub(super) fn keyed<'t>(
-    from: TreeNode<'t>,
-    path: &str,
-) -> impl Iterator<Item = TreeNode<'t>> + use<'t> {
-    let (above, name) = path.rsplit_once('/').unwrap_or_default();
-    let all = last(from, above)
-        .into_iter()
-        .flat_map(TreeNode::children)
-        .filter(|c| c.is(name));
-    all.map(|node| (node.int(), node))
-        .collect::<BTreeMap<_, _>>()
-        .into_values()
-}
-
-pub(super) fn int(from: TreeNode<'_>, path: &str) -> i64 {
-    last(from, path).map_or(0, TreeNode::int)
-}
-
-/// A leaf of a keyed entry, of which the engine uses the first.
-pub(super) fn leaf(entry: TreeNode<'_>, name: &str) -> i64 {
-    entry.child_int(name).unwrap_or(0)
-}
-
-fn position(node: TreeNode<'_>) -> Position {
-    Position {
-        x: int(node, "x"),
-        y: int(node, "y"),
-        direction: int(node, "d"),
-    }
-}
-
 impl Save {
+    /// A game at its start, with no error and no warning: one hero, on map 0, with no gold.
+    ///
+    /// What is not set afterwards, such as the hero's stats, the engine takes from the game. The
+    /// game-over and load-game scripts are an exception: it takes them from the save, which has none
+    /// until `script/gameover_script/id` and `script/loadgame_script/id` are set.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] for a negative id.
+    pub fn new(leader: HeroId) -> Result<Self, Error> {
+        let mut save = Self::with_version();
+        let root = save.tree.root().id();
+        SCHEMA.root().complete(&mut save.tree, root);
+        save.add_entry("maps/map[0]")?;
+        for set in ["tags", "onetime"] {
+            save.set(&format!("{set}/count"), MAX_BITS as i64)?;
+            save.set(&format!("{set}/data"), &[0; MAX_BITS / 8])?;
+        }
+        for script in ["gameover_script", "loadgame_script"] {
+            save.set(&format!("script/{script}/id"), 0)?;
+        }
+        save.set("inventory/size", LAST_INVENTORY_SLOT)?;
+        save.put_hero(0, leader)?;
+        Ok(save)
+    }
+
+    /// A tree with only the nodes that say who wrote it, and in which version.
+    pub(crate) fn with_version() -> Self {
+        let mut tree = Tree::new(SCHEMA.root_name);
+        let root = tree.root().id();
+        tree.append(root, "ver", CURRENT_VERSION);
+        tree.append(root, "game_client", b"savecheck");
+        Self { tree }
+    }
+
+    /// What the engine makes when globals are exported to an empty slot.
+    pub fn globals_only() -> Self {
+        let mut tree = Tree::new(SCHEMA.root_name);
+        let script = tree.append(tree.root().id(), "script", Value::Null);
+        tree.append(script, "globals", Value::Null);
+        Self { tree }
+    }
+
     /// Reads an RSAV file and applies every rule.
     ///
     /// # Errors
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        check::decode_checked(bytes)
-            .into_result()
-            .map(|document| Self {
-                tree: (&document).into(),
-            })
+        let document = decode_checked(bytes).into_result()?;
+        let tree = Tree::from(&document);
+        Ok(Self { tree })
+    }
+
+    /// As [`decode`](Self::decode), but a wrong value is no obstacle, so that it can be mended.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`] if part of the file cannot be read.
+    pub fn decode_lenient(bytes: &[u8]) -> Result<Self, Error> {
+        let decoded = decode_checked(bytes);
+        decoded.findings.require_readable()?;
+        let tree = Tree::from(&decoded.value);
+        Ok(Self { tree })
     }
 
     /// Builds the RSAV file.
@@ -161,158 +94,113 @@ impl Save {
     }
 
     /// The format version; `None` if the save holds only exported globals.
-    pub fn version(&self) -> Option<i64> {
-        self.tree.root().child("ver").map(TreeNode::int)
+    pub fn version(&self) -> Option<i32> {
+        self.root().at("ver").map(Resolved::int)
     }
 
-    /// The current map's id.
-    pub fn map(&self) -> i64 {
-        last(self.tree.root(), "state").map_or(0, |state| leaf(state, "current_map"))
+    /// The root, from which any node is found as the engine finds it.
+    pub fn root(&self) -> Resolved<TreeNode<'_>> {
+        SCHEMA.resolve(self.tree.root())
     }
 
-    /// The party's money.
-    pub fn gold(&self) -> i64 {
-        int(self.tree.root(), "state/gold")
+    /// The value at a path such as `party/slot[3]/lev` or `tags/data[42]`; `None` if it is absent.
+    ///
+    /// # Errors
+    /// [`Error::BadPath`], or [`Error::OutOfRange`] for a bit that no save has.
+    pub fn get(&self, path: &str) -> Result<Option<Value<'_>>, Error> {
+        self.root().get(&path.parse()?)
     }
 
-    /// Where the leader stands.
-    pub fn position(&self) -> Position {
-        let leader = keyed(self.tree.root(), "state/caterpillar/hero").find(|hero| hero.int() == 0);
-        leader.map(position).unwrap_or_default()
-    }
-
-    /// How long the game has been played.
-    pub fn play_time(&self) -> PlayTime {
-        let time = last(self.tree.root(), "state/playtime");
-        let part = |name| time.map_or(0, |time| int(time, name));
-        let [days, hours, minutes, seconds] = ["days", "hours", "minutes", "seconds"].map(part);
-        PlayTime {
-            days,
-            hours,
-            minutes,
-            seconds,
+    /// Sets the value at a path such as `party/slot[3]/lev`, adding nodes if need be.
+    ///
+    /// Giving an empty party slot an `id` clears what an earlier hero left there.
+    ///
+    /// # Errors
+    /// As [`Schema::set`](crate::schema::Schema::set).
+    pub fn set<'v>(&mut self, path: &str, value: impl Into<NewValue<'v>>) -> Result<(), Error> {
+        let path: Path = path.parse()?;
+        let filled_slot = self.empty_slot_of_id(&path)?;
+        SCHEMA.set(&mut self.tree, &path, value.into())?;
+        if let Some(slot) = filled_slot {
+            self.clear_stale_hero(&slot)?;
         }
+        Ok(())
     }
 
-    /// The heroes, in the order of their party slots. The first leads.
-    pub fn party(&self) -> impl Iterator<Item = Hero<'_>> {
-        keyed(self.tree.root(), "party/slot").filter_map(Hero::in_slot)
+    /// Removes the node at a path with all that is in it, or clears a bit. Says whether it was there.
+    ///
+    /// # Errors
+    /// [`Error::Essential`] if a saved game needs the node, and those of
+    /// [`Schema::remove`](crate::schema::Schema::remove).
+    pub fn remove(&mut self, path: &str) -> Result<bool, Error> {
+        let path: Path = path.parse()?;
+        if self.version().is_some()
+            && let Ok(Some(found)) = self.root().find(&path)
+            && let (Some(place), Some(parent)) = (found.place, found.node.parent())
+            && place.row().presence == Presence::Essential
+            && parent.children_named(place.row().name()).count() == 1
+        {
+            return Err(Error::Essential(path.to_string()));
+        }
+        SCHEMA.remove(&mut self.tree, &path)
     }
 
-    /// The used inventory slots.
-    pub fn inventory(&self) -> impl Iterator<Item = Item> {
-        keyed(self.tree.root(), "inventory/slots/slot").map(|slot| Item {
-            slot: slot.int(),
-            id: leaf(slot, "item"),
-            count: leaf(slot, "num"),
-        })
+    /// Adds the node at a path, unless it is there, with each child that the engine always writes.
+    pub(super) fn add_entry(&mut self, path: &str) -> Result<(), Error> {
+        let path: Path = path.parse()?;
+        let node = SCHEMA.reach(&mut self.tree, &path)?;
+        if let Some(place) = SCHEMA.place_of(&path) {
+            place.complete(&mut self.tree, node);
+        }
+        Ok(())
     }
 
-    /// The stock of every shop entry that has been set.
-    pub fn stock(&self) -> impl Iterator<Item = Stock> {
-        keyed(self.tree.root(), "shops/shop").flat_map(|shop| {
-            keyed(shop, "slots/slot").map(move |entry| Stock {
-                shop: shop.int(),
-                index: entry.int(),
-                stock: leaf(entry, "stock"),
-                original: (entry.child_int("orig_type").filter(|&kind| kind >= 0))
-                    .map(|kind| (kind, leaf(entry, "orig_id"))),
-                node: entry.id(),
-            })
-        })
+    /// Puts a hero into an empty party slot.
+    pub(super) fn put_hero(&mut self, slot: i32, hero: HeroId) -> Result<(), Error> {
+        let path = format!("party/slot[{slot}]/id");
+        // -1 is how a file can spell an empty slot, and no hero.
+        if hero.0 < 0 {
+            return Err(Error::OutOfRange {
+                path,
+                range: 0..=i32::MAX.into(),
+                found: hero.into(),
+            });
+        }
+        self.set(&path, hero.0)
     }
 
-    /// The tags that are on.
-    pub fn tags(&self) -> impl Iterator<Item = usize> {
-        self.bits("tags")
+    /// If a path is that of the `id` of a party slot with no hero, the path of that slot.
+    fn empty_slot_of_id(&self, path: &Path) -> Result<Option<Path>, Error> {
+        let place = SCHEMA.place_of(path);
+        if place.is_none_or(|place| place.row().path != "party/slot/id") {
+            return Ok(None);
+        }
+        let mut slot = path.clone();
+        slot.steps.pop();
+        let is_occupied = self.root().find(&slot)?.is_some_and(holds_a_hero);
+        Ok((!is_occupied).then_some(slot))
     }
 
-    /// The one-time flags that are set.
-    pub fn onetime_flags(&self) -> impl Iterator<Item = usize> {
-        self.bits("onetime")
-    }
-
-    /// The engine saves bits 0 and 1, but never loads them.
-    fn bits(&self, name: &str) -> impl Iterator<Item = usize> + use<'_> {
-        let set = last(self.tree.root(), name);
-        let count = set
-            .and_then(|set| usize::try_from(leaf(set, "count")).ok())
-            .unwrap_or(0);
-        let data = set
-            .and_then(|set| set.child_bytes("data"))
-            .unwrap_or_default();
-        crate::field::set_bits(data).filter(move |bit| (2..count).contains(bit))
-    }
-
-    /// The globals that are not 0, by id.
-    pub fn globals(&self) -> BTreeMap<i64, i64> {
-        let all = last(self.tree.root(), "script").and_then(|script| script.child("globals"));
-        let all = all
-            .into_iter()
-            .flat_map(|globals| globals.children_named("global"));
-        let mut globals: BTreeMap<_, _> = all.map(|node| (node.int(), leaf(node, "int"))).collect();
-        globals.retain(|_, value| *value != 0);
-        globals
-    }
-
-    /// The strings that are not blank.
-    pub fn strings(&self) -> impl Iterator<Item = PlotString<'_>> {
-        keyed(self.tree.root(), "script/strings/string").map(|node| PlotString {
-            id: node.int(),
-            text: last(node, "str")
-                .and_then(|text| text.value().bytes())
-                .unwrap_or_default(),
-            position: (int(node, "x"), int(node, "y")),
-            colours: (
-                last(node, "col").map_or(-1, TreeNode::int),
-                int(node, "bgcol"),
-            ),
-            visible: int(node, "visible") != 0,
-        })
-    }
-
-    /// The current map's NPCs. Only converted legacy saves, and saves of mid-2010, have any.
-    pub fn npcs(&self) -> impl Iterator<Item = Npc> {
-        let current = self.map();
-        let map = keyed(self.tree.root(), "maps/map").find(|map| map.int() == current);
-        map.into_iter()
-            .flat_map(|map| keyed(map, "npcs/npc"))
-            .map(|npc| Npc {
-                instance: npc.int(),
-                id: leaf(npc, "id"),
-                position: position(npc),
-            })
-    }
-
-    /// The vehicle, if the party is riding one.
-    pub fn vehicle(&self) -> Option<Vehicle> {
-        let vehicle = last(self.tree.root(), "vehicle")?;
-        let state = last(vehicle, "state").filter(|&state| int(state, "active") != 0)?;
-        let id = vehicle.child_int("id");
-        Some(Vehicle {
-            id,
-            npc: int(state, "npc"),
-            old_speed: int(state, "old_speed"),
-        })
-    }
-
-    /// The saved slice tree's top slice.
-    pub fn sprite_layer(&self) -> Option<TreeNode<'_>> {
-        last(self.tree.root(), "slices/sprite_layer")
+    /// The engine builds a hero from the game and then lays the save over it. An empty slot's
+    /// fields would thus make a hero with no name and no HP.
+    fn clear_stale_hero(&mut self, slot: &Path) -> Result<(), Error> {
+        let found = self.root().find(slot)?.filter(|&slot| holds_a_hero(slot));
+        let Some(Resolved {
+            node,
+            place: Some(place),
+        }) = found
+        else {
+            return Ok(());
+        };
+        let slot = node.id();
+        let is_unknown = |child: TreeNode<'_>| place.child(child.name()).is_none();
+        self.tree
+            .retain_children(slot, |child| child.is("id") || is_unknown(child));
+        place.complete(&mut self.tree, slot);
+        Ok(())
     }
 }
 
-impl std::fmt::Display for PlayTime {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self {
-            days,
-            hours,
-            minutes,
-            seconds,
-        } = self;
-        if *days != 0 {
-            write!(f, "{days}d ")?;
-        }
-        write!(f, "{hours}:{minutes:02}:{seconds:02}")
-    }
+pub(super) fn holds_a_hero(slot: Resolved<TreeNode<'_>>) -> bool {
+    slot.at("id").is_some_and(|id| id.int() >= 0)
 }

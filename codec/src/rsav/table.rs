@@ -2,25 +2,38 @@
 
 use std::sync::LazyLock;
 
-use crate::field::Entity::{Attack, Global, Hero, Item, Map, Shop};
-use crate::schema::build::{MAX, any, blob, flag, float, int, key, node, text};
+use crate::id::Entity::{Attack, Global, Hero, Item, Map, OnetimeFlag, Shop, Tag};
+use crate::schema::build::{MAX, any, bits, flag, float, int, key, node, text};
 use crate::schema::{Row, Schema};
 
 /// The schema of an RSAV save, and of the lumps that a slot splits it into.
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::new("rsav", ROWS));
 
+/// The format version that today's engine writes.
+pub const CURRENT_VERSION: i64 = 7;
 /// The last id of a script global.
 pub const LAST_GLOBAL: i64 = 50_000;
+pub(super) const LAST_PARTY_SLOT: i64 = 40;
 pub(crate) const LAST_INVENTORY_SLOT: i64 = 599;
 pub(crate) const LAST_NPC: i64 = 299;
 pub(crate) const MAX_EXTRA_LENGTH: i64 = 5_000_000;
 const LAST_ITEM: i64 = 32_000;
 const LAST_ATTACK: i64 = 32_767;
 
+/// The last inventory slot that the engine loads, given the saved `inventory/size`.
+pub(crate) fn last_inventory_slot(size: i64) -> i64 {
+    match size {
+        // The menu has three columns, so the engine fills up the last row.
+        1..=LAST_INVENTORY_SLOT => size / 3 * 3 + 2,
+        _ => LAST_INVENTORY_SLOT,
+    }
+}
+
+// A row stays on one line, so that the table reads as a table.
 #[rustfmt::skip]
 static ROWS: &[Row] = &[
-    node("", "The save").lump("extra.bin"),
-    int("ver", "Format version. Absent in a save that holds only exported globals").optional().range(0, MAX),
+    node("", "The save").lump("extra.bin").walked(),
+    int("ver", "Format version. Absent in a save that holds only exported globals").optional().range(0, MAX).looked_up(),
     text("game_client", "The writer's name. Never read, nor are its children").optional(),
     text("game_client/long_version", "Version and build, with the name of the build machine").optional(),
     text("game_client/branch_name", "Release name, or wip").optional(),
@@ -28,15 +41,15 @@ static ROWS: &[Row] = &[
     int("game_client/revision", "Subversion revision").optional(),
     int("game_client/branch_revision", "Revision that the release branched from").optional(),
 
-    node("state", "Where the party is").essential().lump("state.bin"),
-    int("state/current_map", "Map id").range(0, MAX).names(Map, 0),
+    node("state", "Where the party is").essential().lump("state.bin").walked(),
+    int("state/current_map", "Map id").range(0, MAX).names(Map, 0).looked_up(),
     node("state/caterpillar", "The walking party"),
-    key("state/caterpillar/hero", 3, "Place in the line; 0 is the leader"),
+    key("state/caterpillar/hero", 3, "Place in the line; 0 is the leader").walked(),
     int("state/caterpillar/hero/x", "Pixels, less the map's save offset"),
     int("state/caterpillar/hero/y", "Pixels, less the map's save offset"),
     int("state/caterpillar/hero/d", "0 up, 1 right, 2 down, 3 left").range(0, 3),
     int("state/random_battle_countdown", "Steps to the next random battle"),
-    node("state/camera", "The view"),
+    node("state/camera", "The view").walked(),
     int("state/camera/x", "Pixels"),
     int("state/camera/y", "Pixels"),
     int("state/camera/mode", "-1 stopped, 0 hero, 1 NPC, 2 pan, 3 focus, 4 slice").range(-1, 4).lump("gen.bin"),
@@ -45,7 +58,7 @@ static ROWS: &[Row] = &[
     int("state/camera/arg3", "Depends on the mode").lump("gen.bin"),
     int("state/camera/arg4", "Depends on the mode").lump("gen.bin"),
     int("state/gold", "Money"),
-    node("state/playtime", "Time played; scripts can set each part to anything").lump("gen.bin"),
+    node("state/playtime", "Time played; scripts can set each part to anything").lump("gen.bin").walked(),
     int("state/playtime/days", "Days"),
     int("state/playtime/hours", "Hours"),
     int("state/playtime/minutes", "Minutes"),
@@ -63,12 +76,12 @@ static ROWS: &[Row] = &[
     key("state/stats/stat", 11, "Stat"),
     int("state/stats/stat/cap", "0 for none"),
 
-    node("script", "What scripts keep").essential().lump("globals.bin"),
-    node("script/globals", "Integer globals").essential(),
+    node("script", "What scripts keep").essential().lump("globals.bin").walked(),
+    node("script/globals", "Integer globals").essential().looked_up(),
     key("script/globals/global", LAST_GLOBAL, "Id; written if the value is not 0").names(Global, 0),
     int("script/globals/global/int", "The value"),
     node("script/strings", "Written if the game saves strings").optional().lump("plotstrings.bin"),
-    key("script/strings/string", 255, "Id; written if not blank"),
+    key("script/strings/string", 255, "Id; written if not blank").walked(),
     text("script/strings/string/str", "The text"),
     int("script/strings/string/x", "Screen position"),
     int("script/strings/string/y", "Screen position"),
@@ -76,13 +89,13 @@ static ROWS: &[Row] = &[
     int("script/strings/string/bgcol", "Background colour"),
     int("script/strings/string/visible", "0 or 1").usual(0, 1),
     int("script/strings/string/style", "0 outlined, 1 flat").usual(0, 1),
-    any("script/gameover_script", "Run on defeat. Until June 2010 it held the id itself").lump("gen.bin"),
+    any("script/gameover_script", "Run on defeat. Until June 2010 it held the id itself").lump("gen.bin").walked(),
     int("script/gameover_script/id", "Script id or trigger; 0 for none").optional(),
     text("script/gameover_script/name", "Planned, and never written").until(-1),
-    any("script/loadgame_script", "Run on loading. Until June 2010 it held the id itself").lump("gen.bin"),
+    any("script/loadgame_script", "Run on loading. Until June 2010 it held the id itself").lump("gen.bin").walked(),
     int("script/loadgame_script/id", "Script id or trigger; 0 for none").optional(),
     text("script/loadgame_script/name", "Planned, and never written").until(-1),
-    node("script/suspend", "What scripts have suspended, as bits 0 to 9 of gen(44)").lump("gen.bin"),
+    node("script/suspend", "What scripts have suspended, as bits 0 to 9 of gen(44)").lump("gen.bin").walked(),
     flag("script/suspend/npcs", "NPC movement"),
     flag("script/suspend/player", "The player's control"),
     flag("script/suspend/obstruction", "Obstruction"),
@@ -123,14 +136,14 @@ static ROWS: &[Row] = &[
 
     node("tags", "Story flags").essential().lump("tags.bin"),
     int("tags/count", "Bits to load: 1000 or 16000").essential().range(0, MAX).usual(0, 16_000),
-    blob("tags/data", "Bit n is tag n").essential(),
+    bits("tags/data", "Bit n is tag n").essential().names(Tag, 0),
     node("onetime", "One-time flags").essential().lump("onetime.bin"),
     int("onetime/count", "Bits to load: 16000, or 1032 until August 2012").essential().range(0, MAX).usual(0, 16_000),
-    blob("onetime/data", "Bit n is flag n").essential(),
+    bits("onetime/data", "Bit n is flag n").essential().names(OnetimeFlag, 0),
 
     node("party", "The heroes").essential().lump("heroes.bin"),
-    key("party/slot", 40, "0 to 3 are active. Empty slots are written too, and may hold stale data").often_alike(),
-    int("party/slot/id", "Hero id; absent if the slot is empty").optional().range(-1, MAX).usual(-1, 511).names(Hero, 0),
+    key("party/slot", LAST_PARTY_SLOT, "0 to 3 are active. Empty slots are written too, and may hold stale data").often_alike().walked(),
+    int("party/slot/id", "Hero id; absent if the slot is empty").optional().range(-1, MAX).usual(-1, 511).names(Hero, 0).looked_up(),
     text("party/slot/name", "Name").defaulted(),
     flag("party/slot/locked", "Cannot be swapped"),
     node("party/slot/stats", "Stats"),
@@ -153,13 +166,13 @@ static ROWS: &[Row] = &[
     node("party/slot/wep", "Weapon sprite").until(3),
     int("party/slot/wep/pic", "Picture"),
     int("party/slot/wep/pal", "Palette"),
-    node("party/slot/in_battle", "Battle sprite").defaulted(),
+    node("party/slot/in_battle", "Battle sprite").defaulted().walked(),
     int("party/slot/in_battle/pic", "Picture").defaulted(),
     int("party/slot/in_battle/pal", "Palette; -1 for the default").defaulted(),
-    node("party/slot/walkabout", "Map sprite").defaulted(),
+    node("party/slot/walkabout", "Map sprite").defaulted().walked(),
     int("party/slot/walkabout/pic", "Picture").defaulted(),
     int("party/slot/walkabout/pal", "Palette; -1 for the default").defaulted(),
-    node("party/slot/portrait", "Written for an occupied slot").optional(),
+    node("party/slot/portrait", "Written for an occupied slot").optional().walked(),
     int("party/slot/portrait/pic", "Picture, if unlike the definition's").optional(),
     int("party/slot/portrait/pal", "Palette, if unlike the definition's").optional(),
     node("party/slot/battle_menus", "Battle menu").until(2),
@@ -204,9 +217,9 @@ static ROWS: &[Row] = &[
     int("shops/shop/slots/slot/orig_id", "Its id").optional(),
     int("shops/shop/slots/slot/orig_stock", "Its starting stock; -1 unlimited").optional(),
 
-    node("vehicle", "The vehicle; empty when on foot").lump("vehicle.bin"),
+    node("vehicle", "The vehicle; empty when on foot").lump("vehicle.bin").walked(),
     int("vehicle/id", "Vehicle definition. Without it the rest is ignored").optional().range(-1, MAX),
-    node("vehicle/state", "Written with id").optional(),
+    node("vehicle/state", "Written with id").optional().walked(),
     int("vehicle/state/active", "-1 when riding").usual(-1, 0),
     int("vehicle/state/npc", "The vehicle's NPC instance").range(0, LAST_NPC),
     int("vehicle/state/old_speed", "The hero's speed before mounting"),

@@ -1,33 +1,30 @@
 //! A legacy file as fields such as `slot[0]/hero_stats[2]/cur[0]`, and back.
 
 use std::fmt::Write;
+use std::ops::Range;
 
+use super::element::{Element, RAW_WORD};
+use super::file::LegacyFile;
 use super::layout::{self, Block, Shape};
-use super::{LegacyFile, LegacySlot, slots};
-use crate::error::invalid;
-use crate::field::{Assembler, Field, Role, Step, Visitor};
-use crate::{Error, Value, text};
-
-/// One word of an element that cannot be shown whole.
-static RAW_WORD: Block = Block {
-    name: "word",
-    word: 0,
-    count: 1,
-    shape: Shape::Word,
-    meaning: "",
-};
+use super::read::{LegacySlot, slots};
+use crate::error::{Error, invalid};
+use crate::field::{Assembler, Field, FieldKind, Role, Visitor};
+use crate::value::Value;
 
 pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
-    visit(&Field::new(
-        Role::Encoding,
-        "length",
-        Value::Int(bytes.len() as i64),
-        0..0,
-    ));
+    let length = Value::Int(bytes.len() as i64);
+    visit(&Field::new(Role::Encoding, "length", length, 0..0));
     for slot in slots(bytes) {
+        slot.fields(visit);
+    }
+}
+
+impl LegacySlot<'_> {
+    /// Walks the slot as fields. Most elements are zeros, and are not listed but given in runs.
+    pub fn fields(self, visit: Visitor<'_>) {
         let mut walk = Walk {
-            slot,
-            path: format!("slot[{}]/", slot.index()),
+            slot: self,
+            path: format!("slot[{}]/", self.index),
             zeros_from: 0,
             visit,
         };
@@ -36,10 +33,10 @@ pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
     }
 }
 
-/// Elements that are all zeros, which most are, are not listed but summed up in runs.
 struct Walk<'a, 'v> {
     slot: LegacySlot<'a>,
     path: String,
+    /// The word after the last element that was listed.
     zeros_from: usize,
     visit: Visitor<'v>,
 }
@@ -51,35 +48,45 @@ impl Walk<'_, '_> {
         for block in blocks {
             for index in 0..block.count {
                 let words = base + block.at(index)..base + block.at(index + 1);
-                if self.slot.is_zero(words.clone()) {
-                    continue;
+                if !self.slot.is_zero(words.clone()) {
+                    block.push_step(&mut self.path, index);
+                    self.element(block, words);
+                    self.path.truncate(path_len);
                 }
-                block.push_step(&mut self.path, index);
-                let bytes = self.slot.bytes(words.clone());
-                let text: Vec<_> = self.slot.text(words.clone()).collect();
-                let is_whole = bytes.len() == 2 * words.len();
-                let is_clean_text = self.slot.is_zero(words.start + text.len()..words.end);
-                match block.shape {
-                    Shape::Record(parts) => {
-                        self.path.push('/');
-                        self.blocks(parts, words.start);
-                    }
-                    Shape::Bits(_) if is_whole => self.emit(block, words, bytes.into()),
-                    Shape::Text(_) | Shape::Number(_) if is_whole && is_clean_text => {
-                        self.emit(block, words, text[..].into());
-                    }
-                    Shape::Word => self.emit_word(block, words.start),
-                    _ => self.emit_raw_words(block, words),
-                }
-                self.path.truncate(path_len);
             }
         }
     }
 
-    fn emit_raw_words(&mut self, block: &'static Block, words: std::ops::Range<usize>) {
+    fn element(&mut self, block: &'static Block, words: Range<usize>) {
+        let bytes = self.slot.bytes_of(words.clone());
+        let is_whole = bytes.len() == 2 * words.len();
+        match block.shape {
+            Shape::Word => self.emit_word(block, words.start),
+            Shape::Record(parts) => {
+                self.path.push('/');
+                self.blocks(parts, words.start);
+            }
+            Shape::Bits(_) if is_whole => self.emit(block, words, bytes.into()),
+            Shape::Text(_) | Shape::Number(_) if is_whole => self.emit_text(block, words),
+            _ => self.emit_raw_words(block, words),
+        }
+    }
+
+    /// Text is shown as text only if that gives its words back: characters, and then zeros.
+    fn emit_text(&mut self, block: &'static Block, words: Range<usize>) {
+        let text: Vec<_> = self.slot.text(words.clone()).collect();
+        if self.slot.is_zero(words.start + text.len()..words.end) {
+            self.emit(block, words, text[..].into());
+        } else {
+            self.emit_raw_words(block, words);
+        }
+    }
+
+    fn emit_raw_words(&mut self, block: &'static Block, words: Range<usize>) {
         let path_len = self.path.len();
         for (index, word) in words.enumerate() {
             if self.slot.word(word) != 0 {
+                // Writing to a string cannot fail.
                 let _ = write!(self.path, "/{}[{index}]", RAW_WORD.name);
                 self.emit_word(block, word);
                 self.path.truncate(path_len);
@@ -88,80 +95,33 @@ impl Walk<'_, '_> {
     }
 
     fn emit_word(&mut self, block: &'static Block, word: usize) {
-        self.emit(
-            block,
-            word..word + 1,
-            Value::Int(self.slot.word(word).into()),
-        );
+        let value = Value::Int(self.slot.word(word).into());
+        self.emit(block, word..word + 1, value);
     }
 
-    fn emit(&mut self, block: &'static Block, words: std::ops::Range<usize>, value: Value<'_>) {
+    fn emit(&mut self, block: &'static Block, words: Range<usize>, value: Value<'_>) {
         self.flush_zeros(words.start);
         self.zeros_from = words.end;
-        let field = Field::new(Role::Data, &self.path, value, self.slot.span(words).range());
-        let binary = matches!(block.shape, Shape::Bits(_));
+        let kind = match (block.shape, value) {
+            // Only in a block of one bit set can a path's brackets hold a bit.
+            (Shape::Bits(_), Value::Bytes(_)) if block.count == 1 => FieldKind::Bits,
+            (Shape::Bits(_), Value::Bytes(_)) => FieldKind::Blob,
+            _ => FieldKind::Plain,
+        };
+        let bytes = self.slot.span(words).range();
         (self.visit)(&Field {
             meaning: block.meaning,
-            binary,
-            ..field
+            kind,
+            ..Field::new(Role::Data, &self.path, value, bytes)
         });
     }
 
     fn flush_zeros(&mut self, end: usize) {
-        let span = self.slot.span(self.zeros_from..end);
-        if span.len > 0 {
-            (self.visit)(&Field::new(
-                Role::Derived,
-                "zeros",
-                Value::Null,
-                span.range(),
-            ));
+        let zeros = self.slot.span(self.zeros_from..end).range();
+        if !zeros.is_empty() {
+            (self.visit)(&Field::new(Role::Derived, "zeros", Value::Null, zeros));
         }
     }
-}
-
-/// The slot, the first word and the block of the element at a path such as `slot[0]/hero_name[2]`.
-///
-/// # Errors
-/// [`Error::Invalid`] if the layout has no such element.
-pub fn resolve(path: &str) -> Result<(usize, usize, &'static Block), Error> {
-    let unknown = || invalid!("a legacy save has no field `{}`", text::printable(path));
-    let index = |step: &Step, count: usize| match step.key {
-        None if count == 1 => Some(0),
-        key => usize::try_from(key?).ok().filter(|&index| index < count),
-    };
-    let steps = Step::parse_path(path)?;
-    let (first, steps) = steps
-        .split_first()
-        .filter(|(first, _)| first.name == b"slot")
-        .ok_or_else(unknown)?;
-    let slot = index(first, usize::MAX).ok_or_else(unknown)?;
-    let (mut word, mut found): (usize, Option<&'static Block>) = (0, None);
-    for step in steps {
-        let parts = match found.map(|block| block.shape) {
-            None => layout::SLOT,
-            Some(Shape::Record(parts)) => parts,
-            Some(Shape::Word) => return Err(unknown()),
-            Some(_) => {
-                let words = found.map_or(0, Block::stride);
-                word += index(step, words)
-                    .filter(|_| step.name == b"word")
-                    .ok_or_else(unknown)?;
-                found = Some(&RAW_WORD);
-                continue;
-            }
-        };
-        let block = parts
-            .iter()
-            .find(|block| block.name.as_bytes() == step.name)
-            .ok_or_else(unknown)?;
-        word += block.at(index(step, block.count).ok_or_else(unknown)?);
-        found = Some(block);
-    }
-    let block = found
-        .filter(|block| !matches!(block.shape, Shape::Record(_)))
-        .ok_or_else(unknown)?;
-    Ok((slot, word, block))
 }
 
 /// Builds a legacy file from fields.
@@ -175,8 +135,11 @@ impl Assembler for FileAssembler {
     fn push(&mut self, field: &Field<'_>) -> Result<(), Error> {
         match (field.role, field.value) {
             (Role::Data, value) => {
-                let (slot, word, block) = resolve(field.path)?;
-                self.file.set(slot, word, block, value)
+                let element = Element::at(&field.path.parse()?)?;
+                if element.bit.is_some() {
+                    return Err(invalid!("expected a whole bit set, found one bit"));
+                }
+                self.file.put(element, value)
             }
             (_, Value::Int(length @ 0..)) if field.path == "length" => {
                 self.length = usize::try_from(length).unwrap_or(usize::MAX);

@@ -1,13 +1,17 @@
 //! Every word of a legacy slot.
 
+use std::ops::Range;
+
+use Shape::{Bits, Number, Record, Text, Word};
+
 /// The 16-bit words in a slot.
-pub const SLOT_WORDS: usize = 30_000;
+pub(crate) const SLOT_WORDS: usize = 30_000;
 /// The bytes in a slot.
 pub const SLOT_BYTES: usize = 2 * SLOT_WORDS;
 /// The party slots in a save.
-pub const PARTY_SLOTS: usize = 41;
+pub(crate) const PARTY_SLOTS: usize = 41;
 /// In [`PICS_MAGIC`] and [`BITS_MAGIC`]: the block after it was written.
-pub const MAGIC: i16 = 4444;
+pub(crate) const MAGIC: i16 = 4444;
 
 /// How one element of a [`Block`] is stored.
 #[derive(Debug, Clone, Copy)]
@@ -50,31 +54,53 @@ impl Block {
     }
 
     /// The first word of an element.
-    pub const fn at(&self, index: usize) -> usize {
+    pub(crate) const fn at(&self, index: usize) -> usize {
         self.word + index * self.stride()
     }
 
     /// The first word after the block.
-    pub const fn end(&self) -> usize {
+    pub(crate) const fn end(&self) -> usize {
         self.at(self.count)
+    }
+
+    /// All its words.
+    pub(crate) const fn words(&self) -> Range<usize> {
+        self.word..self.end()
+    }
+
+    /// The words of one element.
+    pub(crate) const fn element(&self, index: usize) -> Range<usize> {
+        self.at(index)..self.at(index + 1)
+    }
+
+    /// All its words, where it is part of a record that starts at `record`.
+    pub(crate) const fn within(&self, record: usize) -> Range<usize> {
+        record + self.word..record + self.end()
+    }
+
+    /// Appends the step for one of its elements to a path.
+    pub(super) fn push_step(&self, path: &mut String, index: usize) {
+        path.push_str(self.name);
+        if self.count > 1 {
+            path.extend(["[", itoa::Buffer::new().format(index), "]"]);
+        }
     }
 }
 
-/// Defines a constant for each block, and a list of them.
+/// Defines a constant for each block, and a list of them. A line gives the constant, the name in
+/// paths, the first word, the count, the shape and the meaning.
 macro_rules! blocks {
-    ($list:ident $about:literal: $($id:ident $name:literal $word:literal $count:literal $shape:expr, $meaning:literal;)*) => {
+    ($visibility:vis $list:ident $about:literal: $($id:ident $name:literal $word:literal $count:literal $shape:expr, $meaning:literal;)*) => {
         $(
             #[doc = $meaning]
-            pub const $id: Block = Block { name: $name, word: $word, count: $count, shape: $shape, meaning: $meaning };
+            pub(crate) const $id: Block = Block { name: $name, word: $word, count: $count, shape: $shape, meaning: $meaning };
         )*
         #[doc = $about]
-        pub const $list: &[Block] = &[$($id),*];
+        $visibility const $list: &[Block] = &[$($id),*];
     };
 }
 
-use Shape::{Bits, Number, Record, Text, Word};
-
-blocks! { SLOT "A slot's blocks, which cover its words in order with no gap.":
+blocks! { pub SLOT "A slot's blocks, which cover its words in order with no gap.":
     VERSION "version" 0 1 Word, "3, or 2; 0 if the slot is empty";
     MAP "map" 1 1 Word, "Map id";
     LEADER "leader" 2 1 Record(POSITION), "The leader's place";
@@ -216,30 +242,13 @@ blocks! { HALVES "The parts of a 32-bit global.":
     HIGH "high" 1 1 Word, "High 16 bits";
 }
 
-/// The element that holds a word of a slot: its path, its block, and its first word.
-pub fn locate(word: usize) -> Option<(String, &'static Block, usize)> {
-    let (mut path, mut blocks, mut start) = (String::new(), SLOT, 0);
-    loop {
-        let block = blocks.iter().find(|block| word - start < block.end())?;
-        let index = (word - start - block.word) / block.stride();
-        block.push_step(&mut path, index);
-        start += block.at(index);
-        let Record(parts) = block.shape else {
-            return Some((path, block, start));
-        };
-        path.push('/');
-        blocks = parts;
-    }
-}
-
-impl Block {
-    pub(super) fn push_step(&self, path: &mut String, index: usize) {
-        path.push_str(self.name);
-        if self.count > 1 {
-            path.extend(["[", itoa::Buffer::new().format(index), "]"]);
-        }
-    }
-}
+/// The first word of each walking hero's place, the leader's first.
+pub(crate) const WALKERS: [usize; 4] = [
+    LEADER.word,
+    FOLLOWERS.at(0),
+    FOLLOWERS.at(1),
+    FOLLOWERS.at(2),
+];
 
 #[cfg(test)]
 mod tests {

@@ -1,51 +1,33 @@
 //! OHRRPGCE's legacy save, written until 2010: slots of 30,000 words at fixed offsets.
 //!
 //! ```
-//! use savecheck_codec::sav::{self, SlotKind, layout};
-//! let mut file = sav::LegacyFile::default();
-//! file.set_global(1, 7, -42)?;
+//! use savecheck_codec::sav::{self, LegacyFile, SlotKind};
+//! let mut file = LegacyFile::decode(&vec![0; 120_000]);
+//! file.set(&"slot[1]/globals_low[7]".parse()?, 42.into())?;
 //! let bytes = file.encode();
 //!
-//! let slot = sav::slots(&bytes).nth(1).unwrap();
-//! assert_eq!(slot.kind(), SlotKind::Globals);
-//! assert_eq!(slot.word(layout::GLOBALS_LOW.at(7)), -42);
+//! let kinds: Vec<_> = sav::slots(&bytes).map(|slot| slot.kind()).collect();
+//! assert_eq!(kinds, [SlotKind::Nothing, SlotKind::Globals]);
 //! # Ok::<(), savecheck_codec::Error>(())
 //! ```
 
 mod check;
+mod element;
 mod fields;
-pub mod layout;
+mod file;
+mod footer;
+mod format;
+pub(crate) mod inventory;
+pub(crate) mod layout;
+mod modernise;
 mod read;
-pub mod rules;
-mod write;
+pub(crate) mod rules;
 
 pub use check::{check, check_slot};
-pub use fields::resolve;
-pub use read::{InventorySlot, LAST_GLOBAL, LegacySlot, Marker, SlotKind, slots};
-pub use write::LegacyFile;
-
-use crate::{Format, Likeness};
-
-/// The legacy save in the list of formats.
-pub static FORMAT: Format = Format {
-    name: "sav",
-    rules: rules::ALL,
-    by_name: |name| {
-        if name.ends_with(".sav") {
-            Likeness::Strong
-        } else {
-            Likeness::No
-        }
-    },
-    by_content,
-    check,
-    fields: fields::fields,
-    assembler: || Box::new(fields::FileAssembler::default()),
-};
-
-fn by_content(bytes: &[u8]) -> Likeness {
-    match slots(bytes).next() {
-        Some(slot) if slot.is_used() && slot.has_gold() => Likeness::Strong,
-        _ => Likeness::No,
-    }
-}
+pub(crate) use element::Element;
+pub use element::kind_of;
+pub use file::LegacyFile;
+pub use footer::footer_start;
+pub use format::FORMAT;
+pub use layout::{Block, SLOT as LAYOUT, SLOT_BYTES, Shape};
+pub use read::{LegacySlot, SlotKind, slots};

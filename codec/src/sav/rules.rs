@@ -1,13 +1,23 @@
 //! The rules of a legacy save.
 
 crate::define_rules! {
-    OTHER_GAME = "sav/other-game", Error, Unreadable, Ours, "detection.md#other-files",
+    OTHER_GAME = "sav/other-game", Error, Foreign, Ours, "detection.md#other-files",
         "this `.sav` file is not an OHRRPGCE save",
         "Many games and emulators use this extension. No slot here is laid out as OHRRPGCE's are.",
         "check that this is the file you meant";
     TRUNCATED_SLOT = "sav/truncated-slot", Error, Layout, Stated, "sav.md#slots",
         "the file ends inside a used slot",
         "The engine loads the slot and takes zeros for all that is missing: items, globals, spells.",
+        "restore a backup";
+    ODD_LENGTH = "sav/odd-length", Warning, Layout, Inferred, "sav.md#slots",
+        "the file ends inside a word",
+        "The engine writes only whole words, so a byte was added or lost. The engine loads the file, \
+         and misreads every value after that byte.",
+        "restore a backup; `savecheck show` tells whether the values still make sense";
+    ZEROED = "sav/zeroed", Warning, Layout, Inferred, "sav.md#slots",
+        "zeros stand where a saved game began",
+        "A crash or a power cut during saving can leave a file whose data never reached the disk. \
+         The engine's menus show the slot as empty, and the player may save over what is left.",
         "restore a backup";
     UNKNOWN_VERSION = "sav/unknown-version", Error, Value, Stated, "sav.md#slots",
         "a slot has an unknown version",
@@ -33,7 +43,7 @@ crate::define_rules! {
         "today's engine would lose items from this save",
         "Saves from before July 2006 keep their items in a table that today's engine mistakes for \
          unused. Saves from most of 2008 do so for slots 100 to 197.",
-        "`savecheck convert` keeps the items; for a save from before 2006, so does `savecheck repair`";
+        "`savecheck convert` and `savecheck repair` keep the items";
     ITEM_BEYOND_SIZE = "sav/item-beyond-size", Warning, Value, Stated, "sav.md#the-inventory-marker",
         "an item is in a slot past the end of the inventory",
         "The engine leaves the item out of its next save.",

@@ -1,8 +1,13 @@
-use crate::field::Entity;
+//! One row of a schema, and the words that tables are written in.
+
+use std::ops::RangeInclusive;
+
+use crate::id::Reference;
 use crate::reload::kind;
 
 /// The value that a node holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// None: it only holds children.
     Container,
@@ -18,6 +23,10 @@ pub enum Kind {
     Text,
     /// Bytes that are no text.
     Blob,
+    /// Bytes whose bits are each a value.
+    Bits,
+    /// One of those bits. No row has this kind, but a path such as `tags/data[42]` does.
+    Bit,
     /// Any value, or none.
     Any,
 }
@@ -44,7 +53,7 @@ impl Presence {
 }
 
 /// All that is known of one path.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Row {
     /// From below the root, without keys.
@@ -57,25 +66,29 @@ pub struct Row {
     pub since: i64,
     /// The last version in which an engine wrote it; -1 if none ever did.
     pub until: i64,
-    /// The lowest and highest integer allowed.
-    pub range: (i64, i64),
+    /// The integers that are allowed.
+    pub range: RangeInclusive<i64>,
     /// The integers that are not suspect.
-    pub usual: (i64, i64),
+    pub usual: RangeInclusive<i64>,
     /// Whether it repeats without a key.
     pub list: bool,
     /// Whether children that the table does not name are normal.
     pub open: bool,
     /// The path whose children it has, for a tree of any depth.
-    pub like: Option<&'static str>,
+    pub(super) like: Option<&'static str>,
     /// What it means, and when it is written if not always.
     pub meaning: &'static str,
+    /// What its value stands for in the game.
+    pub reference: Option<Reference>,
+    pub(super) is_walked: bool,
+    pub(super) is_looked_up: bool,
     pub(super) repeats_key: bool,
     pub(super) often_alike: bool,
     pub(super) lump: Option<&'static str>,
-    thing: Option<(Entity, i64)>,
 }
 
-const I32: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
+/// The engine holds every integer in 32 bits.
+const I32: RangeInclusive<i64> = i32::MIN as i64..=i32::MAX as i64;
 
 impl Row {
     /// The last part of the path.
@@ -90,23 +103,22 @@ impl Row {
         self.list || self.kind == Kind::Key
     }
 
-    /// The game's thing that `value` stands for at this path.
-    pub fn referent(&self, value: i64) -> Option<(Entity, i64)> {
-        let (thing, bias) = self.thing?;
-        (value >= bias).then(|| (thing, value - bias))
-    }
-
+    /// The type codes, as bits, that need no second look at this path.
     pub(super) fn plain_kinds(&self) -> u8 {
+        // An obsolete node always gets a note, and row 0 also stands for every unknown node.
+        if self.presence == Presence::Obsolete || self.path.is_empty() {
+            return 0;
+        }
         match self.kind {
-            _ if self.presence == Presence::Obsolete || self.path.is_empty() => 0,
             Kind::Container | Kind::Flag => 1 << kind::NULL,
-            Kind::Int | Kind::Key => 1 << kind::I8 | 1 << kind::I16 | 1 << kind::I32,
+            Kind::Int | Kind::Key => (1 << kind::I8) | (1 << kind::I16) | (1 << kind::I32),
             Kind::Float => 1 << kind::FLOAT,
-            Kind::Text | Kind::Blob => 1 << kind::BYTES,
+            Kind::Text | Kind::Blob | Kind::Bits | Kind::Bit => 1 << kind::BYTES,
             Kind::Any => !(1 << kind::DAMAGED),
         }
     }
 
+    /// Whether an integer of a plain type still has to be looked at.
     pub(super) fn is_bounded(&self) -> bool {
         self.usual != I32 || self.repeats_key
     }
@@ -114,9 +126,10 @@ impl Row {
 
 /// The words that tables are written in.
 pub(crate) mod build {
-    use super::{Entity, I32, Kind, Presence, Row};
+    use super::{I32, Kind, Presence, Row};
+    use crate::id::{Entity, Reference};
 
-    pub(crate) const MAX: i64 = I32.1;
+    pub(crate) const MAX: i64 = i32::MAX as i64;
 
     const fn row(kind: Kind, presence: Presence, path: &'static str, meaning: &'static str) -> Row {
         Row {
@@ -134,7 +147,9 @@ pub(crate) mod build {
             repeats_key: false,
             often_alike: false,
             lump: None,
-            thing: None,
+            reference: None,
+            is_walked: false,
+            is_looked_up: false,
         }
     }
 
@@ -165,6 +180,10 @@ pub(crate) mod build {
 
     pub(crate) const fn blob(path: &'static str, meaning: &'static str) -> Row {
         row(Kind::Blob, Presence::Always, path, meaning)
+    }
+
+    pub(crate) const fn bits(path: &'static str, meaning: &'static str) -> Row {
+        row(Kind::Bits, Presence::Always, path, meaning)
     }
 
     pub(crate) const fn any(path: &'static str, meaning: &'static str) -> Row {
@@ -210,15 +229,15 @@ pub(crate) mod build {
 
         pub(crate) const fn range(self, lowest: i64, highest: i64) -> Self {
             Self {
-                range: (lowest, highest),
-                usual: (lowest, highest),
+                range: lowest..=highest,
+                usual: lowest..=highest,
                 ..self
             }
         }
 
         pub(crate) const fn usual(self, lowest: i64, highest: i64) -> Self {
             Self {
-                usual: (lowest, highest),
+                usual: lowest..=highest,
                 ..self
             }
         }
@@ -237,6 +256,23 @@ pub(crate) mod build {
         pub(crate) const fn like(self, path: &'static str) -> Self {
             Self {
                 like: Some(path),
+                ..self
+            }
+        }
+
+        /// The engine reads its children in order, so that of two with one name the last counts.
+        /// Under any other node it looks a child up by name, and finds the first.
+        pub(crate) const fn walked(self) -> Self {
+            Self {
+                is_walked: true,
+                ..self
+            }
+        }
+
+        /// The engine looks it up by name although its parent is [walked](Self::walked).
+        pub(crate) const fn looked_up(self) -> Self {
+            Self {
+                is_looked_up: true,
                 ..self
             }
         }
@@ -265,10 +301,10 @@ pub(crate) mod build {
             }
         }
 
-        /// Its value is the thing's id plus `bias`.
-        pub(crate) const fn names(self, thing: Entity, bias: i64) -> Self {
+        /// Its value is an id plus `bias`.
+        pub(crate) const fn names(self, entity: Entity, bias: i64) -> Self {
             Self {
-                thing: Some((thing, bias)),
+                reference: Some(Reference { entity, bias }),
                 ..self
             }
         }

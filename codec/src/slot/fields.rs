@@ -1,35 +1,41 @@
 //! A slot's files as fields, one file at a time, and back.
 
-use super::lumps::{self, Content, Lump};
-use crate::error::invalid;
-use crate::field::{Assembler, Field, Role, Visitor};
-use crate::{Error, Value, reload};
+use super::files::VERSION;
+use super::lumps::{Content, Lump};
+use crate::error::{Error, invalid};
+use crate::field::{Assembler, Field, FieldKind, Role, Visitor};
+use crate::reload;
+use crate::value::Value;
 
 /// Walks one file of a slot. A file that is no RELOAD document is one field, with the empty path.
-pub fn fields(name: &str, bytes: &[u8], visit: Visitor<'_>) {
+pub(super) fn fields(name: &str, bytes: &[u8], visit: Visitor<'_>) {
     let lump = Lump::named(name);
     if let Some(schema) = lump.and_then(Lump::schema) {
-        return reload::fields_by_schema(bytes, Some(schema), visit);
+        return reload::fields(bytes, Some(schema.root()), visit);
     }
-    let value = match (lump.map(|lump| lump.name), bytes.try_into()) {
-        (Some(lumps::VERSION), Ok(version)) => Value::Int(u32::from_le_bytes(version).into()),
-        _ => Value::Bytes(bytes),
-    };
-    visit(&Field {
-        binary: !lump.is_some_and(|lump| matches!(lump.content, Content::Text)),
-        meaning: lump.map_or("", |lump| lump.holds),
-        ..Field::new(Role::Data, "", value, 0..bytes.len())
-    });
+    let mut field = Field::new(Role::Data, "", Value::Bytes(bytes), 0..bytes.len());
+    field.kind = FieldKind::Blob;
+    if let Some(lump) = lump {
+        field.meaning = lump.holds;
+        if matches!(lump.content, Content::Text) {
+            field.kind = FieldKind::Plain;
+        } else if let (VERSION, Ok(version)) = (lump.name, bytes.try_into()) {
+            field.kind = FieldKind::Plain;
+            field.value = Value::Int(u32::from_le_bytes(version).into());
+        }
+    }
+    visit(&field);
 }
 
 /// Starts the way back from one file's fields to its bytes.
-pub fn assembler(name: &str) -> Box<dyn Assembler> {
+pub(super) fn assembler(name: &str) -> Box<dyn Assembler> {
     match Lump::named(name).and_then(Lump::schema) {
         Some(_) => Box::new(reload::TreeAssembler::default()),
         None => Box::new(WholeFile(None)),
     }
 }
 
+/// A file that is one field.
 struct WholeFile(Option<Vec<u8>>);
 
 impl Assembler for WholeFile {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use hashbrown::HashSet;
 
 use super::rules;
+use crate::id::GlobalId;
 use crate::reload::{Node, NodeId, Tree, TreeNode};
 use crate::rsav::{LAST_GLOBAL, LAST_NPC};
 use crate::schema::build::{MAX, any, int, key, node, text};
@@ -32,7 +33,7 @@ static ROWS: &[Row] = &[
     int("npc/ref", "The id of the object that holds it").essential(),
 ];
 
-/// What an array, a field, a local or the value stack holds.
+/// What an array's element or a record's field holds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ScriptValue {
     /// An integer.
@@ -44,35 +45,11 @@ pub enum ScriptValue {
 }
 
 impl ScriptValue {
-    pub(super) fn read(node: TreeNode<'_>) -> Self {
+    fn read(node: TreeNode<'_>) -> Self {
         match (node.child_int("ref"), node.value()) {
             (Some(id), _) => Self::Reference(id),
             (None, Value::Float(float)) => Self::Float(float),
             (None, _) => Self::Int(node.int()),
-        }
-    }
-
-    pub(super) fn read_all(parent: Option<TreeNode<'_>>) -> Vec<Self> {
-        parent
-            .into_iter()
-            .flat_map(|parent| parent.children_named("value"))
-            .map(Self::read)
-            .collect()
-    }
-
-    pub(super) fn write(self, tree: &mut Tree, parent: NodeId) {
-        let node = tree.append(parent, "value", Value::Null);
-        match self {
-            Self::Int(int) => tree.set_value(node, int),
-            Self::Float(float) => tree.set_value(node, Value::Float(float)),
-            Self::Reference(id) => _ = tree.append(node, "ref", id),
-        }
-    }
-
-    pub(super) fn write_all(values: &[Self], tree: &mut Tree, parent: NodeId, name: &str) {
-        let list = tree.append(parent, name, Value::Null);
-        for value in values {
-            value.write(tree, list);
         }
     }
 }
@@ -85,7 +62,89 @@ pub enum Object {
     /// Values in order.
     Array(Vec<ScriptValue>),
     /// Values by name.
-    Record(Vec<(Vec<u8>, ScriptValue)>),
+    Record(Vec<RecordField>),
+}
+
+impl From<ObjectView<'_>> for Object {
+    fn from(view: ObjectView<'_>) -> Self {
+        let own = |(name, value): (&[u8], _)| RecordField {
+            name: name.to_vec(),
+            value,
+        };
+        match view {
+            ObjectView::String(text) => Self::String(text.to_vec()),
+            ObjectView::Array(values) => Self::Array(values.collect()),
+            ObjectView::Record(fields) => Self::Record(fields.map(own).collect()),
+        }
+    }
+}
+
+/// One named value of an [`Object::Record`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct RecordField {
+    /// Its name, as 8-bit text.
+    pub name: Vec<u8>,
+    /// What it holds.
+    pub value: ScriptValue,
+}
+
+/// An [`Object`] that is read from the tree as it is used, and takes no memory of its own.
+pub enum ObjectView<'t> {
+    /// 8-bit text.
+    String(&'t [u8]),
+    /// Values in order.
+    Array(Box<dyn Iterator<Item = ScriptValue> + 't>),
+    /// Names, as 8-bit text, and their values.
+    Record(Box<dyn Iterator<Item = (&'t [u8], ScriptValue)> + 't>),
+}
+
+impl<'t> ObjectView<'t> {
+    fn of(body: Option<TreeNode<'t>>) -> Self {
+        let read_field = |field: TreeNode<'t>| {
+            let name = field.value().bytes().unwrap_or_default();
+            Some((name, ScriptValue::read(field.child("value")?)))
+        };
+        match body {
+            Some(array) if array.is("array") => {
+                let values = array.children_named("value");
+                Self::Array(Box::new(values.map(ScriptValue::read)))
+            }
+            Some(record) if record.is("record") => {
+                let fields = record.children_named("field");
+                Self::Record(Box::new(fields.filter_map(read_field)))
+            }
+            Some(string) => Self::String(string.value().bytes().unwrap_or_default()),
+            None => Self::String(&[]),
+        }
+    }
+}
+
+/// The child that holds an object's content.
+fn body_of(object: TreeNode<'_>) -> Option<TreeNode<'_>> {
+    let mut names = ["array", "record", "string"].into_iter();
+    names.find_map(|name| object.child(name))
+}
+
+/// Finds objects by their ids, in a few bytes for each.
+#[derive(Debug)]
+pub struct ObjectIndex<'t> {
+    tree: &'t Tree,
+    /// Each id once, in order, with the body of its object.
+    bodies: Vec<(i64, Option<NodeId>)>,
+}
+
+impl<'t> ObjectIndex<'t> {
+    /// How many objects there are.
+    pub fn count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// The object with this id. Of several, the last counts.
+    pub fn get(&self, id: i64) -> Option<ObjectView<'t>> {
+        let place = self.bodies.binary_search_by_key(&id, |&(id, _)| id).ok()?;
+        let (_, body) = self.bodies[place];
+        Some(ObjectView::of(body.map(|body| self.tree.node(body))))
+    }
 }
 
 /// The objects of a save, and what is bound to them.
@@ -95,93 +154,61 @@ pub struct ScriptObjects {
     pub tree: Tree,
 }
 
-impl Default for ScriptObjects {
-    fn default() -> Self {
-        Self {
-            tree: Tree::new(SCHEMA.root_name),
+impl ScriptObjects {
+    /// A way to read the objects without copying them.
+    pub fn index(&self) -> ObjectIndex<'_> {
+        let objects = || self.tree.root().children_named("object");
+        let mut bodies = Vec::with_capacity(objects().count());
+        for object in objects() {
+            bodies.push((object.int(), body_of(object).map(TreeNode::id)));
+        }
+        // The sort is stable, so this puts the last object with an id ahead of the others.
+        bodies.reverse();
+        bodies.sort_by_key(|&(id, _)| id);
+        bodies.dedup_by_key(|&mut (id, _)| id);
+        ObjectIndex {
+            tree: &self.tree,
+            bodies,
         }
     }
-}
 
-impl ScriptObjects {
-    /// Every object, by id.
+    /// A copy of every object, by id. It can take ten times the memory of the lump.
     pub fn objects(&self) -> BTreeMap<i64, Object> {
-        let field = |field: TreeNode<'_>| {
-            let name = field.value().bytes().unwrap_or_default().to_vec();
-            Some((name, ScriptValue::read(field.child("value")?)))
-        };
-        let read = |node: TreeNode<'_>| match (node.child("array"), node.child("record")) {
-            (Some(array), _) => Object::Array(ScriptValue::read_all(Some(array))),
-            (_, Some(record)) => {
-                Object::Record(record.children_named("field").filter_map(field).collect())
-            }
-            _ => Object::String(node.child_bytes("string").unwrap_or_default().to_vec()),
-        };
-        self.tree
-            .root()
-            .children_named("object")
-            .map(|node| (node.int(), read(node)))
-            .collect()
+        let mut objects = BTreeMap::new();
+        for node in self.tree.root().children_named("object") {
+            objects.insert(node.int(), ObjectView::of(body_of(node)).into());
+        }
+        objects
     }
 
     /// The id of the object that each bound global holds.
-    pub fn globals(&self) -> BTreeMap<i64, i64> {
-        self.bindings("global")
-    }
-
-    /// The id of the object that holds each NPC instance's extra data.
-    pub fn npc_extras(&self) -> BTreeMap<i64, i64> {
-        self.bindings("npc")
-    }
-
-    /// Adds an object, or replaces the one with this id.
-    pub fn insert(&mut self, id: i64, object: &Object) {
-        let node = self.tree.replace_keyed("object", id);
-        match object {
-            Object::String(text) => _ = self.tree.append(node, "string", &text[..]),
-            Object::Array(values) => ScriptValue::write_all(values, &mut self.tree, node, "array"),
-            Object::Record(fields) => {
-                let record = self.tree.append(node, "record", Value::Null);
-                for (name, value) in fields {
-                    let field = self.tree.append(record, "field", &name[..]);
-                    value.write(&mut self.tree, field);
-                }
+    pub fn globals(&self) -> BTreeMap<GlobalId, i64> {
+        let mut globals = BTreeMap::new();
+        for node in self.tree.root().children_named("global") {
+            if let Some(object) = node.child_int("ref") {
+                globals.insert(bound_global(node), object);
             }
         }
-    }
-
-    /// Makes a global hold an object.
-    pub fn bind_global(&mut self, global: i64, object: i64) {
-        self.bind("global", global, object);
-    }
-
-    /// Makes an object an NPC instance's extra data.
-    pub fn bind_npc(&mut self, instance: i64, object: i64) {
-        self.bind("npc", instance, object);
+        globals
     }
 
     /// Frees the globals that `unbind` picks from their objects, which stay.
-    pub fn unbind_globals(&mut self, unbind: impl Fn(i64) -> bool) {
+    pub(super) fn unbind_globals(&mut self, unbind: impl Fn(GlobalId) -> bool) {
         let root = self.tree.root().id();
-        self.tree
-            .retain_children(root, |node| !(node.is("global") && unbind(node.int())));
+        self.tree.retain_children(root, |node| {
+            !(node.is("global") && unbind(bound_global(node)))
+        });
     }
+}
 
-    fn bind(&mut self, name: &str, key: i64, object: i64) {
-        let node = self.tree.replace_keyed(name, key);
-        self.tree.append(node, "ref", object);
-    }
-
-    fn bindings(&self, name: &str) -> BTreeMap<i64, i64> {
-        let all = self.tree.root().children_named(name);
-        all.filter_map(|node| Some((node.int(), node.child_int("ref")?)))
-            .collect()
-    }
+fn bound_global(binding: TreeNode<'_>) -> GlobalId {
+    GlobalId(binding.int() as i32)
 }
 
 /// The ids that references may have; `None` if the lump is too damaged to tell.
 pub(super) type ObjectIds = Option<HashSet<i64>>;
 
+/// The ids of the lump's objects.
 pub(super) fn ids(root: Node<'_>) -> HashSet<i64> {
     root.children_named("object")
         .filter_map(|object| object.value().int())
@@ -191,32 +218,33 @@ pub(super) fn ids(root: Node<'_>) -> HashSet<i64> {
 /// The rules that the schema cannot state.
 pub(super) fn check(root: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
     for object in root.children_named("object") {
-        let bodies = object.children().filter(|body| {
-            ["string", "array", "record"]
-                .iter()
-                .any(|name| body.is(name))
-        });
-        let count = bodies.count();
-        if count != 1 {
-            let message = format_args!("expected one string, array or record, found {count}");
-            findings.add(&rules::BAD_SCRIPT_VALUE, object.span(), "", message);
-        }
-        let fields = object
-            .child("record")
-            .into_iter()
-            .flat_map(|record| record.children_named("field"));
-        for holder in object.child("array").into_iter().chain(fields) {
-            check_values(holder, ids, findings);
-        }
+        check_object(object, ids, findings);
     }
-    for binding in root
-        .children()
-        .filter(|node| node.is("global") || node.is("npc"))
-    {
-        check_reference(binding, ids, findings);
+    for binding in root.children() {
+        if binding.is("global") || binding.is("npc") {
+            check_reference(binding, ids, findings);
+        }
     }
 }
 
+fn check_object(object: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
+    let is_body = |node: &Node<'_>| node.is("string") || node.is("array") || node.is("record");
+    let bodies = object.children().filter(is_body).count();
+    if bodies != 1 {
+        let message = format_args!("expected one string, array or record, found {bodies}");
+        findings.add(&rules::BAD_SCRIPT_VALUE, object.span(), "", message);
+    }
+    if let Some(array) = object.child("array") {
+        check_values(array, ids, findings);
+    }
+    if let Some(record) = object.child("record") {
+        for field in record.children_named("field") {
+            check_values(field, ids, findings);
+        }
+    }
+}
+
+/// Checks that each `value` of `holder` is either a number or a reference to an object.
 pub(super) fn check_values(holder: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
     for value in holder.children_named("value") {
         match (value.value(), value.child("ref")) {
@@ -231,16 +259,13 @@ pub(super) fn check_values(holder: Node<'_>, ids: &ObjectIds, findings: &mut Fin
 }
 
 fn check_reference(holder: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
-    if let (Some(reference), Some(ids)) = (holder.child("ref"), ids)
+    if let Some(ids) = ids
+        && let Some(reference) = holder.child("ref")
         && let Value::Int(id) = reference.value()
         && !ids.contains(&id)
     {
         let message = format_args!("expected the id of an object, found {id}");
-        findings.add(
-            &rules::DANGLING_REFERENCE,
-            reference.value_span(),
-            "",
-            message,
-        );
+        let span = reference.value_span();
+        findings.add(&rules::DANGLING_REFERENCE, span, "", message);
     }
 }

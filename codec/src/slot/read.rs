@@ -1,10 +1,22 @@
-use super::lumps::{self, Content, Lump, LumpSet};
-use super::{
-    Files, FixBits, GlobalNames, Interpreter, Manifest, MapKey, MapState, ScriptObjects, Slot,
-    check, share,
-};
+//! From files to a slot.
+
+use super::check::check;
+use super::files::{self, MANIFEST};
+use super::fix::FixBits;
+use super::interpreter::Interpreter;
+use super::layout::StoredLayout;
+use super::lump_set::LumpSet;
+use super::lumps::{self, Lump};
+use super::manifest::Manifest;
+use super::map_key::MapKey;
+use super::map_state::MapState;
+use super::merge::{Share, merge};
+use super::model::Slot;
+use super::names::GlobalNames;
+use super::objects::ScriptObjects;
 use crate::Error;
-use crate::reload::Tree;
+use crate::format::Files;
+use crate::reload::{self, Tree};
 use crate::rsav::Save;
 
 impl Slot {
@@ -14,38 +26,82 @@ impl Slot {
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(files: &Files) -> Result<Self, Error> {
         check(files).require_sound()?;
-        let lump_set = LumpSet::of(files);
-        let mut slot = Self::new(Save::globals_only());
-        let mut shares = Vec::new();
-        for (name, bytes) in files.iter().filter(|(name, _)| lump_set.has(name)) {
-            let tree = || Tree::decode(bytes);
-            match Lump::named(name).map(|lump| (lump.name, lump.content)) {
-                None => {
-                    _ = slot
-                        .unknown_lumps
-                        .insert(name.to_ascii_lowercase(), bytes.clone())
-                }
-                Some((name, Content::Share)) => shares.push((name, tree()?)),
-                Some((lumps::MANIFEST, _)) => slot.manifest = Manifest::from_tree(tree()?),
-                Some((lumps::VERSION, _)) => {
-                    slot.game_version = bytes.first_chunk().copied().map(u32::from_le_bytes)
-                }
-                Some((lumps::FIX_BITS, _)) => slot.fix_bits = FixBits(bytes.clone()),
-                Some((lumps::OBJECTS, _)) => slot.objects = Some(ScriptObjects { tree: tree()? }),
-                Some((lumps::INTERPRETER, _)) => {
-                    slot.interpreter = Some(Interpreter { tree: tree()? })
-                }
-                Some((lumps::NAMES, _)) => slot.global_names = Some(GlobalNames { tree: tree()? }),
-                Some(_) => {
-                    if let Some(key) = MapKey::from_lump_name(name) {
-                        slot.maps.insert(key, MapState::decode(key.part, bytes)?);
-                    }
-                }
-            }
+        Self::read(files)
+    }
+
+    /// As [`decode`](Self::decode), but wrong values are let through, so that they can be mended.
+    ///
+    /// # Errors
+    /// [`Error::Damaged`] if it has an error that is not about a value, or one that kept other
+    /// checks from running.
+    pub fn decode_lenient(files: &Files) -> Result<Self, Error> {
+        let findings = check(files);
+        findings.require_readable()?;
+        // A wrong value in the manifest leaves the lumps' checksums unchecked.
+        if !findings.is_complete() {
+            findings.require_sound()?;
         }
-        shares.sort_by_key(|(name, _)| lumps::shares().position(|lump| lump.name == *name));
-        slot.save.tree = share::merge(&shares, &slot.manifest.layout());
-        slot.fix_bits.clear_needed(&slot.save);
+        Self::read(files)
+    }
+
+    /// Reads files that have been found readable.
+    fn read(files: &Files) -> Result<Self, Error> {
+        let mut slot = Self::new(Save::globals_only());
+        slot.read_other_lumps(files)?;
+
+        let manifest = files::find(files, MANIFEST).map_or(&[][..], |(_, bytes)| bytes);
+        let manifest = reload::decode(manifest).into_result()?;
+        slot.save.tree = merge(&shares(files)?, StoredLayout::of(&manifest));
+        slot.manifest = Manifest::from_document(&manifest);
+        slot.fix_bits.clear_needed(&slot.save.tree);
         Ok(slot)
     }
+
+    /// Reads the lumps that are neither shares nor the manifest.
+    fn read_other_lumps(&mut self, files: &Files) -> Result<(), Error> {
+        let lump_set = LumpSet::of(files);
+        for (name, bytes) in files {
+            if let Some(key) = MapKey::from_lump_name(name) {
+                self.maps.insert(key, MapState::decode(key.part, bytes)?);
+            } else if let Some(lump) = Lump::named(name) {
+                self.read_lump(lump, bytes)?;
+            } else if lump_set.has(name) {
+                let name = name.to_ascii_lowercase();
+                self.unknown_lumps.insert(name, bytes.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn read_lump(&mut self, lump: &Lump, bytes: &[u8]) -> Result<(), Error> {
+        let tree = || Tree::decode(bytes);
+        match lump.name {
+            files::VERSION => {
+                self.game_version = bytes.first_chunk().copied().map(u32::from_le_bytes);
+            }
+            files::FIX_BITS => {
+                let bytes = bytes.to_vec();
+                self.fix_bits = FixBits { bytes };
+            }
+            lumps::OBJECTS => self.objects = Some(ScriptObjects { tree: tree()? }),
+            lumps::INTERPRETER => self.interpreter = Some(Interpreter { tree: tree()? }),
+            lumps::NAMES => self.global_names = Some(GlobalNames { tree: tree()? }),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// The shares that are there, in the order of the lump table.
+fn shares(files: &Files) -> Result<Vec<Share<'_>>, Error> {
+    let mut shares = Vec::new();
+    for lump in lumps::shares() {
+        if let Some((_, bytes)) = files::find(files, lump.name) {
+            shares.push(Share {
+                lump: lump.name,
+                document: reload::decode(bytes).into_result()?,
+            });
+        }
+    }
+    Ok(shares)
 }

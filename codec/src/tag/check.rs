@@ -1,57 +1,65 @@
-use std::hash::BuildHasher;
+//! The rules about values, on top of the parser's about layout.
 
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
-use memchr::{memchr, memchr_iter};
-
-use super::{integer, read, rules};
+use super::cell::{Cell, text_at};
+use super::keys::{Keys, Seen};
+use super::parse::parse;
+use super::piece::Piece;
+use super::{integer, rules};
 use crate::Findings;
-use crate::limits::MAX_SAVE_BYTES;
 use crate::text::excerpt;
 
 /// Applies every rule.
 pub fn check(bytes: &[u8]) -> Findings {
-    // The seed is random, so keys cannot be chosen to collide. The table holds only where each key
-    // starts, and is sized once from the two NULs of each entry: that keeps memory below the input's.
-    let hasher = DefaultHashBuilder::default();
-    let nuls = memchr_iter(0, &bytes[..bytes.len().min(MAX_SAVE_BYTES)]).count();
-    let mut keys = HashTable::<u32>::with_capacity((nuls / 2).min(bytes.len() / 6));
-    let key_at = |&start: &u32| {
-        let rest = &bytes[start as usize..];
-        &rest[..memchr(0, rest).unwrap_or(rest.len())]
-    };
-
-    let mut findings = Findings::default();
-    read::parse(bytes, &mut findings, |cell, findings| {
-        let key = &bytes[cell.key_range()];
-        let rehash = |start: &u32| hasher.hash_one(key_at(start));
-        let with_nul = &bytes[cell.key as usize..cell.string as usize];
-        let same = |&start: &u32| bytes[start as usize..].starts_with(with_nul);
-        match keys.entry(hasher.hash_one(key), same, rehash) {
-            Entry::Vacant(place) => drop(place.insert(cell.key)),
-            Entry::Occupied(first) => findings.add(
-                &rules::DUPLICATE_KEY,
-                cell.key_range(),
-                excerpt(key),
-                format_args!(
-                    "expected a new key, found the one at byte {} again",
-                    first.get()
-                ),
-            ),
-        }
-        if cell.value == integer::LONG {
-            let spelling = &bytes[cell.integer_range()];
-            if str::from_utf8(spelling).is_ok_and(|digits| digits.parse::<i32>().is_err()) {
-                let message = format_args!("expected 32 bits at most, found {}", excerpt(spelling));
-                findings.add(
-                    &rules::WIDE_INTEGER,
-                    cell.integer_range(),
-                    excerpt(key),
-                    message,
-                );
+    let mut keys = Keys::new(bytes);
+    let mut findings = parse(
+        bytes,
+        #[inline(always)]
+        |piece, findings| {
+            let Piece::Entry(cell, _) = piece else {
+                return;
+            };
+            match keys.insert(cell.key_range()) {
+                Seen::New => {}
+                Seen::Same(first) => report_duplicate(bytes, cell, first, findings),
+                Seen::OtherCase(first) => report_key_case(bytes, cell, first, findings),
             }
-        }
-    });
+            if cell.value == integer::LONG {
+                check_width(bytes, cell, findings);
+            }
+        },
+    );
+    if bytes.is_empty() {
+        let message = "expected an entry, found an empty file";
+        findings.add(&rules::EMPTY, 0..0, "", message);
+    }
     findings.sort();
     findings
+}
+
+#[cold]
+fn report_duplicate(bytes: &[u8], cell: Cell, first: usize, findings: &mut Findings) {
+    let key = excerpt(&bytes[cell.key_range()]);
+    let message = format_args!("expected a new key, found the one at byte {first} again");
+    findings.add(&rules::DUPLICATE_KEY, cell.key_range(), key, message);
+}
+
+#[cold]
+fn report_key_case(bytes: &[u8], cell: Cell, first: usize, findings: &mut Findings) {
+    let key = excerpt(&bytes[cell.key_range()]);
+    let other = excerpt(text_at(bytes, first));
+    let message = format_args!(
+        "expected a new key, found \"{other}\" of byte {first} again in another letter case"
+    );
+    findings.add(&rules::KEY_CASE, cell.key_range(), key, message);
+}
+
+fn check_width(bytes: &[u8], cell: Cell, findings: &mut Findings) {
+    let spelling = &bytes[cell.integer_range()];
+    if integer::read_i64(spelling).is_some_and(|value| i32::try_from(value).is_ok()) {
+        return;
+    }
+    let key = excerpt(&bytes[cell.key_range()]);
+    let found = excerpt(spelling);
+    let message = format_args!("expected 32 bits at most, found {found}");
+    findings.add(&rules::WIDE_INTEGER, cell.integer_range(), key, message);
 }

@@ -1,61 +1,83 @@
-use std::fmt::Write;
+//! A save as fields, and the way back.
 
-use super::{Dictionary, Entry, PREFIX, decode};
+use std::fmt::{Display, Write};
+
+use super::cell::{Cell, Entry, PREFIX};
+use super::dictionary::Dictionary;
+use super::integer;
+use super::parse::parse;
+use super::piece::Piece;
+use super::twins::Twins;
 use crate::error::invalid;
-use crate::field::{Assembler, Field, Role, Visitor, visit_unparsed};
+use crate::field::{Assembler, Field, Role, Visitor};
 use crate::{Error, Value, text};
 
 pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
-    let document = decode(bytes).value;
-    let mut at = 0;
-    if let Some(prefix) = document.prefix {
-        visit_unparsed(0..prefix, visit);
-        at = prefix + PREFIX.len();
-        visit(&Field::new(
-            Role::Encoding,
-            "prefix",
-            PREFIX.into(),
-            prefix..at,
-        ));
-    }
+    let mut twins = Twins::of(bytes);
     let mut path = String::new();
-    for (cell, entry) in document.cells.iter().zip(document.entries()) {
-        visit_unparsed(at..cell.range().start, visit);
-        path.clear();
-        let _ = write!(path, "{}", text::escape(entry.key));
-        let value = entry
-            .integer
-            .to_i64()
-            .map_or(bytes[cell.integer_range()].into(), Value::Int);
-        let string = Some(entry.string);
-        visit(&Field {
-            string,
-            ..Field::new(Role::Data, &path, value, cell.range())
-        });
-        at = cell.range().end;
+    let mut doubt = String::new();
+    parse(bytes, |piece, _| match piece {
+        Piece::Prefix(span) => visit(&Field::new(Role::Encoding, "prefix", PREFIX.into(), span)),
+        Piece::Entry(cell, assumption) => {
+            let path = escape_into(&mut path, &bytes[cell.key_range()]);
+            let assumption = assumption.map(|assumption| assumption.describe(bytes, cell));
+            visit(&Field {
+                string: Some(&bytes[cell.string_range()]),
+                twin: twins.number(cell),
+                doubt: assumption.map(|text| write_into(&mut doubt, text)),
+                ..Field::new(Role::Data, path, value(bytes, cell), cell.range())
+            });
+        }
+        Piece::Unparsed(span, loss) => visit(&Field {
+            doubt: Some(write_into(&mut doubt, loss.describe(bytes))),
+            ..Field::new(Role::Unparsed, "unparsed", Value::Null, span)
+        }),
+    });
+}
+
+fn value(bytes: &[u8], cell: Cell) -> Value<'_> {
+    if cell.value != integer::LONG {
+        return cell.value.into();
     }
-    visit_unparsed(at..bytes.len(), visit);
+    let spelling = &bytes[cell.integer_range()];
+    integer::read_i64(spelling).map_or(Value::Bytes(spelling), Value::Int)
+}
+
+fn escape_into<'b>(buffer: &'b mut String, key: &[u8]) -> &'b str {
+    // An escape takes four bytes. A buffer that doubled its way to a huge key would take eight.
+    let most = 4 * key.len();
+    if buffer.capacity() < most {
+        *buffer = String::new();
+        buffer.reserve_exact(most);
+    }
+    write_into(buffer, text::escape(key))
+}
+
+fn write_into(buffer: &mut String, text: impl Display) -> &str {
+    buffer.clear();
+    // Writing to a string cannot fail.
+    let _ = write!(buffer, "{text}");
+    buffer
 }
 
 impl Assembler for Dictionary {
     fn push(&mut self, field: &Field<'_>) -> Result<(), Error> {
-        let integer = match (field.role, field.value) {
-            (Role::Data, Value::Int(integer)) => integer.into(),
-            (Role::Data, Value::Bytes(digits)) => String::from_utf8_lossy(digits).parse()?,
-            (Role::Data, other) => return Err(invalid!("expected an integer, found {other}")),
-            (_, Value::Bytes(PREFIX)) if field.path == "prefix" => {
-                self.prefix = true;
-                return Ok(());
-            }
-            _ => {
+        if field.role != Role::Data {
+            if field.path != "prefix" || field.value != Value::Bytes(PREFIX) {
                 return Err(invalid!(
                     "a TAG save's only encoding is the `prefix` ASSBF1.0"
                 ));
             }
+            self.prefix = true;
+            return Ok(());
+        }
+        let integer = match field.value {
+            Value::Int(integer) => integer.into(),
+            Value::Bytes(digits) => String::from_utf8_lossy(digits).parse()?,
+            other => return Err(invalid!("expected an integer, found {other}")),
         };
-        let key = &text::unescape(field.path)?;
         self.push(Entry {
-            key,
+            key: &text::unescape(field.path)?,
             string: field.string.unwrap_or_default(),
             integer,
         })

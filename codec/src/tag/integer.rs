@@ -1,3 +1,5 @@
+//! An entry's integer, and its one permitted spelling.
+
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -26,12 +28,10 @@ impl Integer {
     /// From a spelling that [`read`] accepts.
     #[cold]
     pub(super) fn from_spelling(spelling: &[u8]) -> Self {
-        let spelling = String::from_utf8_lossy(spelling);
-        Self(
-            spelling
-                .parse()
-                .map_or_else(|_| Size::Large(spelling.into()), Size::Small),
-        )
+        match read_i64(spelling) {
+            Some(value) => Self(Size::Small(value)),
+            None => Self(Size::Large(String::from_utf8_lossy(spelling).into())),
+        }
     }
 
     #[inline]
@@ -64,11 +64,15 @@ pub(super) fn read(spelling: &[u8]) -> Option<i32> {
         }
         value = value.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
     }
-    Some(match (digits.len() > 9, negative) {
-        (true, _) => LONG,
-        (false, true) => -value,
-        (false, false) => value,
-    })
+    if digits.len() > 9 {
+        return Some(LONG);
+    }
+    Some(if negative { -value } else { value })
+}
+
+/// The value of a spelling that [`read`] accepts, if it fits in 64 bits.
+pub(super) fn read_i64(spelling: &[u8]) -> Option<i64> {
+    str::from_utf8(spelling).ok()?.parse().ok()
 }
 
 impl From<i64> for Integer {

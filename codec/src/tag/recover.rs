@@ -1,311 +1,293 @@
-//! Names the cause when an entry does not parse, and finds the place to go on from.
+//! Decides what can still be vouched for when an entry does not parse.
 //!
-//! After an entry's second NUL comes one run of digits: its integer and then the next entry's
-//! length. Most damage is a question of where that run splits.
+//! A stale length often shows only at the next entry, so a fault has two suspects: the entry at the
+//! fault and the one before it. Where the bytes fit both, only what the two readings share is kept.
 
-use std::fmt::Display;
-use std::ops::Range;
+use std::cell::OnceCell;
 
-use memchr::{memchr, memchr_iter};
-
-use super::read::{Cell, MAX_LENGTH_DIGITS, cell, entry_at, length_at, texts_at};
-use super::rules;
-use crate::text::{excerpt, plural};
-use crate::{Findings, Rule, file};
-
-/// The longest spelling of a 32-bit integer, and so the most that editing one changes a length by.
-const INTEGER_WIDTH: usize = 11;
-
-/// Anything longer is other damage than a misspelt integer. The bound keeps recovery linear.
-const LONGEST_MISSPELLING: usize = 64;
-
-pub(super) struct Outcome {
-    /// The previous entry and the one at the fault, each only if its value is beyond doubt.
-    pub(super) certain: [Option<Cell>; 2],
-    pub(super) resume: usize,
-}
+use super::cell::{Cell, entry_at, entry_between, header_at, text_at};
+use super::conversion::Conversions;
+use super::piece::{Assumption, Cause, Loss, Piece};
+use super::scan::{Scan, Split};
+use super::{diagnose, rules};
+use crate::text::excerpt;
+use crate::{Findings, file};
 
 pub(super) struct Recovery<'a> {
-    bytes: &'a [u8],
-    /// Where a final line end or padding starts.
-    content_end: usize,
+    scan: Scan<'a>,
+    /// Worked out at the first fault, since it takes a pass over the file.
+    conversions: OnceCell<Conversions>,
+    has_reported_conversion: bool,
+    /// What was made of the latest fault.
+    pieces: Vec<Piece>,
+    /// Where the last of those pieces ends.
+    resume: usize,
 }
 
 impl<'a> Recovery<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        let padding = bytes
-            .iter()
-            .rev()
-            .take_while(|byte| b"\0\r\n\x1a".contains(byte))
-            .count();
         Self {
-            bytes,
-            content_end: bytes.len() - padding,
+            scan: Scan::new(bytes),
+            conversions: OnceCell::new(),
+            has_reported_conversion: false,
+            pieces: Vec::new(),
+            resume: 0,
         }
     }
 
-    /// Reports the one fault that stopped the parser at `at`, right after `previous`.
+    /// Reports the fault that stopped the parser at `at`, after the entries `earlier` and `previous`.
+    ///
+    /// Returns the pieces from the first of those entries on, and the offset at which they end.
     #[cold]
+    #[inline(never)]
     pub(super) fn recover(
-        &self,
+        &mut self,
+        earlier: Option<Cell>,
         previous: Option<Cell>,
         at: usize,
         findings: &mut Findings,
-    ) -> Outcome {
-        let rest = &self.bytes[at..];
-        if at >= self.content_end {
-            let message = format_args!("expected the end of the file, found \"{}\"", excerpt(rest));
-            // Zeros enough to have been an entry are lost data rather than padding.
-            let rule = if rest.ends_with(&[0; 8]) {
-                &file::rules::ZERO_FILLED
-            } else {
-                &rules::TRAILING_BYTES
-            };
-            findings.add(rule, at..self.bytes.len(), "", message);
-            return Outcome {
-                certain: [previous, None],
-                resume: self.bytes.len(),
-            };
-        }
-        let refitted = previous.and_then(|previous| self.refit(previous.start as usize));
-        match refitted.filter(|refitted| refitted.end as usize != at) {
-            Some(refitted) if !self.could_be_cut(at) => {
-                self.report_length(refitted, findings);
-                Outcome {
-                    certain: [Some(refitted), None],
-                    resume: refitted.end as usize,
-                }
+    ) -> (&[Piece], usize) {
+        self.pieces.clear();
+        match earlier {
+            // `previous` parsed only by chance, with digits of `earlier` in or out of its length.
+            Some(earlier) if self.has_confirmed_other_end(earlier, at) => {
+                self.resolve(Some(earlier), earlier.end as usize, findings);
             }
-            other_reading => {
-                let doubt = other_reading.is_some()
-                    || previous.is_some_and(|previous| self.may_be_cut_short(previous));
-                let (current, resume) = self.diagnose(at, previous, findings);
-                Outcome {
-                    certain: [previous.filter(|_| !doubt), current],
-                    resume,
-                }
+            Some(earlier) => {
+                self.keep(earlier);
+                self.resolve(previous, at, findings);
             }
+            None => self.resolve(previous, at, findings),
         }
+        (&self.pieces, self.resume)
+    }
+
+    fn has_confirmed_other_end(&self, cell: Cell, fault: usize) -> bool {
+        let split = self.scan.other_split(cell);
+        fault < self.scan.content_end && split.is_some_and(|split| split.is_confirmed)
+    }
+
+    fn resolve(&mut self, previous: Option<Cell>, at: usize, findings: &mut Findings) {
+        if at >= self.scan.content_end {
+            if let Some(previous) = previous {
+                self.keep(previous);
+            }
+            self.push(diagnose::padding(self.scan.bytes, at, findings));
+            return;
+        }
+        if let Some(previous) = previous
+            && self.blame_previous(previous, findings)
+        {
+            return;
+        }
+        self.blame_current(at, previous, findings);
+    }
+
+    /// Settles the entry before the fault, and says whether it accounts for the fault.
+    fn blame_previous(&mut self, previous: Cell, findings: &mut Findings) -> bool {
+        let scan = self.scan;
+        let at = previous.end as usize;
+        if self.drop_converted(previous.start as usize, findings) {
+            return true;
+        }
+
+        // Zeros explain the fault alone, where a stale length would be a second cause.
+        if scan.is_zeroed(at) {
+            self.keep(previous);
+            return false;
+        }
+
+        // The readings in which `previous` is right: the entry at the fault is edited, or cut.
+        let is_in_length = header_at(scan.bytes, at).is_none();
+        let has_plausible_length = scan.is_plausible_length(at);
+        let current = scan.refit(at);
+        let is_edit = current.is_some_and(|current| scan.edit_explains(current.cell));
+        let is_cut = scan.break_in(at).is_some() && (is_in_length || has_plausible_length);
+
+        // The reading in which it is not. A split that may be chance yields to a firmer reading.
+        let is_current_confirmed = current.is_some_and(|current| current.is_confirmed);
+        let split = scan
+            .other_split(previous)
+            .filter(|split| split.is_confirmed || !(is_cut || is_current_confirmed));
+
+        let Some(split) = split else {
+            let is_explained = is_edit || has_plausible_length;
+            // With two edits side by side, no split starts a flawless entry.
+            match scan.plausible_end(previous) {
+                Some(other_end) if !is_explained => {
+                    self.drop_ambiguous(previous, other_end, at);
+                    findings.skip_checks();
+                }
+                _ => self.keep(previous),
+            }
+            return false;
+        };
+
+        let is_firm = scan.is_firm_start(split.at) && (split.is_confirmed || !has_plausible_length);
+        if is_firm && !is_cut && !is_edit {
+            self.end_at_split(previous, split, findings);
+            return true;
+        }
+        // Both fit.
+        if let Some(current) = current
+            && !is_cut
+            && is_firm
+            && split.is_confirmed
+        {
+            self.keep_what_is_shared(previous, split, current.cell, findings);
+            return true;
+        }
+        self.drop_ambiguous(previous, split.at, at);
+        findings.skip_checks();
+        false
+    }
+
+    /// Reports that `previous` ends at `split`. If that leaves it no valid integer, then it is as
+    /// likely that the next length lost or gained a digit.
+    fn end_at_split(&mut self, previous: Cell, split: Split, findings: &mut Findings) {
+        let bytes = self.scan.bytes;
+        let start = previous.start as usize;
+        if let Some(cell) = entry_between(bytes, start, previous.key as usize, split.at) {
+            self.correct_length(cell, findings);
+            return;
+        }
+        let integer = previous.integer as usize..split.at;
+        let key = excerpt(&bytes[previous.key_range()]);
+        let message = format_args!(
+            "expected a decimal integer, found \"{}\"; if it is {}, the next length is damaged",
+            excerpt(&bytes[integer.clone()]),
+            excerpt(&bytes[previous.integer_range()]),
+        );
+        findings.add(&rules::BAD_INTEGER, integer.clone(), key, message);
+        self.drop_ambiguous(previous, split.at, split.at);
+        if let Some(next) = entry_at(bytes, split.at)
+            && split.is_confirmed
+        {
+            self.push(Piece::Entry(next, Some(Assumption::SharedDigits)));
+        }
+    }
+
+    /// Reports that the length of `previous` or of `current` is stale. `current` has the same key
+    /// and values either way.
+    fn keep_what_is_shared(
+        &mut self,
+        previous: Cell,
+        split: Split,
+        current: Cell,
+        findings: &mut Findings,
+    ) {
+        let bytes = self.scan.bytes;
+        let message = format_args!(
+            "expected length {}, found {}; or else the length of \"{}\" at byte {} should be {}, not {}",
+            split.at - previous.key as usize - 2,
+            previous.true_length(),
+            excerpt(&bytes[current.key_range()]),
+            current.start,
+            current.true_length(),
+            excerpt(&bytes[current.length_range()]),
+        );
+        let key = excerpt(&bytes[previous.key_range()]);
+        findings.add(&rules::STALE_LENGTH, previous.length_range(), key, message);
+        findings.skip_checks();
+        self.drop_ambiguous(previous, split.at, split.at);
+        let start = split.at as u32;
+        let cell = Cell { start, ..current };
+        self.push(Piece::Entry(cell, Some(Assumption::SharedDigits)));
     }
 
     /// Reports what is wrong with the entry at `at` itself.
-    fn diagnose(
-        &self,
-        at: usize,
-        previous: Option<Cell>,
-        findings: &mut Findings,
-    ) -> (Option<Cell>, usize) {
-        let bytes = self.bytes;
-        if !self.could_be_cut(at)
-            && let Some(refitted) = self.refit(at)
+    fn blame_current(&mut self, at: usize, previous: Option<Cell>, findings: &mut Findings) {
+        let scan = self.scan;
+        if self.drop_converted(at, findings) {
+            return;
+        }
+        let break_at = scan.break_in(at);
+        if break_at.is_none()
+            && let Some(refit) = scan.refit(at)
+            && scan.is_firm_start(refit.cell.end as usize)
         {
-            self.report_length(refitted, findings);
-            return (Some(refitted), refitted.end as usize);
+            self.correct_length(refit.cell, findings);
+            return;
         }
-        let (header, is_zero_filled) = (length_at(bytes, at), bytes.ends_with(&[0; 4]));
-        let key = header.map_or(&[][..], |(_, key)| self.text_at(key));
-        let mut report = |rule: &'static Rule, span: Range<usize>, message: &dyn Display| {
-            // With its NULs gone, a key has no end.
-            let key = if *rule == file::rules::TEXT_EDITOR {
-                &[][..]
-            } else {
-                key
-            };
-            findings.add(rule, span.clone(), excerpt(key), message);
-            (None, span.end)
-        };
-        if let Some((length, key)) = header {
-            let end = key + length + 2;
-            let is_framed = |integer| {
-                (integer..=bytes.len().min(integer + LONGEST_MISSPELLING)).contains(&end)
-                    && !(is_zero_filled && end > self.content_end)
-                    && self.starts_entry(end)
-            };
-            match texts_at(bytes, key) {
-                Some((_, integer)) if is_framed(integer) => {
-                    let found = excerpt(&bytes[integer..end]);
-                    let message = format_args!("expected a decimal integer, found \"{found}\"");
-                    return report(&rules::BAD_INTEGER, integer..end, &message);
-                }
-                None if end <= bytes.len() && self.text_at(key).len() == bytes.len() - key => {
-                    let message =
-                        "expected a NUL after the key, found none in the rest of the file";
-                    return report(&file::rules::TEXT_EDITOR, at..bytes.len(), &message);
-                }
-                _ => {}
-            }
+        if let Some(piece) = diagnose::bad_integer(scan, at, findings) {
+            self.push(piece);
+            return;
         }
-        let rest = at..bytes.len();
-        if let Some(resume) = self.next_entry_after(at) {
-            let message = format!(
-                "expected an entry, found {}",
-                plural(resume - at, "other byte")
-            );
-            report(&rules::DAMAGED_ENTRY, at..resume, &message)
-        } else if let Some(message) = self.describe_cut(at, previous).filter(|_| !is_zero_filled) {
-            report(&rules::TRUNCATED_ENTRY, rest, &message)
-        } else if is_zero_filled {
-            let zeros = plural(bytes.len() - self.content_end, "zero byte");
-            let message = format_args!("expected the rest of an entry, found {zeros}");
-            report(&file::rules::ZERO_FILLED, rest, &message)
+        let next = scan.next_entry_after(break_at.unwrap_or(at));
+        let end = next.map_or(scan.bytes.len(), |next| next.start as usize);
+        self.push(diagnose::damage(scan, at..end, previous, findings));
+        // The end of a key such as `chest 20 coins` can pass for a length and a shorter key.
+        if let Some(next) = next
+            && !scan.is_key_its_string(next)
+            && !scan.ends_like_entry(at..end)
+        {
+            self.push(Piece::Entry(next, Some(Assumption::FollowsDamage)));
+        }
+    }
+
+    /// Reports the length of `cell`, and keeps the entry unless it shows damage inside.
+    fn correct_length(&mut self, cell: Cell, findings: &mut Findings) {
+        let bytes = self.scan.bytes;
+        let length = cell.true_length();
+        let stated = header_at(bytes, cell.start as usize).map(|header| header.length);
+        let string_len = cell.string_range().len();
+        let length_with_key_as_string = length - string_len + cell.key_range().len();
+
+        let mut rule = &rules::STALE_LENGTH;
+        let mut remark = "";
+        if stated == Some(length) {
+            rule = &rules::LENGTH_SPELLING;
+            self.push(Piece::Entry(cell, Some(Assumption::PaddedLength)));
+        } else if string_len == 0 || self.scan.is_key_its_string(cell) {
+            self.push(Piece::Entry(cell, Some(Assumption::Edited)));
+        } else if stated == Some(length_with_key_as_string) {
+            self.push(Piece::Entry(cell, Some(Assumption::StringEdited)));
         } else {
-            let message = format!(
-                "expected an entry, found {}",
-                plural(rest.len(), "other byte")
-            );
-            report(&rules::DAMAGED_ENTRY, rest, &message)
+            remark =
+                "; the key is not its string in lower case, so the entry may be damaged inside";
+            findings.skip_checks();
+            self.push(Piece::Unparsed(cell.range(), Loss::KeyMismatch(cell)));
         }
+        let key = excerpt(&bytes[cell.key_range()]);
+        let found = excerpt(&bytes[cell.length_range()]);
+        let message = format_args!("expected length {length}, found {found}{remark}");
+        findings.add(rule, cell.length_range(), key, message);
     }
 
-    /// The message for a file that ends inside the entry at `at`, with the other reading if any.
-    fn describe_cut(&self, at: usize, previous: Option<Cell>) -> Option<String> {
-        let len = self.bytes.len();
-        if self.digits_end(at) >= self.content_end {
-            let mut message = "expected a space after the length, found the end of the file".into();
-            if let Some(previous) = previous {
-                let (key, length) = (
-                    previous.key as usize,
-                    self.content_end - previous.key as usize,
-                );
-                message = format!(
-                    "{message}; if \"{}\" was edited by hand, its length at byte {} should be {}",
-                    excerpt(self.text_at(key)),
-                    previous.start,
-                    length - 2,
-                );
-            }
-            return Some(message);
-        }
-        let (length, key) = length_at(self.bytes, at)?;
-        let missing = (key + length + 2)
-            .checked_sub(len)
-            .filter(|&missing| missing > 0)?;
-        let message = format!(
-            "expected {}, found the end of the file",
-            plural(missing, "more byte")
-        );
-        Some(match self.refit(at) {
-            Some(fit) => {
-                let length = fit.end - fit.key - 2;
-                format!("{message}; if it was edited by hand, its length should be {length}")
-            }
-            None => message,
-        })
-    }
-
-    fn report_length(&self, right: Cell, findings: &mut Findings) {
-        let length = (right.end - right.key - 2) as usize;
-        let only_padded =
-            length_at(self.bytes, right.start as usize).is_some_and(|l| l.0 == length);
-        let rule = if only_padded {
-            &rules::LENGTH_SPELLING
-        } else {
-            &rules::STALE_LENGTH
+    /// Drops the entry at `start` if a text editor has lengthened it, and says whether it did.
+    fn drop_converted(&mut self, start: usize, findings: &mut Findings) -> bool {
+        let bytes = self.scan.bytes;
+        let conversions = self.conversions.get_or_init(|| Conversions::of(bytes));
+        let Some(end) = conversions.explain(self.scan, start) else {
+            return false;
         };
-        let found = excerpt(&self.bytes[right.length_range()]);
-        let message = format_args!("expected length {length}, found {found}");
-        findings.add(
-            rule,
-            right.length_range(),
-            excerpt(&self.bytes[right.key_range()]),
-            message,
-        );
-    }
-
-    /// The entry at `start` with its length ignored, if exactly one length lets the file go on.
-    fn refit(&self, start: usize) -> Option<Cell> {
-        let key = self.digits_end(start) + 1;
-        if key == start + 1 || self.bytes.get(key - 1) != Some(&b' ') {
-            return None;
+        // However many entries it spoils, the conversion is one cause.
+        if !self.has_reported_conversion {
+            self.has_reported_conversion = true;
+            let key = excerpt(text_at(bytes, self.scan.digits_end(start) + 1));
+            let message = "expected the text that the length counts, found it lengthened by a \
+                           conversion to CRLF or UTF-8";
+            findings.add(&file::rules::TEXT_EDITOR, start..end, key, message);
         }
-        let (_, integer) = texts_at(self.bytes, key)?;
-        let run_end = self.run_end(integer);
-        let end = match run_end >= self.content_end {
-            true => run_end,
-            false => self.only_split(integer + 1..run_end)?,
+        self.push(diagnose::unreadable(bytes, start..end, Cause::TextEditor));
+        true
+    }
+
+    /// Gives up `cell`, which may also end at `other_end`, as far as `until`.
+    fn drop_ambiguous(&mut self, cell: Cell, other_end: usize, until: usize) {
+        let loss = Loss::TwoValues { cell, other_end };
+        self.push(Piece::Unparsed(cell.start as usize..until, loss));
+    }
+
+    fn keep(&mut self, cell: Cell) {
+        self.push(Piece::Entry(cell, None));
+    }
+
+    fn push(&mut self, piece: Piece) {
+        self.resume = match &piece {
+            Piece::Entry(cell, _) => cell.end as usize,
+            Piece::Prefix(span) | Piece::Unparsed(span, _) => span.end,
         };
-        cell(self.bytes, start, key, end)
+        self.pieces.push(piece);
     }
-
-    /// The one place in a run of digits where a flawless entry starts.
-    fn only_split(&self, run: Range<usize>) -> Option<usize> {
-        let mut fits: Vec<_> = splits(run)
-            .filter_map(|split| entry_at(self.bytes, split))
-            .collect();
-        if fits.len() > 1 {
-            fits.retain(|next| self.starts_entry(next.end as usize));
-        }
-        (fits.len() == 1).then(|| fits[0].start as usize)
-    }
-
-    /// Where the first entry after the damage at `at` starts. It must follow a NUL and digits,
-    /// because a key such as `chest 20 coins` looks like the start of an entry too.
-    fn next_entry_after(&self, at: usize) -> Option<usize> {
-        memchr_iter(0, &self.bytes[at..self.content_end]).find_map(|nul| {
-            let integer = at + nul + 1;
-            self.only_split(integer..self.run_end(integer))
-        })
-    }
-
-    /// Whether the bytes from `at` on are what a cut leaves of an entry.
-    fn could_be_cut(&self, at: usize) -> bool {
-        const USUAL_LENGTH_DIGITS: usize = 3;
-        let bytes = self.bytes;
-        let Some((length, key)) = length_at(bytes, at) else {
-            let digits = self.digits_end(at) - at;
-            return at + digits == bytes.len()
-                && digits <= USUAL_LENGTH_DIGITS
-                && bytes[at] != b'0';
-        };
-        key + length + 2 > bytes.len()
-            && self.is_plausible_length(at)
-            && texts_at(bytes, key)
-                .is_none_or(|(_, integer)| self.run_end(integer) >= self.content_end)
-    }
-
-    /// Whether a stale length may have ended `previous` at the wrong digit.
-    fn may_be_cut_short(&self, previous: Cell) -> bool {
-        let (integer, end) = (previous.integer as usize, previous.end as usize);
-        let run_end = self.digits_end(end);
-        (run_end > end && run_end >= self.content_end)
-            || !self.is_plausible_length(end)
-                && splits(integer + 1..run_end).any(|split| self.is_plausible_length(split))
-    }
-
-    /// Whether the length at `at` is one that an edit of the integer, or a cut, would leave.
-    fn is_plausible_length(&self, at: usize) -> bool {
-        length_at(self.bytes, at).is_some_and(|(length, key)| {
-            self.bytes[at] != b'0'
-                && match texts_at(self.bytes, key) {
-                    Some((_, integer)) => length.abs_diff(integer - key - 2) <= INTEGER_WIDTH,
-                    None => key + length + 2 > self.bytes.len(),
-                }
-        })
-    }
-
-    fn starts_entry(&self, at: usize) -> bool {
-        at >= self.content_end || entry_at(self.bytes, at).is_some()
-    }
-
-    fn text_at(&self, at: usize) -> &'a [u8] {
-        let rest = &self.bytes[at..];
-        &rest[..memchr(0, rest).unwrap_or(rest.len())]
-    }
-
-    fn digits_end(&self, at: usize) -> usize {
-        at + self.bytes[at..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count()
-    }
-
-    /// The end of the optional minus sign and the digits at `at`.
-    fn run_end(&self, at: usize) -> usize {
-        self.digits_end(at + usize::from(self.bytes.get(at) == Some(&b'-')))
-    }
-}
-
-/// The places in a run of digits where a length could start.
-fn splits(run: Range<usize>) -> Range<usize> {
-    run.start.max(run.end.saturating_sub(MAX_LENGTH_DIGITS))..run.end
 }

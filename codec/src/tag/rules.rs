@@ -10,7 +10,8 @@ crate::define_rules! {
         "an entry's length does not match its contents",
         "Only the length says where an entry's integer ends. After an edit by hand that leaves it \
          stale, a reader takes a wrong value and loses its place in all that follows.",
-        "`savecheck repair` corrects the length; `savecheck set` edits a value safely";
+        "`savecheck repair` corrects the length, or drops the entry if its value is in doubt; \
+         `savecheck set` edits a value safely";
     LENGTH_SPELLING = "tag/length-spelling", Error, Layout, Inferred, "tag.md#layout",
         "a length has a leading zero",
         "No known writer pads a length. The zero can be the only trace of a value before it that \
@@ -40,6 +41,16 @@ crate::define_rules! {
         "No known writer repeats a key. Chowdren's reader keeps the last entry, so the earlier \
          value is lost.",
         "`savecheck unset` removes both entries; `savecheck set` then adds the one you want";
+    KEY_CASE = "tag/key-case", Warning, Value, Inferred, "tag.md#keys",
+        "two keys differ only in letter case",
+        "The game seems to keep its keys in lower case, so it would take the two for one key or \
+         never look at one of them. An entry added by hand with the wrong case has this effect.",
+        "remove the entry that you do not want with `savecheck unset`";
+    EMPTY = "tag/empty", Warning, Value, Ours, "tag.md#damage",
+        "the file has no bytes",
+        "An empty file is a save with no entries, but it is also what a crash during saving leaves. \
+         It holds no progress.",
+        "restore a backup, or delete the file if it was never a save";
     WIDE_INTEGER = "tag/wide-integer", Warning, Value, Inferred, "tag.md#layout",
         "an integer does not fit in 32 bits",
         "Chowdren holds an integer in 32 signed bits, and the game's own range is not known. The \

@@ -1,8 +1,10 @@
-use super::{Entry, PREFIX};
+//! Builds a file from entries.
+
+use super::cell::{Entry, PREFIX};
 use crate::Error;
 use crate::output::Output;
 
-/// Keys and strings must hold no NUL, which [`Dictionary`](super::Dictionary) sees to.
+/// Keys and strings must hold no NUL.
 #[inline]
 pub(super) fn encode<'a>(
     prefix: bool,
@@ -13,23 +15,21 @@ pub(super) fn encode<'a>(
     if prefix {
         out.put(PREFIX);
     }
-    let (mut integer_buffer, mut length_buffer) = (itoa::Buffer::new(), itoa::Buffer::new());
-    for Entry {
-        key,
-        string,
-        integer,
-    } in entries
-    {
-        let integer = integer.spell(&mut integer_buffer).as_bytes();
-        let length = key.len() + string.len() + integer.len();
+    let mut integer_buffer = itoa::Buffer::new();
+    let mut length_buffer = itoa::Buffer::new();
+    for entry in entries {
+        let integer = entry.integer.spell(&mut integer_buffer).as_bytes();
+        let length = entry.key.len() + entry.string.len() + integer.len();
         let digits = length_buffer.format(length).as_bytes();
-        let room = out.room(digits.len() + length + 3);
+        // The length leaves out the space and the two NULs.
+        let size = digits.len() + length + 3;
+        let room = out.room(size);
         let room = put_digits(room, digits);
         room[0] = b' ';
-        let room = put_text(&mut room[1..], key);
-        let room = put_text(room, string);
+        let room = put_text(&mut room[1..], entry.key);
+        let room = put_text(room, entry.string);
         put_digits(room, integer);
-        out.advance(digits.len() + length + 3);
+        out.advance(size);
     }
     out.finish()
 }
@@ -49,7 +49,10 @@ fn put_digits<'r>(room: &'r mut [u8], digits: &[u8]) -> &'r mut [u8] {
     let (place, rest) = room.split_at_mut(digits.len());
     match (place, digits) {
         ([only], [digit]) => *only = *digit,
-        ([first, second], [tens, ones]) => (*first, *second) = (*tens, *ones),
+        ([first, second], [tens, ones]) => {
+            *first = *tens;
+            *second = *ones;
+        }
         (place, _) => place.copy_from_slice(digits),
     }
     rest

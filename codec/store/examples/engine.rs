@@ -3,6 +3,7 @@
 //! Run it with `cargo run -p savecheck-store --example engine`. It works in a temporary folder; a
 //! real engine would call `Store::for_game`.
 
+use savecheck_codec::GlobalId;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{GlobalNames, Slot};
 use savecheck_store::{Decision, GameProfile, Store};
@@ -11,16 +12,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let settings = tempfile::tempdir()?;
     let release = |version| GameProfile {
         version: Some(version),
-        global_names: Some(GlobalNames::new([(1, "times saved")])),
+        global_names: Some(GlobalNames::new([(GlobalId(1), "times saved")])),
         fingerprints: None,
     };
 
     let store = Store::in_settings(settings.path(), "wander")?
         .with_game(release(1))
         .before_save(|_, slot| {
-            let times = slot.save.globals().get(&1).map_or(0, |&times| times as i32);
-            slot.export_globals(1..=1, [(1, times + 1)])
-                .map_or(Decision::Cancel, |()| Decision::Save)
+            let id = GlobalId(1);
+            let times = slot.save.globals().get(&id).copied().unwrap_or(0);
+            match slot.export_globals(id..=id, [(id, times + 1)]) {
+                Ok(()) => Decision::Save,
+                Err(_) => Decision::Cancel,
+            }
         });
     let mut state = Slot::new(Save::globals_only());
     state.save.set("state/gold", 120)?;

@@ -3,34 +3,31 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::Error;
-use crate::file::parent;
+use crate::error::Error;
+use crate::paths::parent;
 
 /// The engine's settings folder for this user: `%APPDATA%\OHRRPGCE` on Windows and `~/.ohrrpgce`
 /// elsewhere; on macOS, unless that exists, `~/Library/Application Support/OHRRPGCE`.
 ///
 /// # Errors
-/// [`Error::Refused`] if the user has no home folder.
+/// [`Error::NoHome`] if the user has no home folder.
 pub fn settings_folder() -> Result<PathBuf, Error> {
-    let folder = if cfg!(windows) {
-        env::var_os("APPDATA").map(|appdata| Path::new(&appdata).join("OHRRPGCE"))
-    } else {
-        env::home_dir().map(|home| match home.join(".ohrrpgce") {
-            dotted if cfg!(target_os = "macos") && !dotted.exists() => {
-                home.join("Library/Application Support/OHRRPGCE")
-            }
-            dotted => dotted,
-        })
-    };
-    folder.ok_or_else(|| Error::Refused("there is no home folder to keep saves in".into()))
+    if cfg!(windows) {
+        let app_data = env::var_os("APPDATA").ok_or(Error::NoHome)?;
+        return Ok(Path::new(&app_data).join("OHRRPGCE"));
+    }
+    let home = env::home_dir().ok_or(Error::NoHome)?;
+    let dotted = home.join(".ohrrpgce");
+    if cfg!(target_os = "macos") && !dotted.exists() {
+        return Ok(home.join("Library/Application Support/OHRRPGCE"));
+    }
+    Ok(dotted)
 }
 
 /// `SETTINGS/GAME`. A game's name may come from another game's script, so it must stay one name.
-pub(crate) fn game_folder(settings: &Path, game: &str) -> Result<PathBuf, Error> {
+fn game_folder(settings: &Path, game: &str) -> Result<PathBuf, Error> {
     if ["", ".", ".."].contains(&game) || game.contains(['/', '\\', ':', '\0']) {
-        return Err(Error::Refused(format!(
-            "{game:?} is not the name of a game"
-        )));
+        return Err(Error::BadGameName(game.to_owned()));
     }
     Ok(child(settings, game))
 }
@@ -62,18 +59,21 @@ impl GamePlaces {
     /// `name` is the game's `savename` option, or else its file's name without the extension.
     ///
     /// # Errors
-    /// [`Error::Refused`] if `name` is not one plain name.
+    /// [`Error::BadGameName`] if `name` is not one plain name.
     pub fn new(settings: &Path, name: &str, game_file: Option<&Path>) -> Result<Self, Error> {
         let own = game_folder(settings, name)?;
-        let beside = game_file.map(parent);
-        let legacy = beside
-            .into_iter()
-            .chain([&*own])
-            .map(|folder| child(folder, &format!("{name}.sav")));
+        let legacy_name = format!("{name}.sav");
+        let mut legacy = Vec::new();
+        let mut beside_game = None;
+        if let Some(folder) = game_file.map(parent) {
+            legacy.push(child(folder, &legacy_name));
+            beside_game = Some(child(folder, &format!("{name}.saves")));
+        }
+        legacy.push(child(&own, &legacy_name));
         Ok(Self {
-            beside_game: beside.map(|folder| child(folder, &format!("{name}.saves"))),
+            beside_game,
             in_settings: child(&own, "saves"),
-            legacy: legacy.collect(),
+            legacy,
         })
     }
 }

@@ -1,37 +1,21 @@
+//! One game's saves, as an engine uses them.
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use savecheck_codec::Files;
+use savecheck_codec::GlobalId;
 use savecheck_codec::rsav::Save;
-use savecheck_codec::slot::{Files, Fingerprints, GlobalNames, Slot};
+use savecheck_codec::slot::Slot;
 
-use crate::error::{At, if_found};
-use crate::{Error, GamePlaces, Loaded, Versions, folder, settings_folder, update};
-
-/// What a store knows of the game as it is now. `savecheck-game` can work it out from the game file.
-#[derive(Debug, Clone, Default)]
-pub struct GameProfile {
-    /// The author's version number.
-    pub version: Option<u32>,
-    /// The fingerprints of all its shops, heroes, maps and scripts.
-    pub fingerprints: Option<Fingerprints>,
-    /// The names of its globals.
-    pub global_names: Option<GlobalNames>,
-}
-
-impl GameProfile {
-    /// Records in a slot what is known of the game that it is saved from.
-    pub fn stamp(&self, slot: &mut Slot) {
-        slot.game_version = self.version.or(slot.game_version);
-        if let Some(fingerprints) = &self.fingerprints {
-            slot.record_fingerprints(fingerprints);
-        }
-        if let Some(names) = &self.global_names {
-            slot.global_names = Some(names.clone());
-        }
-    }
-}
+use crate::error::{At, Error, if_found};
+use crate::loaded::{Loaded, Versions, withhold};
+use crate::location::{GamePlaces, child, settings_folder};
+use crate::profile::GameProfile;
+use crate::shared::SharedGlobals;
+use crate::{file, folder};
 
 /// Whether a save goes ahead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,7 +60,7 @@ impl Store {
     /// The store of the game with this name, in the user's [`settings_folder`].
     ///
     /// # Errors
-    /// [`Error::Refused`] if there is no home folder, or `game` is not one plain name.
+    /// [`Error::NoHome`], or [`Error::BadGameName`] if `game` is not one plain name.
     pub fn for_game(game: &str) -> Result<Self, Error> {
         Self::in_settings(&settings_folder()?, game)
     }
@@ -84,7 +68,7 @@ impl Store {
     /// The store of the game with this name, in another settings folder.
     ///
     /// # Errors
-    /// [`Error::Refused`] if `game` is not one plain name.
+    /// [`Error::BadGameName`] if `game` is not one plain name.
     pub fn in_settings(settings: &Path, game: &str) -> Result<Self, Error> {
         Ok(Self::at(GamePlaces::new(settings, game, None)?.in_settings))
     }
@@ -142,32 +126,37 @@ impl Store {
     /// [`Error::Io`] if the `saves` folder is there and cannot be read.
     pub fn list(&self) -> Result<Vec<Listing>, Error> {
         let mut listings = Vec::new();
-        for entry in if_found(fs::read_dir(&self.path))
-            .at(&self.path)?
-            .into_iter()
-            .flatten()
-        {
+        let Some(entries) = if_found(fs::read_dir(&self.path)).at(&self.path)? else {
+            return Ok(listings);
+        };
+        for entry in entries {
             let path = entry.at(&self.path)?.path();
-            let number = path
-                .file_name()
-                .and_then(|name| name.to_str()?.parse().ok());
-            if let Some(number) =
-                number.filter(|&number| self.slot_path(number) == path && path.is_dir())
-                && let Some(slot) = self.read(number).transpose()
-            {
-                let versions = slot
-                    .as_ref()
-                    .ok()
-                    .and_then(|slot| Versions::if_different(slot, &self.game));
-                listings.push(Listing {
-                    number,
-                    slot,
-                    versions,
-                });
-            }
+            let Some(number) = self.number_of(&path) else {
+                continue;
+            };
+            let Some(slot) = self.read(number).transpose() else {
+                continue;
+            };
+            let versions = match &slot {
+                Ok(slot) => Versions::if_different(slot, &self.game),
+                Err(_) => None,
+            };
+            listings.push(Listing {
+                number,
+                slot,
+                versions,
+            });
         }
         listings.sort_by_key(|listing| listing.number);
         Ok(listings)
+    }
+
+    /// The number of the slot whose folder this is.
+    fn number_of(&self, path: &Path) -> Option<u32> {
+        let number = path.file_name()?.to_str()?.parse().ok()?;
+        // `07` and `+7` parse as numbers too, and are no slot's name.
+        let is_slot_folder = self.slot_path(number) == path && path.is_dir();
+        is_slot_folder.then_some(number)
     }
 
     /// Loads a slot; `None` if it is empty. The files never change.
@@ -182,7 +171,7 @@ impl Store {
             return Ok(None);
         };
         slot.upgrade();
-        let stale = update::withhold(&mut slot, &self.game);
+        let stale = withhold(&mut slot, &self.game);
         let versions = Versions::if_different(&slot, &self.game);
         if let (Some(hook), Some(versions)) = (&self.on_load, versions) {
             hook(versions, &mut slot);
@@ -200,15 +189,16 @@ impl Store {
     /// Those of [`folder::write`]. A state that would not load again is refused.
     pub fn save(&self, number: u32, slot: &Slot) -> Result<Decision, Error> {
         let mut slot = slot.clone();
-        let decision = self
-            .before_save
-            .as_ref()
-            .map_or(Decision::Save, |hook| hook(number, &mut slot));
-        if decision == Decision::Save {
-            self.game.stamp(&mut slot);
-            folder::write(&self.slot_path(number), &slot.encode()?)?;
+        if let Some(hook) = &self.before_save
+            && hook(number, &mut slot) == Decision::Cancel
+        {
+            return Ok(Decision::Cancel);
         }
-        Ok(decision)
+        self.game.stamp(&mut slot);
+        folder::update(&self.slot_path(number), |_| {
+            slot.encode().map_err(Error::from)
+        })?;
+        Ok(Decision::Save)
     }
 
     /// Deletes a slot, exported globals and all. Stray files stay.
@@ -227,11 +217,14 @@ impl Store {
     pub fn export_globals(
         &self,
         number: u32,
-        range: RangeInclusive<i64>,
-        values: impl IntoIterator<Item = (i64, i32)>,
+        range: RangeInclusive<GlobalId>,
+        values: impl IntoIterator<Item = (GlobalId, i32)>,
     ) -> Result<(), Error> {
         folder::update(&self.slot_path(number), |old: Option<&Files>| {
-            let mut slot = old.map_or_else(|| Ok(Slot::new(Save::globals_only())), Slot::decode)?;
+            let mut slot = match old {
+                Some(files) => Slot::decode(files)?,
+                None => Slot::new(Save::globals_only()),
+            };
             slot.export_globals(range, values)?;
             slot.global_names = slot.global_names.or_else(|| self.game.global_names.clone());
             Ok(slot.encode()?)
@@ -245,18 +238,37 @@ impl Store {
     pub fn import_globals(
         &self,
         number: u32,
-        range: RangeInclusive<i64>,
-    ) -> Result<BTreeMap<i64, i32>, Error> {
-        let save = self
-            .read(number)?
-            .map_or_else(Save::globals_only, |slot| slot.save);
+        range: RangeInclusive<GlobalId>,
+    ) -> Result<BTreeMap<GlobalId, i32>, Error> {
+        let save = match self.read(number)? {
+            Some(slot) => slot.save,
+            None => Save::globals_only(),
+        };
         Ok(save.import_globals(range)?)
     }
 
-    pub(crate) fn read(&self, number: u32) -> Result<Option<Slot>, Error> {
-        Ok(folder::read(&self.slot_path(number))?
-            .as_ref()
-            .map(Slot::decode)
-            .transpose()?)
+    /// The globals of a slot, for another game to read; `None` if the slot is empty.
+    ///
+    /// Where there is no slot folder, the engine's `N.rsav` in the same place is read.
+    ///
+    /// # Errors
+    /// [`Error::Codec`] if the save is damaged, [`Error::TooLarge`], or [`Error::Io`].
+    pub fn shared_globals(&self, number: u32) -> Result<Option<SharedGlobals>, Error> {
+        if let Some(slot) = self.read(number)? {
+            return Ok(Some(SharedGlobals::of(&slot)));
+        }
+        let rsav = child(&self.path, &format!("{number}.rsav"));
+        if !rsav.exists() {
+            return Ok(None);
+        }
+        let save = Save::decode(&file::read(&rsav)?)?;
+        Ok(Some(SharedGlobals::of(&Slot::new(save))))
+    }
+
+    fn read(&self, number: u32) -> Result<Option<Slot>, Error> {
+        match folder::read(&self.slot_path(number))? {
+            Some(files) => Ok(Some(Slot::decode(&files)?)),
+            None => Ok(None),
+        }
     }
 }

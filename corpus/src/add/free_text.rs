@@ -1,10 +1,10 @@
 //! Text in a save that a person or their machine chose, and that they may not want to publish.
 
 use anyhow::Result;
-use savecheck::Contents;
-use savecheck_codec::field::{Field, Role};
+
+use savecheck_codec::field::{Field, FieldKind, Role};
 use savecheck_codec::text::{escape, printable};
-use savecheck_codec::{Value, sav, slot};
+use savecheck_codec::{Contents, Data, Value, sav, slot};
 
 /// Text that the format or the engine fixes.
 const FIXED: [&str; 6] = [
@@ -20,15 +20,16 @@ const SHORTEST_RUN: usize = 4;
 
 /// A line for each piece of free text, and the save with each overwritten in place.
 pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
-    let (mut texts, mut blanked) = (Vec::new(), contents.clone());
-    let is_legacy = contents.as_file_of(&sav::FORMAT).is_some();
-    for (lump, bytes) in contents
-        .parts()
-        .into_iter()
-        .filter(|(_, bytes)| *bytes != slot::README_TEXT.as_bytes())
-    {
-        let mut copy = bytes.to_vec();
-        contents.fields(lump, &mut |field| {
+    let mut texts = Vec::new();
+    let mut blanked = contents.clone();
+    let is_legacy = *contents.format == sav::FORMAT;
+    for part in contents.parts() {
+        if part.bytes == slot::README_TEXT.as_bytes() {
+            continue;
+        }
+        let lump = part.name;
+        let mut copy = part.bytes.to_vec();
+        part.fields(&mut |field| {
             let own = &mut copy[field.span.range()];
             let found = match field.role {
                 Role::Unparsed => blank_runs(own),
@@ -47,39 +48,42 @@ pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
                     .map(|text| format!("{place}{} = \"{text}\"", field.path)),
             );
         });
-        match (&mut blanked, lump) {
-            (Contents::Slot(files), Some(lump)) => _ = files.insert(lump.to_owned(), copy),
-            (Contents::File(_, bytes), _) => *bytes = copy,
-            (Contents::Slot(_), None) => {}
+        match (&mut blanked.data, lump) {
+            (Data::Folder(files), Some(lump)) => _ = files.insert(lump.to_owned(), copy),
+            (Data::File(bytes), _) => *bytes = copy,
+            (Data::Folder(_), None) => {}
         }
     }
-    match &mut blanked {
-        Contents::File(_, bytes) if is_legacy => blank_leftovers(bytes, &mut texts),
-        Contents::File(..) => {}
-        Contents::Slot(files) => {
-            let lump_set = slot::LumpSet::of(files);
-            for (name, bytes) in files.iter_mut().filter(|(name, _)| !lump_set.has(name)) {
+    match &mut blanked.data {
+        Data::File(bytes) if is_legacy => blank_leftovers(bytes, &mut texts),
+        Data::File(_) => {}
+        Data::Folder(files) => {
+            let parts = contents.parts();
+            // Not `Contents::strays`, which passes over a system's files: those can be private too.
+            let is_part = |name: &str| parts.iter().any(|part| part.name == Some(name));
+            for (name, bytes) in files.iter_mut().filter(|(name, _)| !is_part(name)) {
+                let len = std::mem::take(bytes).len();
                 texts.push(format!(
-                    "the stray file {}, of {} bytes",
-                    printable(name),
-                    std::mem::take(bytes).len()
+                    "the stray file {}, of {len} bytes",
+                    printable(name)
                 ));
             }
-            if contents.check().first_error().is_none() {
-                slot::reseal(files)?;
-            }
         }
+    }
+    if contents.check().first_error().is_none() {
+        blanked.seal()?;
     }
     Ok((texts, blanked))
 }
 
 fn free_text<'f>(field: &Field<'f>) -> Option<&'f [u8]> {
-    let name = field.name.rsplit('/').next()?.split(['[', '#']).next()?;
+    let name = field.name;
+    let is_binary = matches!(field.kind, FieldKind::Blob | FieldKind::Bits);
     let text = match (field.string, field.value) {
         // A TAG string that repeats its key is the game's.
         (Some(string), _) => Some(string)
             .filter(|string| !escape(string).to_string().eq_ignore_ascii_case(field.path))?,
-        (None, Value::Bytes(bytes)) if !field.binary && !FIXED.contains(&name) => bytes,
+        (None, Value::Bytes(bytes)) if !is_binary && !FIXED.contains(&name) => bytes,
         _ => return None,
     };
     // Where names are lost, a bit set looks like text but for its zeros.
@@ -124,13 +128,13 @@ fn blank_runs(bytes: &mut [u8]) -> Vec<String> {
 /// An empty slot may hold anything that was once on the disk.
 fn blank_leftovers(bytes: &mut [u8], texts: &mut Vec<String>) {
     let leftovers = sav::slots(bytes).filter(|slot| slot.kind() == sav::SlotKind::Leftovers);
-    for (index, span) in leftovers
-        .map(|slot| (slot.index(), slot.span(0..sav::layout::SLOT_WORDS)))
-        .collect::<Vec<_>>()
-    {
+    let indices: Vec<_> = leftovers.map(|slot| slot.index).collect();
+    for index in indices {
         texts.push(format!(
             "slot[{index}] is empty but holds leftovers, which may be old disk contents"
         ));
-        bytes[span.range()].fill(0);
+        let start = index * sav::SLOT_BYTES;
+        let end = bytes.len().min(start + sav::SLOT_BYTES);
+        bytes[start..end].fill(0);
     }
 }

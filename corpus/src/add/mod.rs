@@ -6,9 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use savecheck::Contents;
-use savecheck_codec::schema;
-use savecheck_store::file::{self, Existing};
+use savecheck_codec::Contents;
+use savecheck_store::{Destination, Existing, Inputs};
 
 use crate::sample::{Index, faults, read_whole, sha256};
 use crate::{Corpus, Origin, Sample, coverage, snapshot, verify};
@@ -88,7 +87,7 @@ pub fn run(mut corpus: Corpus, options: &Options) -> Result<()> {
         }
         for unknown in findings
             .iter()
-            .filter(|finding| *finding.rule == schema::rules::UNKNOWN_NODE)
+            .filter(|finding| finding.rule.id == "schema/unknown-node")
         {
             println!(
                 "  has a node that the specification does not know: {}",
@@ -126,7 +125,8 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
     refuse_twin(&original)?;
     let findings = original.check();
     findings.iter().for_each(|finding| println!("  {finding}"));
-    let (rules, mut expected) = (faults(&findings), options.expect.clone());
+    let rules = faults(&findings);
+    let mut expected = options.expect.clone();
     expected.sort();
     expected.dedup();
     ensure!(
@@ -161,7 +161,7 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         path: format!(
             "{}/{}/{}",
             if rules.is_empty() { "valid" } else { "invalid" },
-            contents.format_name(),
+            contents.format.name,
             name(path, &contents, options)?
         ),
         origin: options.origin,
@@ -200,12 +200,7 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
 
 /// A name that is plain on every system, with the extension that detection may need.
 fn name(path: &Path, contents: &Contents, options: &Options) -> Result<String> {
-    let extension = match contents.format_name() {
-        "slot" => String::new(),
-        "tag" => ".dat".into(),
-        "reload" => ".reld".into(),
-        format => format!(".{format}"),
-    };
+    let extension = contents.format.extension;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let wanted = options
         .name
@@ -213,7 +208,7 @@ fn name(path: &Path, contents: &Contents, options: &Options) -> Result<String> {
         .unwrap_or_else(|| format!("{} {stem}", options.game))
         .to_lowercase();
     let words = wanted
-        .trim_end_matches(&*extension)
+        .trim_end_matches(extension)
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let name = words
         .filter(|word| !word.is_empty())
@@ -223,7 +218,7 @@ fn name(path: &Path, contents: &Contents, options: &Options) -> Result<String> {
         !name.is_empty(),
         "give it a name of letters and digits with --name"
     );
-    Ok(name + &extension)
+    Ok(name + extension)
 }
 
 /// The index is written last, in one step. `written` lists what to remove if this fails.
@@ -234,10 +229,8 @@ fn write(root: &Path, additions: &[Addition], written: &mut Vec<PathBuf>) -> Res
         snapshot,
     } in additions
     {
-        let (path, snapshot_path) = (
-            root.join(&sample.path),
-            snapshot::path(&root.join("snapshots"), &sample.path),
-        );
+        let path = root.join(&sample.path);
+        let snapshot_path = snapshot::path(&root.join("snapshots"), &sample.path);
         written.extend([path.clone(), snapshot_path.clone()]);
         crate::put(&path, contents)?;
         crate::put_bytes(&snapshot_path, snapshot::to_file(snapshot).as_bytes())?;
@@ -249,9 +242,11 @@ fn write(root: &Path, additions: &[Addition], written: &mut Vec<PathBuf>) -> Res
             .map(|addition| addition.sample.clone())
             .collect(),
     })?;
-    Ok(file::write(
-        &index,
-        format!("{}\n{more}", fs::read_to_string(&index)?).as_bytes(),
-        Existing::Replace,
-    )?)
+    let text = format!("{}\n{more}", fs::read_to_string(&index)?);
+    let destination = Destination {
+        path: &index,
+        existing: Existing::Replace,
+        inputs: &Inputs::default(),
+    };
+    destination.stream(|out| Ok(out.write_all(text.as_bytes())?))
 }

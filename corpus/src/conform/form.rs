@@ -1,15 +1,17 @@
 //! The small JSON form of a save's values that programs under test print and read.
 
 use anyhow::{Context, Result};
-use savecheck::Contents;
+
+use savecheck_codec::field::Role;
 use savecheck_codec::reload::{Tree, TreeNode};
 use savecheck_codec::text::latin1;
-use savecheck_codec::{Value, convert, reload, sav, tag};
+use savecheck_codec::{Contents, Value, convert, reload, rsav, sav, tag};
 use savecheck_fuzz::reference;
+use savecheck_ops::state;
 use serde_json::{Value as Json, json};
 
 /// The formats whose form says all that a file holds.
-pub(super) const ENCODABLE: [&str; 3] = ["tag", "reload", "rsav"];
+pub(super) const ENCODABLE: [&str; 3] = [tag::FORMAT.name, reload::FORMAT.name, rsav::FORMAT.name];
 
 fn text(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
@@ -32,11 +34,11 @@ fn node(name: &[u8], value: Value<'_>, children: usize) -> Json {
 
 /// From the reference decoders where there is one, so that they do not come from the code under test.
 pub(super) fn expected(contents: &Contents) -> Result<Json> {
-    match contents {
-        Contents::File(format, bytes) if ENCODABLE.contains(&format.name) => {
-            by_reference(format.name, bytes).context("the reference decoder refuses it")
-        }
-        _ => by_codec(contents),
+    let format = contents.format.name;
+    if ENCODABLE.contains(&format) {
+        by_reference(format, contents.bytes(None)).context("the reference decoder refuses it")
+    } else {
+        by_codec(contents)
     }
 }
 
@@ -61,37 +63,70 @@ pub(super) fn by_reference(format: &str, bytes: &[u8]) -> Option<Json> {
 }
 
 pub(super) fn by_codec(contents: &Contents) -> Result<Json> {
-    if let Some(bytes) = contents.as_file_of(&tag::FORMAT) {
+    let format = contents.format;
+    let bytes = contents.bytes(None);
+    if *format == tag::FORMAT {
         let document = tag::decode(bytes).into_result()?;
         let entries = document
             .entries()
             .map(|each| entry(each.key, each.string, &each.integer.to_string()));
         return Ok(json!({ "entries": entries.collect::<Json>() }));
     }
-    if let Some(bytes) = contents.as_file_of(&sav::FORMAT) {
-        return Ok(
-            json!({ "slots": sav::slots(bytes).filter(|slot| slot.is_used()).map(legacy_slot).collect::<Result<Json>>()? }),
-        );
+    contents.check().require_sound()?;
+    if *format == sav::FORMAT {
+        let games = sav::slots(bytes).filter(|slot| slot.kind() == sav::SlotKind::Game);
+        let slots: Result<Json> = games.map(legacy_slot).collect();
+        return Ok(json!({ "slots": slots? }));
     }
-    let tree = match contents.as_file_of(&reload::FORMAT) {
-        Some(bytes) => Tree::decode(bytes)?,
-        None => contents.state(None)?.save.tree,
+    let tree = if *format == reload::FORMAT {
+        Tree::decode(bytes)?
+    } else if state::is_held_by(format) {
+        state::read(contents, None)?.save.tree
+    } else {
+        return Ok(by_fields(contents));
     };
     let each = |each: TreeNode<'_>| node(each.name(), each.value(), each.children().count());
     Ok(json!({ "nodes": tree.root().descendants().map(each).collect::<Json>() }))
 }
 
+/// The form of a format that has none of its own: each value, named by its path.
+fn by_fields(contents: &Contents) -> Json {
+    let mut nodes = Vec::new();
+    for part in contents.parts() {
+        part.fields(&mut |field| {
+            if field.role == Role::Data {
+                nodes.push(node(field.path.as_bytes(), field.value, 0));
+            }
+        });
+    }
+    json!({ "nodes": nodes })
+}
+
 fn legacy_slot(slot: sav::LegacySlot<'_>) -> Result<Json> {
     let save = convert::from_legacy(slot)?.save;
-    let heroes = save.party().map(|hero| json!({ "slot": hero.slot(), "id": hero.id(), "name": text(hero.name()), "level": hero.level() }));
+    let heroes = save.party().map(|hero| {
+        json!({
+            "slot": hero.slot(),
+            "id": hero.id().0,
+            "name": text(hero.name().0),
+            "level": hero.level(),
+        })
+    });
+    let inventory = save
+        .inventory()
+        .map(|entry| json!([entry.slot, entry.item.0, entry.count]));
+    let globals = save
+        .globals()
+        .into_iter()
+        .map(|(id, value)| json!([id.0, value]));
     Ok(json!({
-        "slot": slot.index(),
-        "map": save.map(),
+        "slot": slot.index,
+        "map": save.location().map.0,
         "gold": save.gold(),
         "heroes": heroes.collect::<Json>(),
-        "inventory": save.inventory().map(|item| json!([item.slot, item.id, item.count])).collect::<Json>(),
-        "globals": save.globals().into_iter().map(|global| json!(global)).collect::<Json>(),
-        "tags": save.tags().collect::<Json>(),
+        "inventory": inventory.collect::<Json>(),
+        "globals": globals.collect::<Json>(),
+        "tags": save.tags().map(|tag| tag.0).collect::<Json>(),
     }))
 }
 
@@ -112,7 +147,8 @@ pub(super) fn encode(form: &Json) -> Option<Vec<u8>> {
         return dictionary.encode().ok();
     }
     let nodes = form["nodes"].as_array()?;
-    let (mut tree, mut awaiting) = (Tree::new(bytes(&nodes.first()?["name"])?), Vec::new());
+    let mut tree = Tree::new(bytes(&nodes.first()?["name"])?);
+    let mut awaiting = Vec::new();
     for each in nodes {
         let id = match awaiting.pop() {
             Some(parent) => tree.append(parent, bytes(&each["name"])?, Value::Null),

@@ -13,6 +13,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
+use savecheck_codec::FORMATS;
 use serde::Serialize;
 
 use crate::{Corpus, Sample};
@@ -34,7 +36,7 @@ pub enum Mode {
 #[derive(Debug, clap::Args)]
 pub struct Options {
     /// Only the samples of this format; may be repeated
-    #[arg(long, value_parser = ["tag", "reload", "rsav", "sav", "slot"])]
+    #[arg(long, value_parser = format_names())]
     format: Vec<String>,
     /// What the program is asked to do
     #[arg(long, value_enum, default_value = "verdict")]
@@ -57,6 +59,10 @@ pub struct Options {
     /// The program. {} stands for the case's path, and {format} for its format. Without {}, the case is on standard input
     #[arg(last = true, required_unless_present_any = ["export", "own"])]
     command: Vec<OsString>,
+}
+
+fn format_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
 }
 
 fn seconds(text: &str) -> Result<Duration> {
@@ -257,8 +263,13 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
 /// If the case cannot be read or has an error.
 pub fn answer(mode: Mode, case: &Path) -> Result<bool> {
     let output = match mode {
-        Mode::Verdict => return Ok(savecheck::read(case, None)?.check().first_error().is_none()),
-        Mode::Decode => serde_json::to_vec(&form::by_codec(&savecheck::read(case, None)?)?)?,
+        Mode::Verdict => {
+            return Ok(savecheck_store::read(case, None)?
+                .check()
+                .first_error()
+                .is_none());
+        }
+        Mode::Decode => serde_json::to_vec(&form::by_codec(&savecheck_store::read(case, None)?)?)?,
         Mode::Encode => form::encode(&serde_json::from_slice(&fs::read(case)?)?)
             .context("these are not a save's values")?,
     };

@@ -4,8 +4,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use savecheck::Contents;
-use savecheck_codec::rsav::Save;
+use savecheck_codec::rsav::{self, Save};
+use savecheck_codec::{Contents, Findings};
+use savecheck_game::Comparison;
+use savecheck_ops::state;
 
 pub(crate) fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -16,11 +18,46 @@ pub(crate) fn bytes(relative: &str) -> Vec<u8> {
 }
 
 pub(crate) fn read(relative: &str) -> Contents {
-    savecheck::read(&path(relative), None).expect(relative)
+    savecheck_store::read(&path(relative), None).expect(relative)
 }
 
 pub(crate) fn save(relative: &str) -> Save {
-    read(relative).state(None).expect(relative).save
+    state::read(&read(relative), None).expect(relative).save
+}
+
+pub(crate) fn as_rsav(save: &Save) -> Contents {
+    Contents::new(&rsav::FORMAT, save.encode().unwrap())
+}
+
+/// The findings that a save has only beside its game.
+pub(crate) fn check_against(contents: &Contents, comparison: &Comparison<'_>) -> Findings {
+    let all = savecheck_ops::check::check(contents, comparison).unwrap();
+    let mut findings = Findings::default();
+    for finding in &all {
+        if savecheck_game::rules().any(|rule| rule == finding.rule) {
+            findings.add(finding.rule, finding.span, &finding.field, &finding.message);
+        }
+    }
+    findings
+}
+
+/// One entry of a shop's saved stock.
+pub(crate) struct Stock {
+    pub(crate) shop: i32,
+    pub(crate) count: i32,
+}
+
+pub(crate) fn stock(save: &Save) -> Vec<Stock> {
+    let mut stock = Vec::new();
+    for shop in save.root().entries("shops/shop") {
+        for entry in shop.entries("slots/slot") {
+            stock.push(Stock {
+                shop: shop.int(),
+                count: entry.int_at("stock"),
+            });
+        }
+    }
+    stock
 }
 
 /// The names in a folder.
@@ -41,9 +78,8 @@ pub(crate) fn assert_agrees_with_engine(
     engine: &Save,
     is_explained: impl Fn(&str) -> bool,
 ) -> usize {
-    let [ours, engine] = [ours, engine]
-        .map(|save| Contents::File(&savecheck_codec::rsav::FORMAT, save.encode().unwrap()));
-    let changes = savecheck::diff::diff(&ours, &engine, None).unwrap();
+    let [ours, engine] = [ours, engine].map(as_rsav);
+    let changes = savecheck_ops::diff::changes(&ours, &engine, None).unwrap();
     for change in changes
         .iter()
         .filter(|change| change.old.is_some() && change.new.is_some())
@@ -62,7 +98,7 @@ pub(crate) fn assert_agrees_with_engine(
             "{change}"
         );
     }
-    let nodes = savecheck_codec::reload::decode(ours.parts()[0].1)
+    let nodes = savecheck_codec::reload::decode(ours.bytes(None))
         .value
         .nodes()
         .len();

@@ -93,7 +93,8 @@ impl Grower<'_, '_> {
             for _ in 0..self.u.int_in_range(least..=most)? {
                 let node = match row.kind {
                     Kind::Int | Kind::Key => {
-                        let value = self.int(parent, row.name(), range.unwrap_or(row.usual))?;
+                        let usual = (*row.usual.start(), *row.usual.end());
+                        let value = self.int(parent, row.name(), range.unwrap_or(usual))?;
                         if row.kind == Kind::Key && !keys.insert(value) {
                             continue;
                         }
@@ -109,13 +110,14 @@ impl Grower<'_, '_> {
                     Kind::Text => self
                         .tree
                         .append(parent, row.name(), &bytes(self.u, 80)?[..]),
-                    Kind::Blob => {
+                    Kind::Blob | Kind::Bits => {
                         self.tree
                             .append(parent, row.name(), &self.u.arbitrary::<[u8; 4]>()?[..])
                     }
                     Kind::Container | Kind::Flag | Kind::Any => {
                         self.tree.append(parent, row.name(), Value::Null)
                     }
+                    other => panic!("there is no generator for a node of the kind {other:?}"),
                 };
                 self.children(node, place, depth + 1)?;
             }

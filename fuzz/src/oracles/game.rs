@@ -1,11 +1,11 @@
 use std::sync::LazyLock;
 
 use arbitrary::Unstructured;
-use savecheck_codec::field::Entity;
+use savecheck_codec::Entity;
 use savecheck_codec::slot::Slot;
-use savecheck_game::{Comparison, Error, Game, Names, rules};
+use savecheck_game::{Comparison, Error, Game, Names};
 
-use super::assert_well_formed;
+use super::{assert_well_formed, rule};
 use crate::generate::{self, GamePlan};
 
 /// Any bytes as a game: saves can be checked against it, and it has not changed from itself.
@@ -41,7 +41,7 @@ pub fn game(data: &[u8]) {
     .unwrap();
     assert_well_formed(&findings, |lump| files[lump.unwrap()].len());
     assert_eq!(
-        findings.total(&rules::SPELLS_CHANGED) + findings.total(&rules::MAP_CHANGED),
+        findings.total(rule("game/spells-changed")) + findings.total(rule("game/map-changed")),
         0
     );
 }

@@ -1,18 +1,27 @@
 //! What must hold, whatever the input.
 
 pub(crate) mod convert;
+pub(crate) mod edit;
 pub(crate) mod game;
 pub(crate) mod reload;
+pub(crate) mod repair;
 pub(crate) mod rsav;
 pub(crate) mod sav;
 pub(crate) mod slot;
 pub(crate) mod store;
 pub(crate) mod tag;
 pub(crate) mod tools;
+mod values;
 
 use arbitrary::{Result, Unstructured};
-use savecheck_codec::field::{Assembler, Role, Visitor};
-use savecheck_codec::{Findings, Format, Rule, Severity};
+use savecheck_codec::field::{Field, Role};
+use savecheck_codec::{Contents, Findings, Format, Part, Rule, Severity};
+
+/// The rule with this id. A misspelt id panics, so that no count of 0 can pass by mistake.
+fn rule(id: &str) -> &'static Rule {
+    let mut rules = savecheck_ops::check::rules();
+    rules.find(|rule| rule.id == id).expect(id)
+}
 
 /// Runs a body that reads its input as choices.
 fn with_choices(data: &[u8], body: impl FnOnce(&mut Unstructured<'_>) -> Result<()>) {
@@ -34,8 +43,9 @@ fn within_budget<T>(input_len: usize, work: impl FnOnce() -> T) -> T {
 }
 
 /// Checks any bytes, and holds the findings to their promises.
-fn check(format: &Format, bytes: &[u8]) -> Findings {
-    let findings = within_budget(bytes.len(), || (format.check)(bytes));
+fn check(format: &'static Format, bytes: &[u8]) -> Findings {
+    let contents = Contents::new(format, bytes.to_vec());
+    let findings = within_budget(bytes.len(), || contents.check());
     assert_well_formed(&findings, |_| bytes.len());
     findings
 }
@@ -78,30 +88,25 @@ fn assert_only(findings: &Findings, rule: &Rule, place: std::ops::RangeInclusive
 }
 
 /// The fields cover each byte once and in order. Returns the file that they assemble into.
-fn reassemble(
-    len: usize,
-    fields: impl FnOnce(Visitor<'_>),
-    mut assembler: Box<dyn Assembler>,
-) -> Option<Vec<u8>> {
-    let (mut next, mut accepted) = (0, true);
-    fields(&mut |field| {
+fn reassemble(format: &Format, part: Part<'_>) -> Option<Vec<u8>> {
+    let mut assembler = format.assembler(part.name);
+    let mut next = 0;
+    let mut accepted = true;
+    part.fields(&mut |field| {
         assert_eq!(field.span.offset, next, "{field:?}");
-        assert!(!field.path.contains(char::is_control) && field.path.ends_with(field.name));
+        assert!(!field.path.contains(char::is_control));
+        assert!(field.path.ends_with(field.step), "{field:?}");
+        assert!(field.step.starts_with(field.name), "{field:?}");
         next += field.span.len;
         if matches!(field.role, Role::Data | Role::Encoding) {
-            accepted &= assembler
-                .push(&savecheck_codec::field::Field { depth: 0, ..*field })
-                .is_ok();
+            // A depth of 0 makes the assembler go by the whole path.
+            accepted &= assembler.push(&Field { depth: 0, ..*field }).is_ok();
         }
     });
-    assert_eq!(next, len);
+    assert_eq!(next, part.bytes.len());
     assembler.finish().ok().filter(|_| accepted)
 }
 
-fn reassemble_file(format: &Format, bytes: &[u8]) -> Option<Vec<u8>> {
-    reassemble(
-        bytes.len(),
-        |visit| (format.fields)(bytes, visit),
-        (format.assembler)(),
-    )
+fn reassemble_file(format: &'static Format, bytes: &[u8]) -> Option<Vec<u8>> {
+    reassemble(format, Part::new(format, bytes))
 }

@@ -1,7 +1,7 @@
-use savecheck_codec::reload::{self, Document, Tree, rules};
+use savecheck_codec::reload::{self, Document, Tree};
 use savecheck_codec::{Findings, Value};
 
-use super::{assert_only, check, is_sound, reassemble_file, with_choices, within_budget};
+use super::{assert_only, check, is_sound, reassemble_file, rule, with_choices, within_budget};
 use crate::{generate, reference};
 
 fn plain(name: &[u8], value: Value<'_>, children: usize) -> reference::reload::Node {
@@ -72,7 +72,8 @@ pub fn reload_values(data: &[u8]) {
             .nodes()
             .nth(usize::from(pick) % document.nodes().len())
             .unwrap();
-        let (start, kind) = (node.span().offset, node.value_span().offset - 1);
+        let start = node.span().offset;
+        let kind = node.value_span().offset - 1;
         let len = bytes.len();
         match fault % 5 {
             0 => {
@@ -83,7 +84,7 @@ pub fn reload_values(data: &[u8]) {
                 bytes[start + usize::from(amount / 8 % 4)] ^= 1 << (amount % 8);
                 assert_only(
                     &check(&reload::FORMAT, &bytes),
-                    &rules::NODE_SIZE,
+                    rule("reload/node-size"),
                     start..=start,
                 );
                 assert_eq!(Tree::from(&reload::decode(&bytes).value), tree);
@@ -92,19 +93,23 @@ pub fn reload_values(data: &[u8]) {
                 bytes[kind] = (amount as u8).max(7);
                 assert_only(
                     &check(&reload::FORMAT, &bytes),
-                    &rules::BAD_TYPE,
+                    rule("reload/bad-type"),
                     kind..=kind,
                 );
             }
             3 => {
                 bytes[9 + usize::from(amount / 8 % 4)] ^= 1 << (amount % 8);
-                assert_only(&check(&reload::FORMAT, &bytes), &rules::TABLE_OFFSET, 9..=9);
+                assert_only(
+                    &check(&reload::FORMAT, &bytes),
+                    rule("reload/table-offset"),
+                    9..=9,
+                );
             }
             _ => {
                 bytes.push(0xff);
                 assert_only(
                     &check(&reload::FORMAT, &bytes),
-                    &rules::UNUSED_BYTES,
+                    rule("reload/unused-bytes"),
                     len..=len,
                 );
             }

@@ -1,13 +1,15 @@
+use std::hint::black_box;
+
 use arbitrary::{Result, Unstructured};
-use savecheck_codec::field::Step;
+
 use savecheck_codec::reload::{self, NodeId, Tree, TreeNode};
-use savecheck_codec::rsav::{self, SCHEMA, Save};
-use savecheck_codec::schema::{Kind, Place, Presence, rules};
+use savecheck_codec::rsav::{self, SCHEMA, Save, Stat};
+use savecheck_codec::schema::{Kind, Place, Presence};
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Rule, Value};
+use savecheck_codec::{Part, Path, Rule, Value};
 
 use super::reload::has_plain_layout;
-use super::{assert_conforms, assert_only, check, is_sound, reassemble_file, with_choices};
+use super::{assert_conforms, assert_only, check, is_sound, reassemble_file, rule, with_choices};
 use crate::generate;
 
 /// Any bytes as an RSAV save: what is accepted encodes back, and survives a slot byte for byte.
@@ -28,35 +30,41 @@ pub fn rsav_bytes(data: &[u8]) {
 
 /// Typed access works on any save that has no error, and stays within the schema's ranges.
 pub(super) fn read_everything(save: &Save) {
-    assert!(save.map() >= 0 && (0..4).contains(&save.position().direction));
-    assert!(i32::try_from(save.gold()).is_ok() && !save.play_time().to_string().is_empty());
-    for hero in save.party() {
-        assert!(hero.slot() <= 40 && hero.id() >= 0 && hero.node().is("slot"));
-        assert!(
-            hero.stats().count() <= 12
-                && hero.equipment().count() <= 5
-                && hero.spells().count() <= 96
-        );
-        std::hint::black_box((
-            hero.name(),
-            hero.level(),
-            hero.experience(),
-            hero.is_locked(),
-        ));
+    assert!(save.location().map.0 >= 0);
+    assert!(!save.play_time().to_string().is_empty());
+    // The typed values are cut to their types, so the stored ones are held to the ranges.
+    if let Some(gold) = save.root().at("state/gold") {
+        assert!(i32::try_from(gold.node.int()).is_ok());
     }
-    assert!(
-        save.inventory().count() <= 600
-            && save.strings().count() <= 256
-            && save.npcs().count() <= 300
-    );
-    assert!(save.stock().all(|entry| entry.index < 50));
-    assert!(save.tags().chain(save.onetime_flags()).all(|bit| bit >= 2));
-    assert!(
-        save.globals()
-            .iter()
-            .all(|(id, value)| *id <= 50_000 && *value != 0)
-    );
-    std::hint::black_box((save.vehicle(), save.sprite_layer(), save.version()));
+    let mut walkers = save.root().entries("state/caterpillar/hero");
+    if let Some(leader) = walkers.find(|walker| walker.int() == 0) {
+        assert_eq!(leader.int_at("d"), save.location().facing as i32);
+    }
+    for hero in save.party() {
+        assert!(hero.slot() <= 40);
+        assert!(hero.id().0 >= 0);
+        assert!(hero.node().node.is("slot"));
+        assert!(hero.node().entries("stats/stat").count() <= 12);
+        assert!(hero.equipment().count() <= 5);
+        assert!(hero.spells().count() <= 96);
+        black_box((hero.name(), hero.level(), hero.experience()));
+        black_box((hero.is_locked(), hero.stat(Stat::ExtraHits)));
+    }
+    assert!(save.inventory().count() <= 600);
+    assert!(save.strings().len() <= 256);
+    for map in save.root().entries("maps/map") {
+        assert!(map.entries("npcs/npc").count() <= 300);
+    }
+    for shop in save.root().entries("shops/shop") {
+        assert!(shop.entries("slots/slot").all(|entry| entry.int() < 50));
+    }
+    assert!(save.tags().all(|tag| tag.0 >= 2));
+    assert!(save.onetime_flags().all(|flag| flag.0 >= 2));
+    for (id, value) in save.globals() {
+        assert!(id.0 <= 50_000);
+        assert_ne!(value, 0);
+    }
+    black_box((save.vehicle(), save.version()));
 }
 
 /// A save generated from the schema conforms and round-trips, and a planted fault is reported.
@@ -98,18 +106,18 @@ pub fn rsav_values(data: &[u8]) {
 /// A field's path finds its node, and an empty save can be given the same path.
 fn assert_paths_lead_back(save: &Save, bytes: &[u8], every: usize) {
     let mut count = 0;
-    (rsav::FORMAT.fields)(bytes, &mut |field| {
+    Part::new(&rsav::FORMAT, bytes).fields(&mut |field| {
         count += 1;
         if field.depth > 0 && count % (every + 8) == 0 {
-            let path = Step::parse_path(field.path).unwrap();
-            let node = SCHEMA.find(&save.tree, &path).unwrap().unwrap();
-            assert_eq!(save.tree.node(node).value(), field.value);
+            let path: Path = field.path.parse().unwrap();
+            let found = save.root().find(&path).unwrap().unwrap();
+            assert_eq!(found.node.value(), field.value);
             assert!(SCHEMA.place_of(&path).is_some());
 
             let mut fresh = Save::globals_only();
-            let is_first = path.iter().all(|step| step.nth.unwrap_or(1) == 1);
+            let is_first = path.steps.iter().all(|step| step.nth.unwrap_or(1) == 1);
             assert_eq!(fresh.set(field.path, field.value).is_ok(), is_first);
-            assert_eq!(SCHEMA.find(&fresh.tree, &path).unwrap().is_some(), is_first);
+            assert_eq!(fresh.root().find(&path).unwrap().is_some(), is_first);
         }
     });
 }
@@ -130,33 +138,34 @@ fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static R
         .collect();
     let id = *u.choose(&nodes)?;
     let original = tree.clone();
-    let (node, row) = (
-        original.node(id),
-        place_of(original.node(id)).unwrap().row(),
-    );
+    let node = original.node(id);
+    let row = place_of(node).unwrap().row();
     let parent = node.parent().unwrap().id();
     let is_int = matches!(row.kind, Kind::Int | Kind::Key) && row.name() != "ver";
     Ok(match u.int_in_range(0..=4)? {
         0 if is_int && node.children().next().is_none() && !row.list => {
             tree.set_value(id, Value::Float(1.0));
-            Some((&rules::WRONG_TYPE, id))
+            Some((rule("schema/wrong-type"), id))
         }
         1 if is_int && node.children().next().is_none() && !row.list => {
-            tree.set_value(id, *u.choose(&[row.range.0 - 2, row.range.1 + 1])?);
-            Some((&rules::OUT_OF_RANGE, id))
+            tree.set_value(
+                id,
+                *u.choose(&[row.range.start() - 2, row.range.end() + 1])?,
+            );
+            Some((rule("schema/out-of-range"), id))
         }
-        2 if !row.open => Some((&rules::UNKNOWN_NODE, tree.append(id, "mystery", 1))),
+        2 if !row.open => Some((rule("schema/unknown-node"), tree.append(id, "mystery", 1))),
         3 if !row.list && !row.path.starts_with("slices/") => {
-            Some((&rules::REPEATED_NODE, tree.append_copy(parent, node)))
+            Some((rule("schema/repeated-node"), tree.append_copy(parent, node)))
         }
         4 if matches!(row.presence, Presence::Essential | Presence::Always) => {
             tree.remove(id);
             let essential = row.presence == Presence::Essential;
             Some((
                 if essential {
-                    &rules::MISSING_SECTION
+                    rule("schema/missing-section")
                 } else {
-                    &rules::MISSING_NODE
+                    rule("schema/missing-node")
                 },
                 parent,
             ))

@@ -1,7 +1,7 @@
-use savecheck_codec::sav::{self, LegacyFile, SlotKind, layout, rules};
-use savecheck_codec::{Rule, convert, rsav};
+use savecheck_codec::sav::{self, LegacyFile, SLOT_BYTES, SlotKind};
+use savecheck_codec::{Error, Finding, GlobalId, convert, rsav};
 
-use super::{check, is_sound, reassemble_file, with_choices};
+use super::{check, is_sound, reassemble_file, rule, with_choices};
 use crate::generate;
 
 /// Any bytes as a legacy file: they come back through the fields, and sound slots convert soundly.
@@ -21,70 +21,84 @@ pub fn sav_bytes(data: &[u8]) {
     }
 }
 
+const MARKER_WORD: usize = 11956;
+/// Three words of 1, as saves had before July 2006.
+const EARLY_MARKER: [u8; 6] = [1, 0, 1, 0, 1, 0];
+const LEGACY_GLOBALS: usize = 4096;
+
 /// Each fault: a word, a value to put there, and the rule that this breaks.
-static FAULTS: [(usize, i16, &Rule); 9] = [
-    (0, 7, &rules::UNKNOWN_VERSION),
-    (1, -1, &rules::OUT_OF_RANGE),
-    (4, 4, &rules::OUT_OF_RANGE),
-    (20012, -1, &rules::OUT_OF_RANGE),
-    (79, 5, &rules::OUT_OF_RANGE),
-    (79, -2, &rules::OUT_OF_RANGE),
-    (33, b'x' as i16, &rules::BAD_NUMBER),
-    (33, 256, &rules::BAD_CHARACTER),
-    (11956, 2, &rules::BAD_MARKER),
+static FAULTS: [(usize, i16, &str); 9] = [
+    (0, 7, "sav/unknown-version"),
+    (1, -1, "sav/out-of-range"),
+    (4, 4, "sav/out-of-range"),
+    (20012, -1, "sav/out-of-range"),
+    (79, 5, "sav/out-of-range"),
+    (79, -2, "sav/out-of-range"),
+    (33, b'x' as i16, "sav/bad-number"),
+    (33, 256, "sav/bad-character"),
+    (MARKER_WORD, 2, "sav/bad-marker"),
 ];
 
 /// A generated slot has no error, in any place in a file, and a planted fault is reported.
 pub fn sav_values(data: &[u8]) {
     with_choices(data, |u| {
-        let (index, fault, cut) = (
-            u.int_in_range(0..=1)?,
-            u.choose(&FAULTS)?,
-            u.int_in_range(1..=59_999)?,
-        );
+        let index = u.int_in_range(0..=1)?;
+        let &(word, value, broken) = u.choose(&FAULTS)?;
+        let cut = u.int_in_range(1..=59_999)?;
         let game = generate::legacy_game(u)?;
-        let start = index * layout::SLOT_BYTES;
+        let start = index * SLOT_BYTES;
         let bytes = [vec![0; start], game.bytes].concat();
         let findings = check(&sav::FORMAT, &bytes);
         assert!(is_sound(&findings), "{findings:#?}");
-        let is_early = sav::slots(&bytes).last().unwrap().marker() == sav::Marker::Early;
+        let is_early = bytes[start + 2 * MARKER_WORD..].starts_with(&EARLY_MARKER);
         assert_eq!(
-            findings.total(&rules::INVENTORY_LOST),
+            findings.total(rule("sav/inventory-lost")),
             usize::from(is_early && !game.inventory.is_empty())
         );
         let negative = game
             .globals
             .values()
             .filter(|&&value| is_early && value < 0);
-        assert_eq!(findings.total(&rules::GLOBAL_SIGN_LOST), negative.count());
+        assert_eq!(
+            findings.total(rule("sav/global-sign-lost")),
+            negative.count()
+        );
         assert!(!is_sound(&check(&sav::FORMAT, &bytes[..start + cut])));
 
-        let &(word, value, rule) = fault;
-        let mut file = LegacyFile::decode(&bytes);
-        file.set_word(index, word, value).unwrap();
-        let findings = check(&sav::FORMAT, &file.encode());
-        let is_planted = |finding: &&savecheck_codec::Finding| {
-            finding.span.range().contains(&(start + 2 * word))
-        };
-        assert!(
-            findings
-                .iter()
-                .filter(is_planted)
-                .any(|finding| finding.rule == rule),
-            "{findings:#?}"
-        );
+        let at = start + 2 * word;
+        let mut faulty = bytes.clone();
+        faulty[at..at + 2].copy_from_slice(&value.to_le_bytes());
+        let findings = check(&sav::FORMAT, &faulty);
+        let is_planted =
+            |finding: &Finding| finding.rule == rule(broken) && finding.span.range().contains(&at);
+        assert!(findings.iter().any(is_planted), "{findings:#?}");
 
-        let (id, value) = (cut % (sav::LAST_GLOBAL + 1), u.arbitrary::<i32>()? | 1);
-        let mut file = LegacyFile::default();
-        file.set_global(index, id, value).unwrap();
-        assert_eq!(
-            sav::slots(&file.encode())
-                .last()
-                .unwrap()
-                .globals()
-                .collect::<Vec<_>>(),
-            [(id, value)]
-        );
+        let id = GlobalId((cut % LEGACY_GLOBALS) as i32);
+        let value = u.arbitrary::<i32>()? | 1;
+        assert_global_is_written(&bytes, id, value, is_early);
         Ok(())
     });
+}
+
+/// A global that is set in the last slot reads back, and the rest of the state stays.
+fn assert_global_is_written(bytes: &[u8], id: GlobalId, value: i32, is_early: bool) {
+    let slot = sav::slots(bytes).last().unwrap();
+    let converted = convert::from_legacy(slot).unwrap();
+    let mut wanted = converted.save.clone();
+    wanted.set_global(id, value).unwrap();
+
+    let mut file = LegacyFile::decode(bytes);
+    match converted.write_back(wanted.clone(), slot, &mut file) {
+        Ok(()) => {}
+        // An early save has fewer globals, and narrower ones.
+        Err(Error::NoRoom) if is_early => return,
+        Err(error) => panic!("global {id} = {value}: {error}"),
+    }
+    let written = file.encode();
+    let slot = sav::slots(&written).last().unwrap();
+    let mut found = convert::from_legacy(slot).unwrap().save;
+    assert_eq!(found.global(id), value);
+    // This moves the global to the end of its list, where `wanted` has it.
+    found.set_global(id, value).unwrap();
+    assert!(found == wanted, "more than global {id} has changed");
 }

@@ -1,5 +1,5 @@
-use savecheck_codec::Findings;
-use savecheck_codec::slot::{self, Files, MapKey, MapState, README, Slot};
+use savecheck_codec::slot::{self, MapKey, MapState, README, Slot};
+use savecheck_codec::{Contents, Files, Findings};
 
 use super::rsav::read_everything;
 use super::{
@@ -27,12 +27,8 @@ pub fn slot_bytes(data: &[u8]) {
         return;
     }
     let findings = check(&files);
-    for (name, bytes) in &files {
-        reassemble(
-            bytes.len(),
-            |visit| slot::fields(name, bytes, visit),
-            slot::assembler(name),
-        );
+    for part in Contents::new(&slot::FORMAT, files.clone()).parts() {
+        reassemble(&slot::FORMAT, part);
     }
     assert_eq!(Slot::decode(&files).is_ok(), is_sound(&findings));
     let Ok(mut slot) = Slot::decode(&files) else {
@@ -73,7 +69,8 @@ pub fn slot_values(data: &[u8]) {
             .cloned()
             .collect();
         let [name, other] = [first, second].map(|pick| &names[usize::from(pick) % names.len()]);
-        let (before, bytes) = (files.clone(), files[name].clone());
+        let before = files.clone();
+        let bytes = files[name].clone();
         let mut flipped = None;
         match fault % 4 {
             0 => _ = files.remove(name),
@@ -108,9 +105,10 @@ pub fn slot_values(data: &[u8]) {
 /// Upgrading leaves nothing to upgrade, and a second time changes nothing.
 fn assert_upgrade_is_final(mut slot: Slot) {
     slot.upgrade();
-    assert_eq!(Slot::new(slot.save.clone()).fix_bits.0, [0b111]);
+    let fix_bits = Slot::new(slot.save.clone()).fix_bits;
+    assert!((0..slot::FIXES.len()).all(|bit| fix_bits.get(bit)));
     let mut again = slot.clone();
-    again.fix_bits.0.clear();
+    again.fix_bits = slot::FixBits::default();
     again.upgrade();
     assert_eq!(again.save, slot.save);
 }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use savecheck_codec::GlobalId;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
 use savecheck_store::{Decision, Store};
@@ -21,15 +22,15 @@ pub fn store(data: &[u8]) {
         };
         let store = Store::at(scratch.path().join("saves")).before_save(hook);
         // For each slot: its state, and apart from that its globals.
-        let mut model: BTreeMap<u32, (Slot, BTreeMap<i64, i32>)> = BTreeMap::new();
+        let mut model: BTreeMap<u32, (Slot, BTreeMap<GlobalId, i32>)> = BTreeMap::new();
         let operations: Vec<(u8, u8)> = (0..u.int_in_range(1..=8)?)
             .map(|_| u.arbitrary())
             .collect::<Result<_, _>>()?;
         for (operation, number) in operations {
-            let (number, range) = (
-                u32::from(number % 3),
-                u.int_in_range(0..=9)?..=u.int_in_range(5..=20)?,
-            );
+            let number = u32::from(number % 3);
+            let first = GlobalId(u.int_in_range(0..=9)?);
+            let last = GlobalId(u.int_in_range(5..=20)?);
+            let range = first..=last;
             match operation % 3 {
                 0 => {
                     let slot = generate::slot(u)?;
@@ -37,12 +38,7 @@ pub fn store(data: &[u8]) {
                         store.save(number, &slot).unwrap() == Decision::Cancel,
                         number == CANCELLED
                     );
-                    let globals = slot
-                        .save
-                        .globals()
-                        .into_iter()
-                        .map(|(id, value)| (id, value as i32))
-                        .collect();
+                    let globals = slot.save.globals();
                     model.extend((number != CANCELLED).then_some((number, (slot, globals))));
                 }
                 1 => {
@@ -50,7 +46,8 @@ pub fn store(data: &[u8]) {
                     model.remove(&number);
                 }
                 _ => {
-                    let (id, value) = (u.int_in_range(0..=20)?, u.arbitrary()?);
+                    let id = GlobalId(u.int_in_range(0..=20)?);
+                    let value = u.arbitrary()?;
                     assert_eq!(
                         store
                             .export_globals(number, range.clone(), [(id, value)])
@@ -71,7 +68,9 @@ pub fn store(data: &[u8]) {
             slot.iter_mut().for_each(Slot::upgrade);
             assert_eq!(store.load(number).unwrap().map(|loaded| loaded.slot), slot);
             assert_eq!(
-                store.import_globals(number, 0..=50_000).unwrap(),
+                store
+                    .import_globals(number, GlobalId(0)..=GlobalId(50_000))
+                    .unwrap(),
                 globals.unwrap_or_default()
             );
         }

@@ -1,12 +1,15 @@
-use std::io::Write;
-use std::path::PathBuf;
+//! `diff`.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use savecheck_codec::Contents;
+use savecheck_ops::{check, diff};
 
 use super::options::{Naming, Reading, Style};
-use super::{Exit, Out};
-use crate::disk::is_standard_stream;
-use crate::render::{json, shown};
+use crate::failure::Exit;
+use crate::input::is_standard_stream;
+use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -27,30 +30,30 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let read = |path| {
-        let contents = options.reading.read(path)?;
-        contents
-            .require_readable()
-            .with_context(|| shown(path))
-            .map(|_| contents)
-    };
     ensure!(
-        ![&options.a, &options.b]
-            .into_iter()
-            .all(|path| is_standard_stream(path)),
+        !(is_standard_stream(&options.a) && is_standard_stream(&options.b)),
         "only one save can be standard input"
     );
-    let names = options.naming.names()?;
-    let changes = crate::diff::diff(&read(&options.a)?, &read(&options.b)?, options.slot)?;
-    for change in &changes {
-        match options.format {
-            Style::Human => writeln!(out, "{}", change.named(&names))?,
-            Style::Json => json::write_line(&mut *out, change)?,
-        }
-    }
-    Ok(if changes.is_empty() {
+    let names = options.naming.load()?.names;
+    let old = read(&options.a, &options.reading)?;
+    let new = read(&options.b, &options.reading)?;
+    options.naming.note_if_unused(old.format);
+    let how = diff::Options {
+        style: options.format.into(),
+        names: &names,
+        legacy_slot: options.slot,
+    };
+    let changes = diff::write(&old, &new, how, out)?;
+    Ok(if changes == 0 {
         Exit::Fine
     } else {
         Exit::Found
     })
+}
+
+/// The comparison would refuse an unreadable save too, but could not say which of the two it is.
+fn read(path: &Path, reading: &Reading) -> Result<Contents> {
+    let contents = reading.read(path)?;
+    check::require_readable(&contents).with_context(|| shown(path))?;
+    Ok(contents)
 }

@@ -1,11 +1,15 @@
-use std::path::PathBuf;
+//! `dump`.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use savecheck_ops::dump;
 
 use super::options::{Naming, Reading};
-use super::{Exit, Out};
-use crate::disk::Destination;
-use crate::render::shown;
+use crate::failure::Exit;
+use crate::input;
+use crate::output::Output;
+use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -27,34 +31,26 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let (names, contents) = (
-        options.naming.names()?,
-        options.reading.read(&options.save)?,
-    );
+    let mut named = options.naming.load()?;
+    let contents = options.reading.read(&options.save)?;
+    options.naming.note_if_unused(contents.format);
     if let Some(path) = &options.html {
-        let (destination, mut page) = (
-            Destination {
-                path,
-                force: options.force,
-            },
-            Vec::new(),
-        );
-        destination.permit(&options.save, false)?;
-        let title = shown(
-            options
-                .save
-                .file_name()
-                .map_or(&*options.save, AsRef::as_ref),
-        );
-        crate::dump::html(&contents, &title, &names, &mut page)?;
-        destination.write_bytes(&page)?;
+        input::protect(&mut named.inputs, &options.save);
+        let output = Output {
+            path,
+            force: options.force,
+            inputs: &named.inputs,
+        };
+        // A page gets passed on, so it does not tell where its save was kept.
+        let title = shown(options.save.file_name().map_or(&options.save, Path::new));
+        output.stream(out, |page| {
+            Ok(dump::html(&contents, &title, &named.names, page)?)
+        })?;
     } else if options.values {
-        crate::dump::values(&contents, out)?;
+        dump::values(&contents, &named.names, out)?;
     } else {
-        crate::dump::text(&contents, &names, out)?;
+        dump::text(&contents, &named.names, out)?;
     }
-    Ok(contents
-        .check()
-        .first_error()
-        .map_or(Exit::Fine, |_| Exit::Found))
+    let is_sound = contents.check().first_error().is_none();
+    Ok(if is_sound { Exit::Fine } else { Exit::Found })
 }

@@ -1,9 +1,13 @@
+//! `explain`.
+
 use anyhow::Result;
+use savecheck_codec::Rule;
+use savecheck_ops::check::rules;
+use savecheck_ops::report::{explain, severity_label};
 
-use super::{Exit, Out, options};
-use crate::render::{BOLD, paint, style_of};
-
-const WIDTH: usize = 88;
+use super::options;
+use crate::failure::Exit;
+use crate::terminal::Out;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -12,29 +16,14 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let Some(id) = &options.rule else {
-        for rule in crate::rules() {
-            let severity = paint(
-                style_of(rule.severity),
-                format!("{:7}", rule.severity.name()),
-            );
-            out.styled(&format!("{:28}{severity}  {}\n", rule.id, rule.summary))?;
-        }
-        return Ok(Exit::Fine);
-    };
-    let rule = options::rule(id)?;
-    let heading = paint(
-        style_of(rule.severity),
-        format!("{}[{}]", rule.severity.name(), rule.id),
-    );
-    let advice = format!("What to do: {}.", rule.advice);
-    out.styled(&format!(
-        "{heading}: {}\n\n{}\n\n{}\n\nBasis: {}. In the specification: {}\n",
-        paint(BOLD, rule.summary),
-        textwrap::fill(rule.explanation, WIDTH),
-        textwrap::fill(&advice, WIDTH),
-        rule.basis,
-        rule.spec,
-    ))?;
+    match &options.rule {
+        Some(id) => out.styled(&explain(options::rule(id)?))?,
+        None => out.table(rules().map(row))?,
+    }
     Ok(Exit::Fine)
+}
+
+fn row(rule: &Rule) -> [String; 3] {
+    let severity = severity_label(rule.severity).to_string();
+    [rule.id.into(), severity, rule.summary.into()]
 }

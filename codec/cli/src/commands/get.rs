@@ -1,23 +1,31 @@
-use std::io::Write;
+//! `get`.
+
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use savecheck_ops::edit;
 
-use super::options::Place;
-use super::{Exit, Out};
-use crate::render::shown;
+use super::options::{Addressing, Reading};
+use crate::failure::Exit;
+use crate::terminal::{Out, note, shown};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
+    /// A file, a slot's folder, or - for standard input
+    save: PathBuf,
+    /// Such as state/gold, party/slot[3]/name or tags/data[42]; in a TAG save, the entry's key
+    #[arg(allow_hyphen_values = true)]
+    path: String,
     #[command(flatten)]
-    place: Place,
+    addressing: Addressing,
+    #[command(flatten)]
+    reading: Reading,
 }
 
-pub(super) fn run(Options { place }: &Options, out: &mut Out) -> Result<Exit> {
-    let contents = place.reading.read(&place.save)?;
-    writeln!(
-        out,
-        "{}",
-        crate::edit::get(&contents, place.address()).with_context(|| shown(&place.save))?
-    )?;
+pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
+    let contents = options.reading.read(&options.save)?;
+    let hints = edit::get(&contents, &options.path, options.addressing.options(), out)
+        .with_context(|| shown(&options.save))?;
+    hints.iter().for_each(note);
     Ok(Exit::Fine)
 }

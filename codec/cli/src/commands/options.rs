@@ -1,16 +1,19 @@
-//! Options that several commands share.
+//! Options that several commands share. Each means the same wherever it is taken.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use savecheck_codec::{FORMATS, Format, Rule};
+use savecheck_codec::{Contents, FORMATS, Format, Rule};
 use savecheck_game::{Game, Names};
+use savecheck_ops::check::rules;
+use savecheck_ops::{edit, state};
+use savecheck_store::Inputs;
 
-use crate::edit::Address;
-use crate::render::shown;
-use crate::{Contents, disk};
+use crate::input;
+use crate::terminal::{note, shown};
 
+/// The values of `--format`, for every command but `check`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Style {
     #[default]
@@ -18,47 +21,48 @@ pub(super) enum Style {
     Json,
 }
 
+impl From<Style> for savecheck_ops::Style {
+    fn from(style: Style) -> Self {
+        match style {
+            Style::Human => Self::Human,
+            Style::Json => Self::Json,
+        }
+    }
+}
+
 /// How to read a save.
 #[derive(clap::Args)]
 pub(super) struct Reading {
-    /// Read a file as this format, whatever it looks like
+    /// Read each save as this format, whatever it looks like and is named
     #[arg(long = "as", value_name = "FORMAT", value_parser = format_parser())]
-    pub(super) format_as: Option<&'static Format>,
+    pub(super) forced: Option<&'static Format>,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
-    PossibleValuesParser::new(FORMATS.iter().map(|format| format.name))
-        .try_map(|name| Format::named(&name).ok_or("unknown"))
+    let names = FORMATS.iter().map(|format| format.name);
+    PossibleValuesParser::new(names).try_map(|name| Format::named(&name).ok_or("unknown format"))
 }
 
 impl Reading {
     pub(super) fn read(&self, path: &Path) -> Result<Contents> {
-        disk::read(path, self.format_as)
+        input::read(path, self.forced)
     }
 }
 
-/// One value of one save.
+/// What the paths of `get`, `set` and `unset` mean.
 #[derive(clap::Args)]
-pub(super) struct Place {
-    /// The save: a file, or a slot's folder
-    pub(super) save: PathBuf,
-    /// Such as state/gold, party/slot[3]/name or tags/data[42]; in a TAG save, the entry's key
-    #[arg(allow_hyphen_values = true)]
-    path: String,
+pub(super) struct Addressing {
     /// In a TAG save: the entry's string, not its integer
     #[arg(long)]
     string: bool,
     /// Which save of a legacy file, from 0
     #[arg(long, value_name = "N")]
     slot: Option<usize>,
-    #[command(flatten)]
-    pub(super) reading: Reading,
 }
 
-impl Place {
-    pub(super) fn address(&self) -> Address<'_> {
-        Address {
-            path: &self.path,
+impl Addressing {
+    pub(super) fn options(&self) -> edit::Options {
+        edit::Options {
             string: self.string,
             legacy_slot: self.slot,
         }
@@ -76,40 +80,72 @@ pub(super) struct Naming {
     names: Vec<PathBuf>,
 }
 
+/// What `--game` and `--names` have given.
+pub(super) struct Named {
+    pub(super) game: Option<Game>,
+    /// The game's names, with those of the files over them.
+    pub(super) names: Names,
+    /// Every file that was read for them.
+    pub(super) inputs: Inputs,
+}
+
 pub(super) fn open_game(path: &Path) -> Result<Game> {
     Game::open(path).with_context(|| shown(path))
 }
 
 impl Naming {
-    pub(super) fn load(&self) -> Result<(Option<Game>, Names)> {
-        let game = self.game.as_deref().map(open_game).transpose()?;
-        let mut names = game
-            .as_ref()
-            .map(|game| game.names().clone())
-            .unwrap_or_default();
+    pub(super) fn is_given(&self) -> bool {
+        self.game.is_some() || !self.names.is_empty()
+    }
+
+    pub(super) fn load(&self) -> Result<Named> {
+        let mut named = Named {
+            game: None,
+            names: Names::default(),
+            inputs: Inputs::default(),
+        };
+        if let Some(path) = &self.game {
+            let game = open_game(path)?;
+            named.names = game.names().clone();
+            named.game = Some(game);
+            named.inputs.add(path);
+        }
         for path in &self.names {
-            let more = Names::open(path).with_context(|| shown(path))?;
+            let names = Names::open(path).with_context(|| shown(path))?;
             ensure!(
-                !more.is_empty(),
+                !names.is_empty(),
                 "{}: found no `define constant` block with names, and no `global variable`",
                 shown(path)
             );
-            names.extend(&more);
+            named.names.extend(&names);
         }
-        Ok((game, names))
+        for source in named.names.sources() {
+            named.inputs.add(source);
+        }
+        Ok(named)
     }
 
-    pub(super) fn names(&self) -> Result<Names> {
-        Ok(self.load()?.1)
+    /// Says so if the options were given for a save that has no ids to name.
+    pub(super) fn note_if_unused(&self, format: &Format) {
+        if self.is_given() && !state::is_held_by(format) {
+            note(format_args!(
+                "--game and --names are for OHRRPGCE's saves, and do nothing for the format {}",
+                format.name
+            ));
+        }
     }
 }
 
 /// The rule with this id, in any letter case.
 pub(super) fn rule(id: &str) -> Result<&'static Rule> {
     let id = id.to_ascii_lowercase();
-    crate::rules().find(|rule| rule.id == id).ok_or_else(|| {
-        let distance = |rule: &&Rule| (!rule.id.contains(&id), strsim::levenshtein(rule.id, &id));
-        let nearest = crate::rules().min_by_key(distance).map_or("", |rule| rule.id);
-        anyhow!("there is no rule {id:?}; the nearest is {nearest}, and `savecheck explain` lists them all")
-    })
+    if let Some(rule) = rules().find(|rule| rule.id == id) {
+        return Ok(rule);
+    }
+    // An id that holds all of what was typed is nearer than any that does not.
+    let distance = |rule: &&Rule| (!rule.id.contains(&id), strsim::levenshtein(rule.id, &id));
+    let nearest = rules().min_by_key(distance).map_or("", |rule| rule.id);
+    bail!(
+        "there is no rule {id:?}; the nearest is {nearest}, and `savecheck explain` lists them all"
+    )
 }

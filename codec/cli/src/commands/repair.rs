@@ -1,14 +1,21 @@
-use std::io::Write;
-use std::path::PathBuf;
+//! `repair`.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use savecheck_codec::Severity;
+use savecheck_game::Names;
+use savecheck_ops::account::Purpose;
+use savecheck_ops::{Account, repair, write_json_line};
+use savecheck_store::{Inputs, slot_of};
+use serde::Serialize;
 
-use super::options::Reading;
-use super::{Exit, Out};
-use crate::disk::{self, Destination};
-use crate::render::shown;
-use crate::{Contents, repair};
+use super::options::{Reading, Style};
+use crate::failure::Exit;
+use crate::input::{self, file_name, is_standard_stream};
+use crate::output::Output;
+use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -21,6 +28,9 @@ pub(super) struct Options {
     /// Trust a slot's lumps as they are, after an edit by hand, and write a manifest for them
     #[arg(long)]
     new_manifest: bool,
+    /// The account of what was kept, assumed and lost: as text or as JSON
+    #[arg(long, value_enum, default_value_t)]
+    format: Style,
     /// Replace OUT if it exists
     #[arg(long)]
     force: bool,
@@ -28,45 +38,108 @@ pub(super) struct Options {
     reading: Reading,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    input: Cow<'a, str>,
+    output: Cow<'a, str>,
+    format: &'static str,
+    #[serde(flatten)]
+    account: &'a Account,
+}
+
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let contents = options.reading.read(&options.input)?;
-    let destination = Destination {
+    let mut inputs = Inputs::default();
+    input::protect(&mut inputs, &options.input);
+    let output = Output {
         path: &options.output,
         force: options.force,
+        inputs: &inputs,
     };
-    destination.permit(&options.input, matches!(contents, Contents::Slot(_)))?;
-    let repaired = repair::repair(
-        &contents,
-        repair::Options {
-            new_manifest: options.new_manifest,
-        },
-    );
-    let repaired = repaired.with_context(|| shown(&options.input))?;
-    destination.write(&repaired.contents)?;
+    output.permit(contents.format.is_folder())?;
 
-    let out: &mut dyn Write = if disk::is_standard_stream(&options.output) {
-        &mut std::io::stderr()
-    } else {
-        out
+    let how = repair::Options {
+        new_manifest: options.new_manifest,
     };
-    for (label, phrases) in [("recovered", &repaired.recovered), ("gone", &repaired.gone)] {
-        phrases
-            .iter()
-            .try_for_each(|phrase| writeln!(out, "{label}: {phrase}"))?;
+    let repaired = repair::repair(&contents, how).with_context(|| shown(&options.input))?;
+    output.write(&repaired.contents, out)?;
+
+    let mut commentary = output.commentary(out);
+    let account = &repaired.account;
+    match options.format {
+        Style::Human => {
+            let is_copy = repaired.contents == contents;
+            describe(account, &mut commentary)?;
+            conclude(account, is_copy, options, &mut commentary)?;
+        }
+        Style::Json => {
+            let json = Json {
+                input: options.input.to_string_lossy(),
+                output: options.output.to_string_lossy(),
+                format: contents.format.name,
+                account,
+            };
+            write_json_line(commentary, &json)?;
+        }
     }
-    for warning in repaired
-        .contents
-        .check()
-        .iter()
-        .filter(|finding| finding.rule.severity == Severity::Warning)
-    {
-        writeln!(out, "remains: {warning}")?;
-    }
-    let outcome = match (&repaired.recovered[..], &repaired.gone[..]) {
-        ([], []) => "There was nothing to mend.",
-        (_, []) => "Nothing is gone.",
-        _ => "What is gone is still in the input.",
-    };
-    writeln!(out, "Wrote {}. {outcome}", shown(&options.output))?;
     Ok(Exit::Fine)
+}
+
+fn describe(account: &Account, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "{}", account.lines(Purpose::Repair, &Names::default()))?;
+    let mut advised = Vec::new();
+    for warning in &account.warnings {
+        writeln!(out, "remains: {warning}")?;
+        if !advised.contains(&warning.rule) {
+            writeln!(out, "  what to do: {}", warning.rule.advice)?;
+            advised.push(warning.rule);
+        }
+    }
+    for hint in &account.hints {
+        writeln!(out, "note: {hint}")?;
+    }
+    Ok(())
+}
+
+/// Says how the repair has gone, and what a player is to do with the copy.
+fn conclude(
+    account: &Account,
+    is_copy: bool,
+    options: &Options,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let verdict = if !account.gone.is_empty() {
+        "What is listed as gone is not in it."
+    } else if !account.assumed.is_empty() {
+        "Check the values that were assumed; nothing else is in doubt."
+    } else if !is_copy {
+        "Nothing is gone."
+    } else if account.warnings.is_empty() {
+        "There was nothing to mend."
+    } else {
+        "It is an exact copy, since what remains is nothing that `repair` can mend."
+    };
+    if is_standard_stream(&options.output) {
+        return writeln!(out, "{verdict}");
+    }
+    let copy = shown(&options.output);
+    writeln!(out, "Wrote {copy}. {verdict}")?;
+    if is_copy {
+        return Ok(());
+    }
+    let name = match name_in_game(&options.input) {
+        Some(name) => format!("the name {name}"),
+        None => "its name".into(),
+    };
+    writeln!(
+        out,
+        "To play on, close the game, move the damaged save somewhere safe, and put {copy} in its \
+         place under {name}."
+    )
+}
+
+fn name_in_game(input: &Path) -> Option<String> {
+    let name = file_name(slot_of(input).unwrap_or(input));
+    let is_known = !name.is_empty() && !is_standard_stream(input);
+    is_known.then(|| shown(Path::new(&*name)))
 }

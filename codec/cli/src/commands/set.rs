@@ -1,99 +1,101 @@
 //! `set` and `unset`.
 
-use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use savecheck_codec::text::printable;
-use savecheck_codec::{Severity, tag};
+use anyhow::{Result, bail};
+use savecheck_codec::{Contents, detect};
+use savecheck_game::Names;
+use savecheck_ops::edit::{self, Edit};
 
-use super::options::Place;
-use super::{Exit, Out, complain};
-use crate::disk::{self, Destination};
-use crate::render::shown;
-use crate::{Contents, edit};
+use super::in_place::InPlace;
+use super::options::{Addressing, Reading};
+use crate::failure::Exit;
+use crate::input::file_name;
+use crate::terminal::Out;
+
+// A list that took hyphens would take every option after it. So only the first path and value do.
 
 #[derive(clap::Args)]
 pub(super) struct Set {
-    #[command(flatten)]
-    place: Place,
+    /// A file, or a slot's folder
+    save: PathBuf,
+    /// Such as state/gold, party/slot[3]/name or tags/data[42]; in a TAG save, the entry's key
+    #[arg(allow_hyphen_values = true)]
+    path: String,
     /// A number; text, with \xNN for any byte; true or false for a flag; 1 or 0 for a bit
     #[arg(allow_hyphen_values = true)]
     value: String,
+    /// More pairs. All are made as one change with one backup, or none is
+    #[arg(value_name = "PATH VALUE", allow_negative_numbers = true)]
+    more: Vec<String>,
+    #[command(flatten)]
+    common: Common,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Unset {
+    /// A file, or a slot's folder
+    save: PathBuf,
+    /// Such as party/slot[3]/locked or tags/data[42]; in a TAG save, the entry's key
+    #[arg(allow_hyphen_values = true)]
+    path: String,
+    /// More paths. All are removed as one change with one backup, or none is
+    #[arg(value_name = "PATH", allow_negative_numbers = true)]
+    more: Vec<String>,
     #[command(flatten)]
-    place: Place,
+    common: Common,
 }
 
-pub(super) fn set(Set { place, value }: &Set, out: &mut Out) -> Result<Exit> {
-    let named_as = place
-        .reading
-        .format_as
-        .or_else(|| savecheck_codec::detect(&[], &disk::file_name(&place.save)));
-    if named_as != Some(&tag::FORMAT) || place.save.symlink_metadata().is_ok() {
-        return change(place, Some(value), out);
-    }
-    let started = changed(
-        &Contents::File(&tag::FORMAT, Vec::new()),
-        place,
-        Some(value),
-    )?;
-    Destination {
-        path: &place.save,
-        force: false,
-    }
-    .write(&started)?;
-    writeln!(out, "Started {}.", shown(&place.save))?;
-    Ok(Exit::Fine)
+#[derive(clap::Args)]
+struct Common {
+    /// Print what would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    addressing: Addressing,
+    #[command(flatten)]
+    reading: Reading,
 }
 
-pub(super) fn unset(Unset { place }: &Unset, out: &mut Out) -> Result<Exit> {
-    change(place, None, out)
+pub(super) fn set(options: &Set, out: &mut Out) -> Result<Exit> {
+    let (pairs, rest) = options.more.as_chunks();
+    if let [path] = rest {
+        bail!("expected a value after {path:?}; a key or a value with spaces needs quotes");
+    }
+    let mut edits = vec![Edit {
+        path: &options.path,
+        value: Some(&options.value),
+    }];
+    for [path, value] in pairs {
+        let value = Some(value.as_str());
+        edits.push(Edit { path, value });
+    }
+    let by_name = || detect(&[], &file_name(&options.save));
+    let format = options.common.reading.forced.or_else(by_name);
+    let blank = format.and_then(edit::blank);
+    apply(&options.save, blank, &edits, &options.common, out)
 }
 
-fn change(place: &Place, value: Option<&str>, out: &mut Out) -> Result<Exit> {
-    let mut old_value = None;
-    let backup = disk::edit(&place.save, place.reading.format_as, |old| {
-        old_value = edit::get(old, place.address()).ok();
-        changed(old, place, value)
-    })?;
-    // A mistyped key shows here as `absent`.
-    if let Some(value) = value.filter(|_| backup.is_some()) {
-        let (old, path) = (
-            old_value.as_deref().unwrap_or("absent"),
-            printable(place.address().path),
-        );
-        writeln!(out, "{path}: {old:.60} -> {}", printable(value))?;
-    }
-    report_edit(&place.save, backup.as_deref(), out)
+pub(super) fn unset(options: &Unset, out: &mut Out) -> Result<Exit> {
+    let paths = std::iter::once(&options.path).chain(&options.more);
+    let edits: Vec<_> = paths.map(|path| Edit { path, value: None }).collect();
+    apply(&options.save, None, &edits, &options.common, out)
 }
 
-fn changed(old: &Contents, place: &Place, value: Option<&str>) -> Result<Contents> {
-    let edited = edit::change(old, place.address(), value).with_context(|| shown(&place.save))?;
-    for warning in &edited.warnings {
-        complain(
-            Severity::Warning,
-            format_args!(
-                "the save now breaks {}: `{}`: {}",
-                warning.rule.id, warning.field, warning.message
-            ),
-        );
-    }
-    Ok(edited.contents)
-}
-
-pub(super) fn report_edit(save: &Path, backup: Option<&Path>, out: &mut Out) -> Result<Exit> {
-    match backup {
-        Some(backup) => writeln!(
-            out,
-            "Changed {}; the old save is {}",
-            shown(save),
-            shown(backup)
-        )?,
-        None => writeln!(out, "{} is already so.", shown(save))?,
-    }
-    Ok(Exit::Fine)
+fn apply(
+    save: &Path,
+    blank: Option<Contents>,
+    edits: &[Edit<'_>],
+    common: &Common,
+    out: &mut Out,
+) -> Result<Exit> {
+    let in_place = InPlace {
+        save,
+        forced: common.reading.forced,
+        blank,
+        names: &Names::default(),
+        is_dry_run: common.dry_run,
+    };
+    let options = common.addressing.options();
+    in_place.run(|old| edit::apply(old, edits, options), out)
 }

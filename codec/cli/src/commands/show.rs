@@ -1,11 +1,13 @@
-use std::io::Write;
+//! `show`.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use savecheck_ops::show;
 
 use super::options::{Naming, Reading, Style};
-use super::{Exit, Out};
-use crate::render::{json, shown};
+use crate::failure::Exit;
+use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -24,15 +26,14 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let (names, contents) = (
-        options.naming.names()?,
-        options.reading.read(&options.save)?,
-    );
-    let summary = crate::show::summary(&contents, &names, options.slot)
-        .with_context(|| shown(&options.save))?;
-    match options.format {
-        Style::Human => write!(out, "{summary}")?,
-        Style::Json => json::write_line(out, &summary)?,
-    }
+    let names = options.naming.load()?.names;
+    let contents = options.reading.read(&options.save)?;
+    options.naming.note_if_unused(contents.format);
+    let how = show::Options {
+        style: options.format.into(),
+        names: &names,
+        legacy_slot: options.slot,
+    };
+    show::show(&contents, how, out).with_context(|| shown(&options.save))?;
     Ok(Exit::Fine)
 }

@@ -180,7 +180,8 @@ fn colour_is_for_terminals_and_no_color_turns_it_off() {
 #[test]
 fn every_rule_is_explained_and_has_its_own_id() {
     let sandbox = Sandbox::with(&[]);
-    let ids: std::collections::BTreeSet<_> = savecheck::rules().map(|rule| rule.id).collect();
+    let ids: std::collections::BTreeSet<_> =
+        savecheck_ops::check::rules().map(|rule| rule.id).collect();
     assert_eq!(sandbox.ok("explain").lines().count(), ids.len());
     assert!(sandbox.ok("explain reload/truncated").contains("no party"));
 }

@@ -38,7 +38,10 @@ fn a_legacy_file_becomes_a_folder_and_its_junk_is_skipped() {
     );
     sandbox.ok("check out --deny warnings");
     sandbox.refuses("convert game.sav one --to slot --slot 0", "leftovers");
-    sandbox.refuses("convert game.sav one --to slot --slot 9", "no slot 9");
+    sandbox.refuses(
+        "convert game.sav one --to slot --slot 9",
+        "no save in slot 9",
+    );
 }
 
 #[test]

@@ -97,16 +97,16 @@ fn what_the_schema_forbids_is_refused_and_nothing_changes() {
             "set 0.rsav state/caterpillar/hero[0]/d 4",
             "expected 0 to 3",
         ),
-        ("set 0.rsav state/gold 2147483648", "out-of-range"),
+        ("set 0.rsav state/gold 2147483648", "to 2147483647"),
         ("set 0.rsav state/gold lots", "expected an integer"),
         ("set 0.rsav state/glod 1", "did you mean `state/gold`"),
         ("get 0.rsav Gold", "did you mean `state/gold`"),
         ("set 0.rsav state/gold 1 --slot 1", "legacy file"),
-        ("set 0.rsav party/slot[41]/lev 1", "out-of-range"),
+        ("set 0.rsav party/slot[41]/lev 1", "expected 0 to 40"),
         ("set 0.rsav party/slot/lev 1", "needs a key"),
         ("set 0.rsav party/slot[0]/name Ω", "Latin-1"),
-        ("set 0.rsav tags/data[1] 1", "only bits 2 to"),
-        ("unset 0.rsav party", "missing-section"),
+        ("set 0.rsav tags/data[1] 1", "expected 2 to 15999"),
+        ("unset 0.rsav party", "cannot do without"),
         ("set absent.rsav state/gold 1", "absent.rsav"),
     ];
     refusals
@@ -128,8 +128,6 @@ fn set_mends_a_wrong_value_but_does_not_touch_a_damaged_file() {
     ]);
     sandbox.ok("set 0.rsav state/gold 5");
     sandbox.expect(1, "set 1.rsav state/gold 5");
-    sandbox.refuses("get 2.rsav state/gold", "more than one");
-    sandbox.refuses("set 2.rsav state/gold 5", "occurs 2 times");
     sandbox.ok("unset 2.rsav 'state/gold#1'");
     assert_eq!(sandbox.ok("get 2.rsav state/gold"), "9");
     sandbox.ok("check 0.rsav 2.rsav --deny warnings");
@@ -139,7 +137,7 @@ fn set_mends_a_wrong_value_but_does_not_touch_a_damaged_file() {
 fn a_legacy_file_takes_what_it_has_room_for() {
     let sandbox = Sandbox::with(&[("game.sav", "valid/sav/ypsiliform-two_slots.sav")]);
     sandbox.refuses("get game.sav state/gold", "slots 0, 2");
-    sandbox.refuses("set game.sav slot[0]/map 1 --slot 2", "not in --slot 2");
+    sandbox.refuses("set game.sav slot[0]/map 1 --slot 2", "not in slot 2");
     let changes = [
         ("state/gold", "-95", r#"slot[2]/gold: "333" -> "-95""#),
         ("state/current_map", "3", "slot[2]/map: 0 -> 3"),

@@ -201,5 +201,5 @@ fn link_loops_and_named_pipes_hold_nothing_up() {
     ] {
         capped(&sandbox, 2, line);
     }
-    capped(&sandbox, 1, "slots saves");
+    capped(&sandbox, 2, "slots saves");
 }

@@ -64,7 +64,7 @@ fn order_makes_no_difference() {
     sandbox.write("a.dat", "2 a\0\x0012 b\0\x002");
     sandbox.write("b.dat", "2 b\0\x0022 a\0\x001");
     assert_eq!(sandbox.ok("diff a.dat b.dat"), "");
-    sandbox.refuses("diff a.dat 0.rsav", "only be compared with another");
+    sandbox.refuses("diff a.dat 0.rsav", "nothing in common");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The program, run as users run it.
 
+mod agreement;
 mod check;
 mod convert;
 mod edit;
@@ -9,7 +10,10 @@ mod look;
 mod manual;
 mod repair;
 mod slots;
+mod verdicts;
+mod writes;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -24,6 +28,19 @@ fn repository() -> PathBuf {
 
 fn sample(path: &str) -> Vec<u8> {
     fs::read(repository().join("corpus").join(path)).expect(path)
+}
+
+/// Each file's bytes, by its path from `root`. If that is a file, its path is empty.
+fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(root) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            let below = entry.path().strip_prefix(root).unwrap().to_str().unwrap();
+            files.insert(below.to_owned(), fs::read(entry.path()).unwrap());
+        }
+    }
+    files
 }
 
 /// A folder to work in, which is also the home folder. Its name has a space.
@@ -60,16 +77,8 @@ impl Sandbox {
         );
         for (name, path) in samples {
             let source = repository().join("corpus").join(path);
-            for file in walkdir::WalkDir::new(&source)
-                .into_iter()
-                .map(Result::unwrap)
-                .filter(|entry| entry.file_type().is_file())
-            {
-                let below = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
-                sandbox.write(
-                    format!("{name}/{below}").trim_end_matches('/'),
-                    fs::read(file.path()).unwrap(),
-                );
+            for (below, bytes) in files_under(&source) {
+                sandbox.write(format!("{name}/{below}").trim_end_matches('/'), bytes);
             }
         }
         sandbox
@@ -86,6 +95,10 @@ impl Sandbox {
 
     fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).expect(name)
+    }
+
+    fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        files_under(self.0.path())
     }
 
     fn command(&self, program: &str) -> Command {
@@ -120,14 +133,27 @@ impl Sandbox {
         self.expect(0, line).trim_end().to_owned()
     }
 
-    /// It must exit with 2, and say `reason`.
+    /// It must succeed, and say `message` on standard error. Returns its standard output.
+    #[track_caller]
+    fn notes(&self, line: &str, message: &str) -> String {
+        let ran = self.run(line);
+        assert!(
+            ran.code == 0 && ran.err.contains(message),
+            "{line}: {ran:#?}"
+        );
+        ran.out
+    }
+
+    /// It must exit with 2, say `reason`, and change no file.
     #[track_caller]
     fn refuses(&self, line: &str, reason: &str) {
+        let before = self.files();
         let ran = self.run(line);
         assert!(
             ran.code == 2 && ran.err.contains(reason),
             "{line}: {ran:#?}"
         );
+        assert!(self.files() == before, "{line} has changed a file");
     }
 
     #[track_caller]
@@ -137,4 +163,9 @@ impl Sandbox {
             .map(|line| serde_json::from_str(line).unwrap())
             .collect()
     }
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }

@@ -1,10 +1,10 @@
-//! Runs each `console` block of the README and the manual, and compares what it prints.
+//! Runs the `console` blocks of the README and the manual, and compares what they print.
 
 use std::fs;
 
 use crate::{Sandbox, repository};
 
-/// The files that the examples speak of.
+/// The files that the examples speak of. Each page starts with its own copies.
 const FILES: [(&str, &str); 8] = [
     ("game_save_1.dat", "invalid/tag/len-minus1.dat"),
     ("demo.saves/0.rsav", "valid/rsav/v7-gold_position.rsav"),
@@ -16,42 +16,35 @@ const FILES: [(&str, &str); 8] = [
     ("pet", "valid/slot/every-lump"),
 ];
 
-/// A line `...` in an example stands for any lines.
-fn matches(expected: &[&str], found: &[&str]) -> bool {
-    match expected {
-        [] => found.is_empty(),
-        ["...", rest @ ..] => (0..=found.len()).any(|skipped| matches(rest, &found[skipped..])),
-        [line, rest @ ..] => found.first() == Some(line) && matches(rest, &found[1..]),
-    }
+fn run_page(path: &str) {
+    let text = fs::read_to_string(repository().join(path)).unwrap();
+    assert!(text.contains("```console\n$ savecheck"), "{path}");
+    // trycmd runs the commands of `page.md` in the folder `page.in`.
+    let names = FILES.map(|(name, _)| format!("page.in/{name}"));
+    let files = names.iter().zip(FILES);
+    let files: Vec<_> = files.map(|(name, (_, from))| (&**name, from)).collect();
+    let sandbox = Sandbox::with(&files);
+    sandbox.write("page.md", text);
+    let home = sandbox.path("").display().to_string();
+    trycmd::TestCases::new()
+        .env("HOME", &home)
+        .env("APPDATA", &home)
+        .env("NO_COLOR", "1")
+        .case(sandbox.path("page.md"))
+        .run();
 }
 
 #[test]
-fn the_examples_print_what_they_show() {
-    let docs = fs::read_dir(repository().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut count = 0;
-    for page in docs.chain([repository().join("README.md")]) {
-        let text = fs::read_to_string(&page).unwrap();
-        for block in text
-            .split("```console")
-            .skip(1)
-            .filter_map(|rest| rest.split("```").next())
-        {
-            let sandbox = Sandbox::with(&FILES);
-            for example in block.split("\n$ savecheck ").skip(1) {
-                let lines: Vec<_> = example.lines().collect();
-                let ran = sandbox.run(lines[0]);
-                let printed = ran.out + &ran.err;
-                assert!(
-                    matches(&lines[1..], &printed.lines().collect::<Vec<_>>()),
-                    "{}: {}\n{printed}",
-                    page.display(),
-                    lines[0]
-                );
-                count += 1;
-            }
-        }
-    }
-    assert!(count > 15, "{count}");
+fn the_readme() {
+    run_page("README.md");
+}
+
+#[test]
+fn commands() {
+    run_page("docs/commands.md");
+}
+
+#[test]
+fn output() {
+    run_page("docs/output.md");
 }

@@ -1,30 +1,30 @@
-use crate::{Sandbox, sample};
+use serde_json::json;
+
+use crate::{Sandbox, assert_has, sample};
+
+const TYPICAL: &str = "valid/rsav/v7-typical.rsav";
 
 #[test]
 fn what_has_one_answer_comes_back_byte_for_byte() {
-    for name in [
-        "trunc_last_byte",
-        "trunc_mid_table",
-        "trunc_no_table",
-        "trailing_bytes",
-        "gap_before_table",
-        "gold_size_plus1",
-        "root_size_plus1",
-        "table_offset_past_eof",
-        "child_count_2e9",
-    ] {
+    let cases = [
+        ("trunc_last_byte", false),
+        ("trunc_mid_table", false),
+        ("trunc_no_table", false),
+        ("gold_size_plus1", false),
+        ("root_size_plus1", false),
+        ("table_offset_past_eof", false),
+        ("child_count_2e9", false),
+        ("trailing_bytes", true),
+        ("gap_before_table", true),
+    ];
+    for (name, drops_bytes) in cases {
         let path = format!("invalid/rsav/{name}.rsav");
         let sandbox = Sandbox::with(&[("in.rsav", &path)]);
-        assert!(
-            sandbox
-                .ok("repair in.rsav out.rsav")
-                .ends_with("Nothing is gone.")
-        );
-        assert_eq!(
-            (sandbox.read("out.rsav"), sandbox.read("in.rsav")),
-            (sample("valid/rsav/v7-typical.rsav"), sample(&path)),
-            "{name}"
-        );
+        let said = sandbox.ok("repair in.rsav out.rsav");
+        assert_eq!(said.contains("gone: "), drops_bytes, "{name}: {said}");
+        assert_has(&said, "put out.rsav in its place under the name in.rsav");
+        assert_eq!(sandbox.read("out.rsav"), sample(TYPICAL), "{name}");
+        assert_eq!(sandbox.read("in.rsav"), sample(&path), "{name}");
     }
 }
 
@@ -52,8 +52,8 @@ fn a_tag_save_keeps_what_is_certain() {
     let cases = [
         ("len-minus1", [chest, hp, z].concat(), false),
         ("len-plus1", [chest, hp, z].concat(), false),
-        ("trail-newline", chest.into(), false),
-        ("byte-order-mark", b"4 hp\0\x0099".into(), false),
+        ("trail-newline", chest.into(), true),
+        ("byte-order-mark", b"4 hp\0\x0099".into(), true),
         ("len-alpha", [chest, z].concat(), true),
         ("cut-in-int", chest.into(), true),
         ("int-empty", z.into(), true),
@@ -104,4 +104,131 @@ fn a_slot_is_mended_and_gets_a_new_manifest_only_on_request() {
         ["global 1 = 2", "1"]
     );
     assert!(sandbox.path("0/.pending").exists() && !sandbox.path("10/version.bin").exists());
+}
+
+/// The keys, strings and integers of a sound TAG save, read without savecheck.
+fn tag_entries(mut bytes: &[u8]) -> Vec<&[u8]> {
+    let mut entries = Vec::new();
+    while let Some(space) = bytes.iter().position(|&byte| byte == b' ') {
+        let length: usize = str::from_utf8(&bytes[..space]).unwrap().parse().unwrap();
+        // The length leaves out the two NULs.
+        let (entry, rest) = bytes[space + 1..].split_at(length + 2);
+        entries.push(entry);
+        bytes = rest;
+    }
+    entries
+}
+
+#[test]
+fn a_zeroed_tail_does_not_lend_a_digit_to_the_last_entry() {
+    let sandbox = Sandbox::with(&[("in.dat", "invalid/tag/tag-zero-tail.dat")]);
+    let report = sandbox.json_lines(1, "check in.dat --format json");
+    let findings = report[0]["findings"].as_array().unwrap();
+    let rules: Vec<_> = findings.iter().map(|finding| &finding["rule"]).collect();
+    assert_eq!(rules, ["file/zero-filled"]);
+
+    assert_has(&sandbox.ok("repair in.dat out.dat"), "gone: ");
+    let repaired = sandbox.read("out.dat");
+    assert!(tag_entries(&repaired).len() > 10);
+    assert!(sample("valid/tag/taglike.dat").starts_with(&repaired));
+}
+
+#[test]
+fn an_edit_by_hand_never_changes_the_entry_beside_it() {
+    let sandbox = Sandbox::with(&[("in.dat", "invalid/tag/tag-edit-blames-neighbour.dat")]);
+    let said = sandbox.ok("repair in.dat out.dat");
+    assert_has(&said, "\"max\" is 2147483647 or 21474836471");
+    assert_has(&said, "assumed: `min` = 0");
+    sandbox.refuses("get out.dat max", "has no `max`");
+}
+
+#[test]
+fn a_deleted_byte_is_named_with_the_value_that_was_taken() {
+    let sandbox = Sandbox::with(&[
+        ("digit.dat", "invalid/tag/tag-deleted-digit.dat"),
+        ("key.dat", "invalid/tag/tag-deleted-key-byte.dat"),
+    ]);
+    let said = sandbox.ok("repair digit.dat 1.dat");
+    assert_has(&said, "assumed: `coin13579708` = 1: ");
+    assert!(!said.contains("Nothing is gone"), "{said}");
+
+    let said = sandbox.ok("repair key.dat 2.dat");
+    assert_has(
+        &said,
+        "not its string \"Collectable19151370\" in lower case",
+    );
+    sandbox.refuses("get 2.dat ollectable19151370", "has no");
+}
+
+#[test]
+fn a_flipped_bit_gives_the_original_or_a_refusal() {
+    let cases = [
+        ("rsav-bitflip-552", "valid/rsav/rare-paths.rsav"),
+        ("rsav-bitflip-7299", "valid/rsav/v3-slices.rsav"),
+    ];
+    for (name, original) in cases {
+        let sandbox = Sandbox::with(&[("in.rsav", &format!("invalid/rsav/{name}.rsav"))]);
+        if sandbox.run("repair in.rsav out.rsav").code == 0 {
+            assert_eq!(sandbox.read("out.rsav"), sample(original), "{name}");
+        } else {
+            sandbox.refuses("repair in.rsav out.rsav", "cannot repair");
+        }
+    }
+}
+
+#[test]
+fn a_second_save_after_the_first_is_listed_as_gone() {
+    let sandbox = Sandbox::with(&[]);
+    let save = sample(TYPICAL);
+    sandbox.write("two.rsav", save.repeat(2));
+    let account = &sandbox.json_lines(0, "repair two.rsav one.rsav --format json")[0];
+    let [loss] = &account["gone"].as_array().unwrap()[..] else {
+        panic!("{account}");
+    };
+    let place = json!([loss["kind"], loss["offset"], loss["len"]]);
+    assert_eq!(place, json!(["bytes", save.len(), save.len()]));
+    assert_eq!(account["changed"], json!([]));
+    assert_eq!(sandbox.read("one.rsav"), save);
+}
+
+#[test]
+fn one_repair_is_enough() {
+    let sandbox = Sandbox::with(&[("in.rsav", "invalid/rsav/repair-twice.rsav")]);
+    sandbox.refuses("repair in.rsav out.rsav", "cannot repair");
+
+    let sandbox = Sandbox::with(&[("in.rsav", "invalid/rsav/trunc_no_table.rsav")]);
+    sandbox.ok("repair in.rsav once.rsav");
+    assert_has(
+        &sandbox.ok("repair once.rsav twice.rsav"),
+        "nothing to mend",
+    );
+    assert_eq!(sandbox.read("twice.rsav"), sandbox.read("once.rsav"));
+}
+
+#[test]
+fn a_legacy_inventory_that_the_engine_would_lose_is_mended() {
+    let sandbox = Sandbox::with(&[("in.sav", "invalid/sav/inventory-of-2008.sav")]);
+    let items = sandbox.ok("get in.sav inventory/slots");
+    let said = sandbox.ok("repair in.sav out.sav");
+    assert!(!said.contains("nothing to mend"), "{said}");
+    sandbox.ok("check out.sav --deny warnings");
+    assert_eq!(sandbox.ok("get out.sav inventory/slots"), items);
+}
+
+#[test]
+fn a_warning_that_stays_comes_with_advice() {
+    let sandbox = Sandbox::with(&[("in.sav", "invalid/sav/item-beyond-size.sav")]);
+    let said = sandbox.ok("repair in.sav out.sav");
+    assert_has(&said, "remains: warning[");
+    assert_has(&said, "what to do: ");
+    assert!(!said.contains("nothing to mend"), "{said}");
+}
+
+#[test]
+fn on_standard_output_the_save_comes_alone() {
+    let sandbox = Sandbox::with(&[("in.dat", "invalid/tag/len-minus1.dat")]);
+    let ran = sandbox.run("repair in.dat -");
+    assert_eq!(tag_entries(ran.out.as_bytes()).len(), 3);
+    assert_has(&ran.err, "assumed: `hp` = 12345");
+    assert!(!ran.err.contains("Wrote"), "{ran:?}");
 }

@@ -1,21 +1,26 @@
 //! A save against its game. The checks run on the one tree, and `locate` then finds the bytes.
 
 mod changes;
+mod context;
 mod locate;
 mod references;
+mod reuse;
+mod stock;
 
-use std::fmt::{self, Display};
+use savecheck_codec::rsav::Save;
+use savecheck_codec::slot::{self, Slot};
+use savecheck_codec::{Files, Findings, convert, sav};
 
-use savecheck_codec::reload::TreeNode;
-use savecheck_codec::rsav::{SCHEMA, Save};
-use savecheck_codec::slot::{Files, Slot};
-use savecheck_codec::{Findings, Rule, convert, sav};
-
-use crate::{Error, Game, Names, rules};
+use self::context::Check;
+use crate::error::Error;
+use crate::game::Game;
+use crate::names::Names;
+use crate::rules;
 
 /// What saves are compared with. One serves any number of saves, on any number of threads.
 ///
-/// A save that has an error of its own gets no finding here.
+/// A wrong value in a save does not stop the comparison. A part that cannot be read does, and the
+/// findings then say that they are not [complete](Findings::is_complete).
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Comparison<'a> {
     /// The game as it is now.
@@ -34,8 +39,8 @@ impl Comparison<'_> {
     /// # Errors
     /// If a game turns out to be damaged or unreadable.
     pub fn check_rsav(&self, bytes: &[u8]) -> Result<Findings, Error> {
-        let Ok(save) = Save::decode(bytes) else {
-            return Ok(Findings::default());
+        let Ok(save) = Save::decode_lenient(bytes) else {
+            return Ok(not_compared());
         };
         let mut findings = self.check_state(&Slot::new(save))?;
         locate::in_rsav(&mut findings, bytes);
@@ -49,12 +54,14 @@ impl Comparison<'_> {
     /// If a game turns out to be damaged or unreadable.
     pub fn check_sav(&self, bytes: &[u8]) -> Result<Findings, Error> {
         let mut all = Findings::default();
-        for slot in sav::slots(bytes) {
-            if let Ok(converted) = convert::from_legacy(slot) {
-                let mut findings = self.check_state(&Slot::new(converted.save.clone()))?;
-                locate::in_legacy(&mut findings, slot, &converted);
-                all.absorb(findings, None);
-            }
+        for slot in sav::slots(bytes).filter(|slot| slot.kind() == sav::SlotKind::Game) {
+            let Ok(converted) = convert::from_legacy_lenient(slot) else {
+                all.skip_checks();
+                continue;
+            };
+            let mut findings = self.check_state(&Slot::new(converted.save.clone()))?;
+            locate::in_legacy(&mut findings, slot, &converted);
+            all.absorb(findings, None);
         }
         self.report_no_version(&mut all, "a legacy file, which cannot hold one");
         Ok(all)
@@ -65,20 +72,16 @@ impl Comparison<'_> {
     /// # Errors
     /// If a game turns out to be damaged or unreadable.
     pub fn check_slot(&self, files: &Files) -> Result<Findings, Error> {
-        let Ok(slot) = Slot::decode(files) else {
-            return Ok(Findings::default());
+        let Ok(slot) = Slot::decode_lenient(files) else {
+            return Ok(not_compared());
         };
         let mut findings = self.check_state(&slot)?;
         match (slot.game_version, self.version) {
             (Some(saved), Some(current)) if saved != current => {
-                let mut one = Findings::default();
-                one.add(
-                    &rules::VERSION_DIFFERS,
-                    0..4,
-                    "",
-                    format_args!("expected version {current}, found {saved}"),
-                );
-                findings.absorb(one, Some("version.bin"));
+                let message = format_args!("expected version {current}, found {saved}");
+                let mut in_lump = Findings::default();
+                in_lump.add(&rules::VERSION_DIFFERS, 0..size_of::<u32>(), "", message);
+                findings.absorb(in_lump, Some(slot::VERSION));
             }
             (None, _) => self.report_no_version(&mut findings, "a slot without version.bin"),
             _ => {}
@@ -89,65 +92,32 @@ impl Comparison<'_> {
 
     fn report_no_version(&self, findings: &mut Findings, what: &str) {
         if let Some(version) = self.version {
-            findings.add(
-                &rules::NO_VERSION,
-                0..0,
-                "",
-                format_args!("expected version {version}, found {what}"),
-            );
+            let message = format_args!("expected version {version}, found {what}");
+            findings.add(&rules::NO_VERSION, 0..0, "", message);
         }
     }
 
     fn check_state(&self, slot: &Slot) -> Result<Findings, Error> {
-        let mut check = match self.game.filter(|_| slot.save.version().is_some()) {
-            Some(game) => Check {
-                with: *self,
-                game,
-                slot,
-                findings: Findings::default(),
-            },
-            None => return Ok(Findings::default()),
+        // A save with no version holds only globals, and refers to nothing.
+        let (Some(game), Some(_)) = (self.game, slot.save.version()) else {
+            return Ok(Findings::default());
+        };
+        let mut check = Check {
+            game,
+            old_game: self.old_game,
+            names: self.names,
+            slot,
+            findings: Findings::default(),
         };
         check.references()?;
         check.changes()?;
+        check.reused_ids();
         Ok(check.findings)
     }
 }
 
-/// One save's check, under way.
-struct Check<'a> {
-    with: Comparison<'a>,
-    game: &'a Game,
-    slot: &'a Slot,
-    findings: Findings,
-}
-
-impl<'a> Check<'a> {
-    fn report(&mut self, rule: &'static Rule, node: TreeNode<'_>, message: impl Display) {
-        self.findings.add(
-            rule,
-            0..0,
-            fmt::from_fn(|f| f.write_str(&SCHEMA.path_of(node))),
-            message,
-        );
-    }
-
-    fn node(&self, path: &str) -> Option<TreeNode<'a>> {
-        path.split('/')
-            .try_fold(self.slot.save.tree.root(), TreeNode::child)
-    }
-
-    /// A thing by the name that it has now, or failing that by one that it had.
-    fn label(&self, thing: savecheck_codec::field::Entity, id: i64) -> impl Display + use<'a> {
-        let sources = [
-            Some(self.game.names()),
-            self.with.old_game.map(Game::names),
-            self.with.names,
-        ];
-        let names = sources
-            .into_iter()
-            .flatten()
-            .find(|names| names.get(thing, id).is_some());
-        names.unwrap_or(self.game.names()).label(thing, id)
-    }
+fn not_compared() -> Findings {
+    let mut findings = Findings::default();
+    findings.skip_checks();
+    findings
 }

@@ -1,189 +1,132 @@
-//! Things that a save refers to, and the game may no longer have.
+//! What a save refers to, and the game may no longer have.
 
-use savecheck_codec::field::Entity;
-use savecheck_codec::reload::TreeNode;
-use savecheck_codec::rsav::{SCHEMA, Save};
-use savecheck_codec::schema::Presence;
+use savecheck_codec::rsav::Hero;
 use savecheck_codec::text::{excerpt, printable};
+use savecheck_codec::{Entity, VehicleId};
 
-use super::Check;
-use crate::{Error, rules};
+use super::context::{Check, Referrer};
+use crate::error::Error;
+use crate::rules;
 
-/// Each node that names a map, a hero, an item or an attack that the game will use.
-pub(super) fn referring_nodes(save: &Save) -> Vec<(TreeNode<'_>, Entity, i64)> {
-    let section = |name| Some((save.tree.root().child(name)?, SCHEMA.place(name)?));
-    let heroes = save
-        .party()
-        .filter_map(|hero| Some((hero.node(), SCHEMA.place("party/slot")?)));
-    let mut open: Vec<_> = ["state", "inventory"]
-        .into_iter()
-        .filter_map(section)
-        .chain(heroes)
-        .collect();
-    let mut found = Vec::new();
-    while let Some((node, place)) = open.pop() {
-        found.extend(
-            place
-                .row()
-                .referent(node.int())
-                .map(|(thing, id)| (node, thing, id)),
-        );
-        let children = node
-            .children()
-            .filter_map(|child| Some((child, place.child(child.name())?)));
-        open.extend(children.filter(|(_, place)| place.row().presence != Presence::Obsolete));
-    }
-    found.sort_by_key(|(node, ..)| node.id());
-    found
-}
+/// Players rename a hero or two, but hardly this many and all of them.
+const TOO_MANY_TO_BE_RENAMED: usize = 3;
 
 impl Check<'_> {
     pub(super) fn references(&mut self) -> Result<(), Error> {
-        let (save, counts) = (&self.slot.save, self.game.counts);
-        for (node, thing, id) in referring_nodes(save) {
-            let (rule, count) = match thing {
+        self.missing_entities();
+        self.missing_shops();
+        self.missing_scripts();
+        self.missing_vehicle()?;
+        self.tags_beyond_limit();
+        // This one counts the findings of the others as evidence.
+        self.other_game();
+        Ok(())
+    }
+
+    fn missing_entities(&mut self) {
+        let counts = self.game.counts;
+        for Referrer { node, entity, id } in self.referrers() {
+            let (rule, count) = match entity {
                 Entity::Map => (&rules::MISSING_MAP, counts.maps),
                 Entity::Hero => (&rules::MISSING_HERO, counts.heroes),
                 Entity::Item => (&rules::MISSING_ITEM, counts.items),
-                _ => (&rules::MISSING_ATTACK, counts.attacks),
+                Entity::Attack => (&rules::MISSING_ATTACK, counts.attacks),
+                _ => continue,
             };
             if id >= count {
-                let found = self.label(thing, id);
-                self.report(
-                    rule,
-                    node,
-                    format_args!(
-                        "expected {} 0 to {}, found {found}",
-                        thing.name(),
-                        count - 1
-                    ),
-                );
+                let kind = entity.name();
+                let found = self.label(entity, id);
+                let message = format_args!("expected {kind} 0 to {}, found {found}", count - 1);
+                self.report(rule, node, message);
             }
         }
-        let mut last_shop = None;
-        for entry in save
-            .stock()
-            .filter(|entry| entry.stock != 0 && entry.shop >= counts.shops)
-        {
-            if last_shop.replace(entry.shop) != Some(entry.shop) {
-                let message = format!(
-                    "expected shop 0 to {}, found {}",
-                    counts.shops - 1,
-                    self.label(Entity::Shop, entry.shop)
-                );
-                self.report(&rules::MISSING_SHOP, self.stock_node(entry), message);
-            }
-        }
-        self.scripts();
-        self.vehicle()?;
-        self.tags();
-        self.provenance();
-        Ok(())
     }
 
-    fn scripts(&mut self) {
-        for (node, saved) in self.saved_scripts() {
+    fn missing_scripts(&mut self) {
+        for node in self.saved_scripts() {
+            let saved = node.int().into();
             let script = self.game.scripts.resolve(saved);
-            if !script.exists {
-                let name = script
-                    .name
-                    .or_else(|| self.with.old_game?.scripts.resolve(saved).name);
-                let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
-                self.report(
-                    &rules::MISSING_SCRIPT,
-                    node,
-                    format_args!("expected one of the game's scripts, found {saved}{name}"),
-                );
+            if script.exists {
+                continue;
             }
+            let old_name = || self.old_game?.scripts.resolve(saved).name;
+            let found = match script.name.or_else(old_name) {
+                Some(name) => format!("{saved} ({name})"),
+                None => saved.to_string(),
+            };
+            let message = format_args!("expected one of the game's scripts, found {found}");
+            self.report(&rules::MISSING_SCRIPT, node, message);
         }
     }
 
-    fn vehicle(&mut self) -> Result<(), Error> {
-        let (Some(vehicle), Some(state)) = (self.slot.save.vehicle(), self.node("vehicle/state"))
-        else {
+    fn missing_vehicle(&mut self) -> Result<(), Error> {
+        let save = &self.slot.save;
+        let (Some(vehicle), Some(state)) = (save.vehicle(), self.node("vehicle/state")) else {
             return Ok(());
         };
+        let id = match vehicle.id {
+            Some(id) => Some(id),
+            None => self.game.vehicle_of(save)?,
+        };
         let count = self.game.counts.vehicles;
-        let node = self
-            .node("vehicle/id")
-            .or(state.child("npc"))
-            .unwrap_or(state);
-        let message = match vehicle
-            .id
-            .map_or_else(|| self.game.vehicle_of(&self.slot.save), |id| Ok(Some(id)))?
-        {
-            Some(id) if id >= count => {
+        let has_map = i64::from(save.location().map) < self.game.counts.maps;
+        let message = match id {
+            Some(VehicleId(id)) if i64::from(id) >= count => {
                 format!("expected vehicle 0 to {}, found vehicle {id}", count - 1)
             }
-            None if self.slot.save.map() < self.game.counts.maps => {
-                format!(
-                    "expected NPC {} of the map to be a visible vehicle, found none",
-                    vehicle.npc
-                )
+            None if has_map => {
+                let npc = vehicle.npc;
+                format!("expected NPC {npc} of the map to be a visible vehicle, found none")
             }
             _ => return Ok(()),
         };
-        self.report(&rules::MISSING_VEHICLE, node, message);
+        let node = self.node("vehicle/id").or(state.at("npc"));
+        self.report(&rules::MISSING_VEHICLE, node.unwrap_or(state), message);
         Ok(())
     }
 
-    fn tags(&mut self) {
-        let mut beyond = self.slot.save.tags().filter(|&tag| tag >= self.game.tags);
-        if let (Some(first), Some(node)) = (beyond.next(), self.node("tags/data")) {
-            let (last, first, more) = (
-                self.game.tags - 1,
-                self.label(Entity::Tag, first as i64),
-                beyond.count(),
-            );
-            let more = if more > 0 {
-                format!(" and {more} more")
-            } else {
-                String::new()
-            };
-            self.report(
-                &rules::TAG_BEYOND_LIMIT,
-                node,
-                format_args!("expected tags up to {last}, found {first}{more}"),
-            );
-        }
+    fn tags_beyond_limit(&mut self) {
+        let last = self.game.tags as i64 - 1;
+        let tags = self.slot.save.tags().map(i64::from);
+        let mut beyond = tags.filter(|&tag| tag > last);
+        let (Some(first), Some(node)) = (beyond.next(), self.node("tags/data")) else {
+            return;
+        };
+        let first = self.label(Entity::Tag, first);
+        let found = match beyond.count() {
+            0 => first.to_string(),
+            more => format!("{first} and {more} more"),
+        };
+        let message = format_args!("expected tags up to {last}, found {found}");
+        self.report(&rules::TAG_BEYOND_LIMIT, node, message);
     }
 
     /// Players rename heroes and authors remove things, so neither alone makes a save foreign.
-    fn provenance(&mut self) {
-        const TOO_MANY_TO_BE_RENAMED: usize = 3;
-        let save = &self.slot.save;
-        let games = [Some(self.game), self.with.old_game];
-        let is_known = |hero: savecheck_codec::rsav::Hero<'_>| {
-            let name = encoding_rs::mem::decode_latin1(hero.name());
-            games.iter().flatten().any(|game| {
-                game.names()
-                    .get(Entity::Hero, hero.id())
-                    .unwrap_or_default()
-                    == name.trim()
-            })
-        };
-        let other_signs =
-            !self.findings.is_empty() || save.party().count() >= TOO_MANY_TO_BE_RENAMED;
-        if let Some(leader) = save
-            .party()
-            .next()
-            .filter(|_| other_signs && !save.party().any(is_known))
-        {
-            let expected = printable(
-                self.game
-                    .names()
-                    .get(Entity::Hero, leader.id())
-                    .unwrap_or_default(),
-            );
-            let message = format_args!(
-                "expected \"{expected}\", found \"{}\"; no hero has the game's name",
-                excerpt(leader.name())
-            );
-            self.report(
-                &rules::OTHER_GAME,
-                leader.node().child("name").unwrap_or(leader.node()),
-                message,
-            );
+    fn other_game(&mut self) {
+        let party: Vec<_> = self.slot.save.party().collect();
+        let has_other_signs = !self.findings.is_empty() || party.len() >= TOO_MANY_TO_BE_RENAMED;
+        if !has_other_signs || party.iter().any(|&hero| self.has_given_name(hero)) {
+            return;
         }
+        let Some(&leader) = party.first() else {
+            return;
+        };
+        let given = self.game.names().get(Entity::Hero, leader.id().into());
+        let expected = printable(given.unwrap_or_default());
+        let found = excerpt(leader.name().0);
+        let message =
+            format_args!("expected \"{expected}\", found \"{found}\"; no hero has the game's name");
+        let node = leader.node().at("name").unwrap_or(leader.node());
+        self.report(&rules::OTHER_GAME, node, message);
+    }
+
+    /// Whether the hero is called as in the game, or as in the old game.
+    fn has_given_name(&self, hero: Hero<'_>) -> bool {
+        let name = encoding_rs::mem::decode_latin1(hero.name().0);
+        let mut games = [Some(self.game), self.old_game].into_iter().flatten();
+        games.any(|game| {
+            let given = game.names().get(Entity::Hero, hero.id().into());
+            given.unwrap_or_default() == name.trim()
+        })
     }
 }

@@ -2,105 +2,150 @@
 
 use hashbrown::HashSet;
 
-use super::{File, Folder};
-use crate::field::set_bits;
+use super::folder::{File, Folder};
+use crate::bits::set_bits;
 use crate::reload::{self, Document};
 use crate::rsav::{Context, check_tree};
-use crate::schema::{self, Scope};
+use crate::schema::{self, Schema, Scope};
+use crate::slot::files::{FIX_BITS, MANIFEST, VERSION};
+use crate::slot::fix::FIXES;
 use crate::slot::lumps::{self, Content, Lump};
+use crate::slot::map_key::MapKey;
 use crate::slot::objects::{self, ObjectIds};
-use crate::slot::{FIXES, MapKey, MapState, interpreter, map, names, rules};
+use crate::slot::{interpreter, map_documents, map_state, names, rules};
 use crate::text::plural;
 use crate::{Decoded, Findings};
 
-pub(super) fn check(folder: &Folder<'_>, absent: &[String], findings: &mut Findings) {
-    let mut documents = Vec::with_capacity(folder.files.len());
-    for file in folder.files.iter().filter(|file| file.intact) {
-        match file.lump.filter(|lump| lump.name != lumps::MANIFEST) {
-            Some(lump) if lump.schema().is_some() => {
-                documents.push((file, lump, reload::decode_checked(file.bytes)))
-            }
-            Some(lump) => findings.absorb(check_binary(file, lump), Some(file.name)),
-            None => {}
+/// The lumps that the checks of others depend on.
+const CONSULTED: [&str; 3] = [lumps::EXTRA, lumps::GEN, lumps::OBJECTS];
+
+/// Those of the [`CONSULTED`] lumps that are intact, decoded ahead of their turn.
+struct Consulted<'f>(Vec<(&'static str, Decoded<Document<'f>>)>);
+
+pub(super) fn check(folder: &Folder<'_>, findings: &mut Findings) {
+    let intact = folder.files.iter().filter(|file| file.intact);
+    let lumps = intact.filter_map(|file| Some((file, file.lump?)));
+    for (file, lump) in lumps.clone() {
+        if lump.schema().is_none() {
+            findings.absorb(check_binary(file, lump), Some(file.name));
         }
     }
-    // What one lump says of another counts only if the other is either readable or rightly absent.
-    let whole = |name: &str| {
-        let decoded = documents.iter().find(|(_, lump, _)| lump.name == name);
-        decoded
-            .map(|(.., decoded)| &decoded.value)
-            .filter(|document| document.is_whole())
-    };
-    let is_lost = |name: &str| {
-        whole(name).is_none()
-            && (folder.position(name).is_some() || absent.iter().any(|other| other == name))
-    };
-    let mut context = Context::of(whole(lumps::EXTRA), whole(lumps::GEN));
-    if is_lost(lumps::EXTRA) {
-        context.forget_version();
-    }
-    let ids = whole(lumps::OBJECTS)
-        .and_then(Document::root)
-        .map(objects::ids);
-    let ids = ids.or_else(|| (!is_lost(lumps::OBJECTS)).then(HashSet::new));
 
-    for (
-        file,
-        lump,
-        Decoded {
-            value: document,
-            findings: mut own,
-        },
-    ) in documents
-    {
+    let mut consulted = Consulted::decode(folder);
+    let context = consulted.context(folder);
+    let ids = consulted.object_ids(folder);
+    // The others are decoded one at a time, since a name table can take many times its bytes.
+    for (file, lump) in lumps.filter(|(_, lump)| lump.name != MANIFEST) {
+        let Some(schema) = lump.schema() else {
+            continue;
+        };
+        let ahead = consulted.take(lump.name);
+        let decoded = ahead.unwrap_or_else(|| reload::decode_checked(file.bytes));
+        let mut own = decoded.findings;
         match lump.content {
-            Content::Share => check_tree(&document, context, Some(lump.name), &mut own),
-            _ => check_document(&document, lump, &ids, &mut own),
+            Content::Share => check_tree(&decoded.value, context, Some(lump.name), &mut own),
+            _ => check_document(&decoded.value, lump, schema, &ids, &mut own),
         }
         findings.absorb(own, Some(file.name));
     }
 }
 
-fn check_document(document: &Document<'_>, lump: &Lump, ids: &ObjectIds, findings: &mut Findings) {
-    if lump
-        .schema()
-        .is_some_and(|schema| schema::check(document, schema, Scope::WHOLE, findings))
-        && let Some(root) = document.root().filter(|_| document.is_whole())
+impl<'f> Consulted<'f> {
+    fn decode(folder: &Folder<'f>) -> Self {
+        let decode = |name| {
+            let file = folder.get(name).filter(|file| file.intact)?;
+            Some((name, reload::decode_checked(file.bytes)))
+        };
+        Self(CONSULTED.into_iter().filter_map(decode).collect())
+    }
+
+    fn take(&mut self, lump: &str) -> Option<Decoded<Document<'f>>> {
+        let index = self.0.iter().position(|(name, _)| *name == lump)?;
+        let (_, decoded) = self.0.swap_remove(index);
+        Some(decoded)
+    }
+
+    fn whole(&self, lump: &str) -> Option<&Document<'f>> {
+        let (_, decoded) = self.0.iter().find(|(name, _)| *name == lump)?;
+        decoded.value.is_whole().then_some(&decoded.value)
+    }
+
+    /// What one lump says of another counts only if the other is readable or rightly absent.
+    fn is_lost(&self, lump: &str, folder: &Folder<'_>) -> bool {
+        self.whole(lump).is_none() && folder.is_present_or_listed(lump)
+    }
+
+    fn context(&self, folder: &Folder<'_>) -> Context {
+        let mut context = Context::of(self.whole(lumps::EXTRA), self.whole(lumps::GEN));
+        if self.is_lost(lumps::EXTRA, folder) {
+            context.forget_version();
+        }
+        context
+    }
+
+    fn object_ids(&self, folder: &Folder<'_>) -> ObjectIds {
+        if self.is_lost(lumps::OBJECTS, folder) {
+            return None;
+        }
+        let root = self.whole(lumps::OBJECTS).and_then(Document::root);
+        Some(root.map_or_else(HashSet::new, objects::ids))
+    }
+}
+
+/// Checks a lump that has a schema of its own.
+fn check_document(
+    document: &Document<'_>,
+    lump: &Lump,
+    schema: &'static Schema,
+    ids: &ObjectIds,
+    findings: &mut Findings,
+) {
+    let has_right_root = schema::check(document, schema, Scope::WHOLE, findings);
+    if has_right_root
+        && document.is_whole()
+        && let Some(root) = document.root()
     {
         match lump.name {
             lumps::OBJECTS => objects::check(root, ids, findings),
             lumps::INTERPRETER => interpreter::check(root, ids, findings),
             lumps::NAMES => names::check(root, findings),
-            _ => map::check(root, findings),
+            _ => map_documents::check(root, findings),
         }
     }
-    reload::name_fields(document, lump.schema(), findings);
+    schema::name_fields(document, Some(schema), findings);
 }
 
 fn check_binary(file: &File<'_>, lump: &Lump) -> Findings {
-    let (mut findings, len) = (Findings::default(), file.bytes.len());
-    let problem = match lump.name {
-        lumps::VERSION if len != 4 => Some(format!("expected 4 bytes, found {len}")),
-        lumps::FIX_BITS => {
-            let mut unknown = set_bits(file.bytes).filter(|&bit| bit >= FIXES.len());
-            if let Some(first) = unknown.next() {
-                let count = plural(1 + unknown.count(), "unknown fix bit");
-                let message = format_args!("found {count}, from bit {first}");
-                findings.add(
-                    &rules::FROM_NEWER_WRITER,
-                    first / 8..first / 8 + 1,
-                    "",
-                    message,
-                );
-            }
-            (len == 0).then(|| "expected 1 byte or more, found 0".into())
+    const VERSION_LEN: usize = size_of::<u32>();
+    let mut findings = Findings::default();
+    let len = file.bytes.len();
+    match lump.name {
+        VERSION if len != VERSION_LEN => {
+            let message = format_args!("expected {VERSION_LEN} bytes, found {len}");
+            findings.add(&rules::BAD_LUMP, 0..len, "", message);
         }
-        _ => MapKey::from_lump_name(file.name)
-            .and_then(|key| MapState::decode(key.part, file.bytes).err())
-            .map(|error| error.to_string()),
-    };
-    if let Some(message) = problem {
-        findings.add(&rules::BAD_LUMP, 0..len, "", message);
+        FIX_BITS if len == 0 => {
+            let message = "expected 1 byte or more, found 0";
+            findings.add(&rules::BAD_LUMP, 0..len, "", message);
+        }
+        FIX_BITS => note_unknown_fixes(file.bytes, &mut findings),
+        _ => {
+            if let Some(key) = MapKey::from_lump_name(file.name)
+                && let Err(error) = map_state::check_length(key.part, file.bytes)
+            {
+                findings.add(&rules::BAD_LUMP, 0..len, "", error);
+            }
+        }
     }
     findings
+}
+
+fn note_unknown_fixes(bits: &[u8], findings: &mut Findings) {
+    let mut unknown = set_bits(bits).filter(|&bit| bit >= FIXES.len());
+    if let Some(first) = unknown.next() {
+        let byte = first / 8;
+        let count = plural(1 + unknown.count(), "unknown fix bit");
+        let message = format_args!("found {count}, from bit {first}");
+        findings.add(&rules::FROM_NEWER_WRITER, byte..byte + 1, "", message);
+    }
 }

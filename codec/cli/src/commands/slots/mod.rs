@@ -1,14 +1,31 @@
+//! `slots`.
+
+mod ohrrpgce;
+mod row;
 mod survey;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use savecheck_codec::Severity;
+use savecheck_ops::report::Status;
+use savecheck_ops::write_json_line;
 
+use self::row::Row;
+use self::survey::Survey;
 use super::options::Style;
-use super::{Exit, Out};
-use crate::render::{Status, json, shown};
-use survey::Row;
+use crate::failure::Exit;
+use crate::terminal::{Out, complain, shown};
+
+const HEADINGS: [&str; 7] = [
+    "Slot",
+    "Format",
+    "Leader",
+    "Level",
+    "Play time",
+    "Status",
+    "Where",
+];
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -20,77 +37,52 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
-    let survey = survey::of(&options.game)?;
+    let survey = Survey::of(&options.game)?;
+    for failure in &survey.failures {
+        complain(Severity::Error, failure);
+    }
+    let rows = &survey.rows;
     let searched: Vec<_> = survey.searched.iter().map(|path| shown(path)).collect();
     ensure!(
-        !survey.rows.is_empty(),
+        !rows.is_empty(),
         "found no save of {} in {}",
         shown(&options.game),
         searched.join(", ")
     );
     match options.format {
-        Style::Human => table(&survey.rows, out)?,
-        Style::Json => survey
-            .rows
-            .iter()
-            .try_for_each(|row| json::write_line(&mut *out, row))?,
+        Style::Human => {
+            let headings = HEADINGS.map(String::from);
+            out.table(std::iter::once(headings).chain(rows.iter().map(cells)))?;
+        }
+        Style::Json => {
+            for row in rows {
+                write_json_line(&mut *out, row)?;
+            }
+        }
     }
-    Ok(
-        if survey.rows.iter().any(|row| row.status == Status::Error) {
-            Exit::Found
-        } else {
-            Exit::Fine
-        },
-    )
+    let is_partial = !survey.failures.is_empty() || rows.iter().any(|row| row.is_unreadable);
+    Ok(if is_partial {
+        Exit::Failed
+    } else if rows.iter().any(|row| row.status == Status::Error) {
+        Exit::Found
+    } else {
+        Exit::Fine
+    })
 }
 
-fn table(rows: &[Row], out: &mut Out) -> Result<()> {
-    let cells = |row: &Row| {
-        let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".into());
-        [
-            row.slot.clone(),
-            row.format.into(),
-            or_dash(row.leader.clone()),
-            or_dash(row.level.map(|level| level.to_string())),
-            or_dash(row.play_time.clone()),
-            row.status.name().into(),
-            format!(
-                "{}{}",
-                row.path,
-                row.note
-                    .as_ref()
-                    .map(|note| format!("  ({note})"))
-                    .unwrap_or_default()
-            ),
-        ]
+fn cells(row: &Row) -> [String; HEADINGS.len()] {
+    let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".into());
+    let place = match &row.note {
+        Some(note) => format!("{}  ({note})", row.path),
+        None => row.path.clone(),
     };
-    let heading = [
-        "Slot",
-        "Format",
-        "Leader",
-        "Level",
-        "Play time",
-        "Status",
-        "Where",
+    [
+        row.slot.clone(),
+        row.format.into(),
+        or_dash(row.leader.clone()),
+        or_dash(row.level.map(|level| level.to_string())),
+        or_dash(row.play_time.clone()),
+        row.status.name().into(),
+        place,
     ]
-    .map(String::from);
-    let lines: Vec<_> = [heading]
-        .into_iter()
-        .chain(rows.iter().map(cells))
-        .collect();
-    let widths: [_; 6] = std::array::from_fn(|column| {
-        lines
-            .iter()
-            .map(|line| line[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    });
-    for [columns @ .., place] in &lines {
-        columns
-            .iter()
-            .zip(widths)
-            .try_for_each(|(cell, width)| write!(out, "{cell:width$}  "))?;
-        writeln!(out, "{place}")?;
-    }
-    Ok(())
 }

@@ -1,0 +1,72 @@
+//! Reads saves from the paths on a command line, where `-` is standard input.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use savecheck_codec::{Contents, Format};
+use savecheck_store::{Error, Inputs, file};
+
+use crate::terminal::shown;
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    is_standard_stream(path) || path == Path::new("/dev/stdin")
+}
+
+/// Whether the path is the pipe that a shell makes for `<(command)`.
+fn is_substitution(path: &Path) -> bool {
+    path.starts_with("/dev/fd")
+}
+
+/// Reads a file or a stream.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    if is_standard_input(path) {
+        return file::read_stream(io::stdin().lock(), path);
+    }
+    if is_substitution(path)
+        && let Ok(pipe) = File::open(path)
+    {
+        return file::read_stream(pipe, path);
+    }
+    file::read(path)
+}
+
+/// Reads one save: as `format` if one is given, and otherwise as its content shows.
+pub(crate) fn read(path: &Path, format: Option<&'static Format>) -> Result<Contents> {
+    if !is_standard_input(path) && !is_substitution(path) {
+        return savecheck_store::read(path, format).map_err(|error| naming(path, error));
+    }
+    let bytes = read_bytes(path)?;
+    match format {
+        Some(format) if format.is_folder() => Err(Error::NotASlot(path.to_owned()).into()),
+        Some(format) => Ok(Contents::new(format, bytes)),
+        None => Contents::detect(bytes, "").with_context(|| shown(path)),
+    }
+}
+
+/// Makes sure that an error of the store names its path. All do but those about a save's content.
+pub(crate) fn naming(path: &Path, error: Error) -> anyhow::Error {
+    match error {
+        Error::Codec(_) => anyhow::Error::from(error).context(shown(path)),
+        _ => error.into(),
+    }
+}
+
+/// Keeps an input from being replaced by any output.
+pub(crate) fn protect(inputs: &mut Inputs, path: &Path) {
+    if is_standard_input(path) {
+        inputs.add_stdin();
+    } else {
+        inputs.add(path);
+    }
+}

@@ -1,0 +1,101 @@
+//! The stock that a save holds for shops, against what the shops sell now.
+
+use std::collections::BTreeSet;
+
+use savecheck_codec::Entity;
+
+use super::context::{Check, Node};
+use crate::game::Game;
+use crate::rules;
+use crate::shops::{Entry, Goods, on_sale};
+
+/// What a save holds for one entry of a shop that the player has visited.
+pub(super) struct Stock<'a> {
+    pub(super) shop: i64,
+    index: i64,
+    /// What the entry sold when it was saved. Older engines do not record it.
+    sold: Option<Goods>,
+    /// The amount.
+    pub(super) node: Node<'a>,
+}
+
+impl Stock<'_> {
+    fn entry_in(&self, game: &Game) -> Option<Entry> {
+        let shop = game.shops.get(usize::try_from(self.shop).ok()?)?;
+        shop.get(&self.index).copied()
+    }
+}
+
+impl<'a> Check<'a> {
+    /// The saved stock, by shop. An amount of 0 means that the game's own is still to be loaded.
+    pub(super) fn stock(&self) -> Vec<Stock<'a>> {
+        let mut all = Vec::new();
+        for shop in self.slot.save.root().entries("shops/shop") {
+            for entry in shop.entries("slots/slot") {
+                let Some(node) = entry.at("stock").filter(|amount| amount.int() != 0) else {
+                    continue;
+                };
+                let kind = entry.at("orig_type").map(Node::int);
+                let kind = kind.filter(|&kind| kind >= 0);
+                all.push(Stock {
+                    shop: shop.int().into(),
+                    index: entry.int().into(),
+                    sold: kind.map(|kind| on_sale(kind.into(), entry.int_at("orig_id").into())),
+                    node,
+                });
+            }
+        }
+        all
+    }
+
+    /// Reports each shop that has stock and is gone, once.
+    pub(super) fn missing_shops(&mut self) {
+        let count = self.game.counts.shops;
+        let mut stock = self.stock();
+        stock.retain(|stock| stock.shop >= count);
+        stock.dedup_by_key(|stock| stock.shop);
+        for stock in stock {
+            let found = self.label(Entity::Shop, stock.shop);
+            let message = format_args!("expected shop 0 to {}, found {found}", count - 1);
+            self.report(&rules::MISSING_SHOP, stock.node, message);
+        }
+    }
+
+    /// Reports each entry that is known to have changed, and returns their shops.
+    pub(super) fn changed_entries(&mut self) -> BTreeSet<i64> {
+        let mut shops = BTreeSet::new();
+        for stock in self.stock() {
+            if stock.shop < self.game.counts.shops
+                && let Some(message) = self.change_of(&stock)
+            {
+                self.report(&rules::SHOP_CHANGED, stock.node, message);
+                shops.insert(stock.shop);
+            }
+        }
+        shops
+    }
+
+    fn change_of(&self, stock: &Stock<'_>) -> Option<String> {
+        let before = self.old_game.and_then(|old| stock.entry_in(old));
+        let sold = stock.sold.or(before.map(|entry| entry.sells))?;
+        let found = match stock.entry_in(self.game) {
+            None => "no such entry".to_owned(),
+            Some(now) if now.sells != sold => {
+                self.label(now.sells.entity, now.sells.id).to_string()
+            }
+            Some(now) => {
+                let before = before?.starting_stock;
+                let now = now.starting_stock;
+                if now == before {
+                    return None;
+                }
+                format!("a starting stock of {now} in place of {before}")
+            }
+        };
+        let shop = self.label(Entity::Shop, stock.shop);
+        let sold = self.label(sold.entity, sold.id);
+        Some(format!(
+            "expected {shop} to sell {sold} here, found {found}"
+        ))
+    }
+}

@@ -1,0 +1,160 @@
+//! Works an account out from the old save and the new one.
+
+use std::ops::Range;
+
+use savecheck_codec::field::{Field, Role};
+use savecheck_codec::text::excerpt;
+use savecheck_codec::{Class, Contents, Finding, Findings, Part, Severity};
+
+use super::entries::{Account, Assumption, Loss};
+use crate::compare::{Change, Comparer, Pair, Section, count_values, pair_up};
+use crate::datum::Datum;
+use crate::paths::PathPrinter;
+
+impl Account {
+    /// Enters every value of two saves: as kept, as changed, or as gone.
+    pub(crate) fn compare(&mut self, old: &[Section<'_>], new: &[Section<'_>]) {
+        let mut kept = 0;
+        let mut lost_parts = Vec::new();
+        let mut enter = |change: Change<'_>| match change.new {
+            Some(_) => self.changed.push(|| change.into_owned()),
+            None => self.gone.push(|| Loss::Value(change.into_owned())),
+        };
+        let mut comparer = Comparer::new(&mut enter);
+        for pair in pair_up(old, new) {
+            match pair {
+                Pair {
+                    old: Some(old),
+                    new: Some(new),
+                } if old.bytes == new.bytes => kept += count_values(old),
+                Pair {
+                    old: Some(old),
+                    new: None,
+                } => lost_parts.push(old),
+                _ => kept += comparer.compare(&pair),
+            }
+        }
+        self.kept += kept;
+        for part in lost_parts {
+            if count_values(part) > 0 {
+                self.lose_part(&part.name, part.holds);
+            }
+        }
+    }
+
+    pub(crate) fn lose_part(&mut self, name: &str, holds: &'static str) {
+        self.gone.push(|| Loss::Part {
+            name: name.to_owned(),
+            holds,
+        });
+    }
+
+    /// Enters some bytes of a save's one file as gone.
+    pub(crate) fn lose_bytes(&mut self, file: &[u8], lost: Range<usize>, doubt: &str) {
+        self.gone.push(|| Loss::Bytes {
+            lump: None,
+            span: lost.clone().into(),
+            excerpt: excerpt(&file[lost]).to_string(),
+            doubt: Some(doubt.to_owned()),
+        });
+    }
+
+    /// Enters a mend of damage that the checker, which knew less, reported as `cause`.
+    pub(crate) fn mend(&mut self, cause: &Finding, bytes: Range<usize>, message: impl ToString) {
+        self.mended.push(|| {
+            let mut mended = cause.clone();
+            mended.span = bytes.into();
+            mended.field.clear();
+            mended.message = message.to_string();
+            mended
+        });
+    }
+
+    /// Enters what the old save's parser could not vouch for: the bytes that it did not take, and
+    /// the values that it took on an assumption. A file that `new` has unchanged loses nothing.
+    pub(crate) fn enter_doubts(&mut self, old: &Contents, new: Option<&Contents>) {
+        let mut paths = PathPrinter::default();
+        for part in old.parts() {
+            if new.is_some_and(|new| new.bytes(part.name) == part.bytes) {
+                continue;
+            }
+            part.fields(&mut |field| match (field.role, field.doubt) {
+                (Role::Unparsed, _) => self.gone.push(|| lost_bytes(part, field)),
+                (Role::Data, Some(doubt)) => self.assume_value(&mut paths, part.name, field, doubt),
+                _ => {}
+            });
+        }
+    }
+
+    /// Enters the files beside the old save's own, which no new save gets.
+    pub(crate) fn enter_strays(&mut self, old: &Contents) {
+        for name in old.strays() {
+            self.gone.push(|| Loss::Stray(name.to_owned()));
+        }
+    }
+
+    /// Enters the faults of layout that have gone, unless their bytes are listed as gone too.
+    pub(crate) fn enter_mended(&mut self, before: &Findings, after: &Findings) {
+        let has_gone = |rule: &savecheck_codec::Rule| {
+            let is_fault = rule.class == Class::Layout && rule.severity > Severity::Note;
+            is_fault && after.total(rule) == 0
+        };
+        for finding in before.iter().filter(|finding| has_gone(finding.rule)) {
+            if !self.gone.listed.iter().any(|loss| covers(loss, finding)) {
+                self.mended.push(|| finding.clone());
+            }
+        }
+        for (rule, count) in before.omitted() {
+            if has_gone(rule) {
+                self.mended.omitted += count;
+            }
+        }
+    }
+
+    pub(crate) fn enter_warnings(&mut self, after: &Findings) {
+        let is_warning = |finding: &&Finding| finding.rule.severity == Severity::Warning;
+        self.warnings = after.iter().filter(is_warning).cloned().collect();
+    }
+
+    pub(crate) fn assume_value(
+        &mut self,
+        paths: &mut PathPrinter,
+        lump: Option<&str>,
+        field: &Field<'_>,
+        reason: &str,
+    ) {
+        self.assumed.push(|| Assumption {
+            path: paths.path(lump, field).into_owned(),
+            value: Some(Datum::of(field).into_owned()),
+            reason: reason.to_owned(),
+        });
+    }
+
+    pub(crate) fn assume(&mut self, path: &str, reason: impl ToString) {
+        self.assumed.push(|| Assumption {
+            path: path.to_owned(),
+            value: None,
+            reason: reason.to_string(),
+        });
+    }
+}
+
+fn lost_bytes(part: Part<'_>, field: &Field<'_>) -> Loss {
+    Loss::Bytes {
+        lump: part.name.map(str::to_owned),
+        span: field.span,
+        excerpt: excerpt(&part.bytes[field.span.range()]).to_string(),
+        doubt: field.doubt.map(str::to_owned),
+    }
+}
+
+/// Whether a finding's bytes are among those of a loss.
+fn covers(loss: &Loss, finding: &Finding) -> bool {
+    match loss {
+        Loss::Bytes { lump, span, .. } => {
+            *lump == finding.lump && span.range().contains(&finding.span.offset)
+        }
+        Loss::Part { name, .. } => *name == finding.field,
+        _ => false,
+    }
+}

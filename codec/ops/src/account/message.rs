@@ -1,0 +1,192 @@
+//! An account as lines of text, and as JSON.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use savecheck_codec::Finding;
+use savecheck_codec::text::{plural, printable};
+use savecheck_game::Names;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::entries::{Account, Assumption, Capped, Loss};
+use crate::compare::Change;
+use crate::datum::Length;
+use crate::encode::Shown;
+use crate::report::FindingJson;
+
+/// Text lists so many of each kind of entry, and counts the rest.
+const MOST_LINES: usize = 20;
+
+/// What a save was rewritten for, which decides the words for its account.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// Values were set or removed.
+    Edit,
+    /// It was put into another format.
+    Conversion,
+    /// It was repaired.
+    Repair,
+}
+
+impl Account {
+    /// Whether any value was changed, added or removed.
+    pub(crate) fn changes_a_value(&self) -> bool {
+        let is_value = |loss: &Loss| matches!(loss, Loss::Value(_) | Loss::Part { .. });
+        !self.changed.is_empty() || self.gone.listed.iter().any(is_value)
+    }
+
+    /// A line for each entry. Warnings and hints are left to the caller.
+    pub fn lines(&self, purpose: Purpose, names: &Names) -> impl Display {
+        fmt::from_fn(move |f| {
+            let change = |change: &Change<'_>| change.line(names, Length::Cut).to_string();
+            match purpose {
+                Purpose::Edit => list(f, "", &self.changed, change)?,
+                Purpose::Repair => list(f, "changed: ", &self.changed, change)?,
+                // All that a conversion changes is what it was asked to record.
+                Purpose::Conversion => {}
+            }
+            let (indent, gone) = match purpose {
+                Purpose::Conversion => ("  ", "left behind"),
+                _ => ("", "gone"),
+            };
+            list(f, &format!("{indent}mended: "), &self.mended, mend)?;
+            list(
+                f,
+                &format!("{indent}assumed: "),
+                &self.assumed,
+                Assumption::to_string,
+            )?;
+            list(f, &format!("{indent}{gone}: "), &self.gone, Loss::to_string)
+        })
+    }
+}
+
+fn list<T>(
+    f: &mut fmt::Formatter<'_>,
+    label: &str,
+    entries: &Capped<T>,
+    describe: impl Fn(&T) -> String,
+) -> fmt::Result {
+    for entry in entries.listed.iter().take(MOST_LINES) {
+        writeln!(f, "{label}{}", describe(entry))?;
+    }
+    match entries.listed.len().saturating_sub(MOST_LINES) + entries.omitted {
+        0 => Ok(()),
+        more => writeln!(f, "{label}and {more} more"),
+    }
+}
+
+fn mend(finding: &Finding) -> String {
+    let mut place = format!("byte {}", finding.span.offset);
+    if let Some(lump) = &finding.lump {
+        place = format!("{}, {place}", printable(lump));
+    }
+    if !finding.field.is_empty() {
+        place = format!("{place}, in `{}`", finding.field);
+    }
+    format!("{place}: {}", finding.message)
+}
+
+impl Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", printable(&self.path))?;
+        if let Some(value) = &self.value {
+            write!(f, " = {}", value.quoted(Length::Cut))?;
+        }
+        write!(f, ": {}", self.reason)
+    }
+}
+
+impl Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(change) => change.line(&Names::default(), Length::Cut).fmt(f),
+            Self::Part { name, holds: "" } => printable(name).fmt(f),
+            Self::Part { name, holds } => write!(f, "{} ({holds})", printable(name)),
+            Self::Bytes {
+                lump,
+                span,
+                excerpt,
+                doubt,
+            } => {
+                write!(f, "{} from byte {}", plural(span.len, "byte"), span.offset)?;
+                if let Some(lump) = lump {
+                    write!(f, " of {}", printable(lump))?;
+                }
+                write!(f, ", \"{excerpt}\"")?;
+                match doubt {
+                    Some(doubt) => write!(f, ": {doubt}"),
+                    None => Ok(()),
+                }
+            }
+            Self::Stray(name) => write!(f, "{}, which is no lump", printable(name)),
+            Self::Rest(offset) => write!(f, "whatever the save held beyond byte {offset}"),
+        }
+    }
+}
+
+impl Serialize for Loss {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        match self {
+            Self::Value(change) => {
+                map.serialize_entry("kind", "value")?;
+                map.serialize_entry("path", &change.path)?;
+                map.serialize_entry("value", &change.old)?;
+            }
+            Self::Part { name, .. } => {
+                map.serialize_entry("kind", "part")?;
+                map.serialize_entry("path", name)?;
+            }
+            Self::Bytes { lump, span, .. } => {
+                map.serialize_entry("kind", "bytes")?;
+                if let Some(lump) = lump {
+                    map.serialize_entry("lump", lump)?;
+                }
+                map.serialize_entry("offset", &span.offset)?;
+                map.serialize_entry("len", &span.len)?;
+            }
+            Self::Stray(name) => {
+                map.serialize_entry("kind", "stray")?;
+                map.serialize_entry("path", name)?;
+            }
+            Self::Rest(offset) => {
+                map.serialize_entry("kind", "rest")?;
+                map.serialize_entry("offset", offset)?;
+            }
+        }
+        map.serialize_entry("message", &Shown(self))?;
+        map.end()
+    }
+}
+
+impl Serialize for Account {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        fn as_json(findings: &[Finding]) -> Vec<FindingJson<'_>> {
+            let as_json = |finding| FindingJson::new(finding, finding.rule.severity);
+            findings.iter().map(as_json).collect()
+        }
+        let mut omitted = BTreeMap::from([
+            ("changed", self.changed.omitted),
+            ("mended", self.mended.omitted),
+            ("assumed", self.assumed.omitted),
+            ("gone", self.gone.omitted),
+        ]);
+        omitted.retain(|_, count| *count > 0);
+
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("kept", &self.kept)?;
+        map.serialize_entry("changed", &self.changed.listed)?;
+        map.serialize_entry("mended", &as_json(&self.mended.listed))?;
+        map.serialize_entry("assumed", &self.assumed.listed)?;
+        map.serialize_entry("gone", &self.gone.listed)?;
+        map.serialize_entry("warnings", &as_json(&self.warnings))?;
+        map.serialize_entry("hints", &self.hints)?;
+        if !omitted.is_empty() {
+            map.serialize_entry("omitted", &omitted)?;
+        }
+        map.end()
+    }
+}

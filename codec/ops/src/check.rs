@@ -1,0 +1,35 @@
+//! Checks a save, alone and beside its game.
+
+use savecheck_codec::{Contents, Findings, Rule};
+use savecheck_game::Comparison;
+
+use crate::error::Error;
+use crate::formats::{handler_of, open};
+
+/// The whole catalogue of rules.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    savecheck_codec::rules().chain(savecheck_game::rules())
+}
+
+/// Applies every rule of the save's format, and those that hold between it and its game.
+///
+/// # Errors
+/// [`Error::Game`] if a game turns out to be damaged or unreadable.
+pub fn check(contents: &Contents, comparison: &Comparison<'_>) -> Result<Findings, Error> {
+    let mut findings = contents.check();
+    if comparison.game.is_some() || comparison.version.is_some() {
+        let handler = handler_of(contents.format);
+        findings.absorb(handler.check_against(contents, comparison)?, None);
+        findings.sort();
+    }
+    Ok(findings)
+}
+
+/// Refuses a save whose values cannot be read as they were saved, as every operation does but
+/// `check`, `dump` and `repair`.
+///
+/// # Errors
+/// [`Error::Codec`], with the damage.
+pub fn require_readable(contents: &Contents) -> Result<(), Error> {
+    open(contents, None).map(drop)
+}

@@ -1,0 +1,52 @@
+//! What the dumps say of one field.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use savecheck_codec::Value;
+use savecheck_codec::field::{Field, FieldKind, Role};
+use savecheck_codec::text::{plural, printable};
+use savecheck_game::Names;
+
+use crate::paths::tail;
+
+/// A field's path, or its end if it is too long for a line.
+pub(super) fn short_path<'f>(field: &Field<'f>) -> Cow<'f, str> {
+    const LONGEST: usize = 120;
+    if field.path.is_empty() {
+        return "/".into();
+    }
+    tail(field.path, LONGEST)
+}
+
+/// The game's name for what a stored number stands for, in brackets; empty if there is none.
+pub(super) fn name_of(field: &Field<'_>, stored: Option<i64>, names: &Names) -> impl Display {
+    let name = field
+        .reference
+        .zip(stored)
+        .and_then(|(reference, stored)| names.get(reference.entity, reference.id(stored)?));
+    fmt::from_fn(move |f| match name {
+        Some(name) => write!(f, " ({})", printable(name)),
+        None => Ok(()),
+    })
+}
+
+/// What follows a field's path: its value in short.
+pub(super) fn describe(field: &Field<'_>, names: &Names) -> impl Display {
+    fmt::from_fn(move |f| {
+        match (field.value, field.kind) {
+            (Value::Null, _) if field.role != Role::Data => {
+                write!(f, " ({})", plural(field.span.len, "byte"))?;
+            }
+            (Value::Null, _) | (_, FieldKind::Key) => {}
+            (Value::Bytes(bytes), FieldKind::Blob | FieldKind::Bits) => {
+                write!(f, " = {}", plural(bytes.len(), "byte"))?;
+            }
+            (value, _) => write!(f, " = {value}")?,
+        }
+        if let Some(string) = field.string {
+            write!(f, ", {}", Value::Bytes(string))?;
+        }
+        name_of(field, field.value.int(), names).fmt(f)
+    })
+}

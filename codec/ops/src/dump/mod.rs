@@ -1,0 +1,10 @@
+//! Every byte of a save with its offset and its meaning, damaged or not.
+
+mod describe;
+mod html;
+mod text;
+mod values;
+
+pub use html::html;
+pub use text::text;
+pub use values::values;

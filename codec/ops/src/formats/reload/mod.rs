@@ -1,0 +1,95 @@
+//! RELOAD documents that have no schema.
+
+use std::io::Write;
+
+use savecheck_codec::schema::ANY;
+use savecheck_codec::text::{escape, plural};
+use savecheck_codec::{Contents, Findings, Part, reload};
+
+use crate::account::Account;
+use crate::encode::write_json_line;
+use crate::error::Error;
+use crate::handler::{Abilities, Handler, Mend};
+use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions, Style};
+use crate::tree;
+
+pub(super) struct ReloadHandler;
+
+#[derive(serde::Serialize)]
+struct Summary {
+    format: &'static str,
+    root: String,
+    nodes: usize,
+}
+
+impl Handler for ReloadHandler {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            is_tree: true,
+            ..Abilities::default()
+        }
+    }
+
+    fn get(
+        &self,
+        contents: &Contents,
+        path: &str,
+        options: PathOptions,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>, Error> {
+        tree::get(
+            Part::new(contents.format, contents.bytes(None)),
+            &ANY,
+            &path.parse()?,
+            options,
+            out,
+        )
+    }
+
+    fn edit(
+        &self,
+        contents: &Contents,
+        edits: &[Edit<'_>],
+        options: PathOptions,
+        hints: &mut Vec<String>,
+    ) -> Result<Contents, Error> {
+        let bytes = tree::edit_file(contents.bytes(None), &ANY, edits, options, hints)?;
+        Ok(Contents::new(contents.format, bytes))
+    }
+
+    fn repair(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        _: RepairOptions,
+        account: &mut Account,
+    ) -> Result<Mend, Error> {
+        tree::repair(contents, findings, account)
+    }
+
+    fn show(
+        &self,
+        contents: &Contents,
+        _: &Findings,
+        options: ShowOptions<'_>,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let document = reload::decode(contents.bytes(None)).value;
+        let root = document.root().and_then(|root| root.name());
+        let summary = Summary {
+            format: contents.format.name,
+            root: escape(root.unwrap_or_default()).to_string(),
+            nodes: document.nodes().len(),
+        };
+        match options.style {
+            Style::Json => write_json_line(out, &summary)?,
+            Style::Human => writeln!(
+                out,
+                "A RELOAD document with the root `{}` and {}.",
+                summary.root,
+                plural(summary.nodes, "node")
+            )?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! RSAV files.
+
+mod names;
+mod repair;
+
+use std::io::Write;
+
+use savecheck_codec::rsav::{SCHEMA, Save};
+use savecheck_codec::slot::Slot;
+use savecheck_codec::{Contents, Findings, Format, Part, convert};
+use savecheck_game::Comparison;
+
+use crate::account::Account;
+use crate::error::Error;
+use crate::handler::{Abilities, Handler, Mend, State};
+use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+use crate::{ohrrpgce, tree};
+
+pub(super) struct RsavHandler;
+
+impl Handler for RsavHandler {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            is_tree: true,
+            holds_state: true,
+            ..Abilities::default()
+        }
+    }
+
+    fn state(&self, contents: &Contents, _: Option<usize>) -> Result<State, Error> {
+        let save = Save::decode_lenient(contents.bytes(None))?;
+        Ok(Slot::new(save).into())
+    }
+
+    fn build(&self, target: &'static Format, slot: Slot) -> Result<Contents, Error> {
+        let save = convert::to_rsav(slot)?;
+        Ok(Contents::new(target, save.encode()?))
+    }
+
+    fn rebuild(&self, old: &Contents, slot: Slot) -> Result<Contents, Error> {
+        Ok(Contents::new(old.format, slot.save.encode()?))
+    }
+
+    fn check_against(
+        &self,
+        contents: &Contents,
+        comparison: &Comparison<'_>,
+    ) -> Result<Findings, Error> {
+        Ok(comparison.check_rsav(contents.bytes(None))?)
+    }
+
+    fn get(
+        &self,
+        contents: &Contents,
+        path: &str,
+        options: PathOptions,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>, Error> {
+        tree::get(
+            Part::new(contents.format, contents.bytes(None)),
+            &SCHEMA,
+            &path.parse()?,
+            options,
+            out,
+        )
+    }
+
+    fn edit(
+        &self,
+        contents: &Contents,
+        edits: &[Edit<'_>],
+        options: PathOptions,
+        hints: &mut Vec<String>,
+    ) -> Result<Contents, Error> {
+        let mut slot = self.state(contents, None)?.slot;
+        ohrrpgce::edit(&mut slot.save, edits, options, hints)?;
+        self.rebuild(contents, slot)
+    }
+
+    fn repair(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        _: RepairOptions,
+        account: &mut Account,
+    ) -> Result<Mend, Error> {
+        repair::repair(contents, findings, account)
+    }
+
+    fn show(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        options: ShowOptions<'_>,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        findings.require_sound()?;
+        let state = self.state(contents, None)?;
+        Ok(ohrrpgce::show(&state.slot, contents.format, options, out)?)
+    }
+}

@@ -1,0 +1,141 @@
+//! Legacy files, which hold several saves.
+
+mod edit;
+mod pick;
+mod repair;
+
+use std::io::Write;
+
+use savecheck_codec::sav::{self, LegacySlot};
+use savecheck_codec::slot::Slot;
+use savecheck_codec::{Class, Contents, Findings, convert};
+use savecheck_game::Comparison;
+
+use crate::account::Account;
+use crate::compare::Section;
+use crate::error::Error;
+use crate::handler::{Abilities, Handler, Mend, NumberedSave, State};
+use crate::ohrrpgce;
+use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+
+pub(super) struct LegacyHandler;
+
+impl Handler for LegacyHandler {
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            is_tree: true,
+            holds_state: true,
+            has_slots: true,
+            ..Abilities::default()
+        }
+    }
+
+    /// Every word has a fixed place, so damage to one slot is no obstacle to reading another.
+    fn require_readable(&self, findings: &Findings) -> Result<(), Error> {
+        let mut classes = findings.counts().map(|(rule, _)| rule.class);
+        if classes.any(Class::hides_a_part) {
+            findings.require_readable()?;
+        }
+        Ok(())
+    }
+
+    fn own_sections<'a>(&self, contents: &'a Contents) -> Vec<Section<'a>> {
+        let section = |slot: LegacySlot<'a>| {
+            let name = format!("slot[{}]", slot.index);
+            let mut section = Section::new(name, slot.bytes, move |_, visit| slot.fields(visit));
+            section.omits_zeros = true;
+            section
+        };
+        sav::slots(contents.bytes(None)).map(section).collect()
+    }
+
+    fn shared_sections<'a>(
+        &self,
+        contents: &'a Contents,
+        legacy_slot: Option<usize>,
+    ) -> Result<Vec<Section<'a>>, Error> {
+        let state = self.state(contents, legacy_slot)?;
+        Ok(vec![ohrrpgce::section(&state.slot.save)?])
+    }
+
+    fn state(&self, contents: &Contents, legacy_slot: Option<usize>) -> Result<State, Error> {
+        let slot = pick::pick(contents.bytes(None), legacy_slot)?;
+        let converted = convert::from_legacy(slot)?;
+        Ok(State {
+            slot: Slot::new(converted.save),
+            left_behind: converted.left_behind,
+        })
+    }
+
+    fn check_against(
+        &self,
+        contents: &Contents,
+        comparison: &Comparison<'_>,
+    ) -> Result<Findings, Error> {
+        Ok(comparison.check_sav(contents.bytes(None))?)
+    }
+
+    fn get(
+        &self,
+        contents: &Contents,
+        path: &str,
+        options: PathOptions,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>, Error> {
+        let path = path.parse()?;
+        if edit::is_own_path(&path, options)? {
+            edit::get_word(contents.bytes(None), &path, options, out)?;
+            return Ok(Vec::new());
+        }
+        let state = self.state(contents, options.legacy_slot)?;
+        ohrrpgce::get(state.slot.save, &path, options, out)
+    }
+
+    fn edit(
+        &self,
+        contents: &Contents,
+        edits: &[Edit<'_>],
+        options: PathOptions,
+        hints: &mut Vec<String>,
+    ) -> Result<Contents, Error> {
+        let bytes = edit::edit(contents.bytes(None), edits, options, hints)?;
+        Ok(Contents::new(contents.format, bytes))
+    }
+
+    fn repair(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        _: RepairOptions,
+        account: &mut Account,
+    ) -> Result<Mend, Error> {
+        repair::repair(contents, findings, account)
+    }
+
+    fn show(
+        &self,
+        contents: &Contents,
+        _: &Findings,
+        options: ShowOptions<'_>,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        let bytes = contents.bytes(None);
+        let slots = match options.legacy_slot {
+            Some(_) => vec![pick::pick(bytes, options.legacy_slot)?],
+            None => pick::occupied(bytes).collect(),
+        };
+        // A damaged slot is found before anything is written.
+        for &slot in &slots {
+            sav::check_slot(slot).require_sound()?;
+        }
+        let states = slots.into_iter().map(|slot| {
+            let converted = convert::from_legacy(slot)?;
+            Ok((slot.index, Slot::new(converted.save)))
+        });
+        ohrrpgce::show_numbered(states, contents.format, options, out)
+    }
+
+    fn numbered_saves(&self, contents: &Contents) -> Vec<NumberedSave> {
+        pick::numbered_saves(contents.bytes(None))
+    }
+}

@@ -1,0 +1,74 @@
+//! Drops a last slot that is cut short or a footer, and rewrites what today's engine would misread.
+
+use savecheck_codec::sav::{self, LegacyFile, SLOT_BYTES, SlotKind};
+use savecheck_codec::{Contents, Findings};
+
+use crate::account::{Account, Loss};
+use crate::error::Error;
+use crate::handler::Mend;
+
+pub(super) fn repair(
+    contents: &Contents,
+    findings: &Findings,
+    account: &mut Account,
+) -> Result<Mend, Error> {
+    let bytes = contents.bytes(None);
+    let mut as_read = None;
+    let whole = if let Some(footer) = sav::footer_start(bytes) {
+        let doubt = "they follow the last whole slot, and are no saved game";
+        account.lose_bytes(bytes, footer..bytes.len(), doubt);
+        // Or else the comparison would take the footer for a slot, and list that as lost.
+        as_read = Some(Contents::new(contents.format, bytes[..footer].to_vec()));
+        &bytes[..footer]
+    } else {
+        without_cut_slot(bytes, findings, account)?
+    };
+
+    let mut file = LegacyFile::decode(whole);
+    for slot in sav::slots(whole) {
+        if file.modernise(slot)? {
+            let reason = "its items from inventory slot 100 on are taken from its 8-bit table, \
+                          which holds only the low 8 bits of each id and count";
+            account.assume(&format!("slot[{}]", slot.index), reason);
+        }
+        if slot.is_stub() {
+            account.hints.push(format!(
+                "the file ends early in slot {}, where no engine stops writing, so it was cut or \
+                 bytes were added; `savecheck show` tells whether the values still make sense",
+                slot.index
+            ));
+        }
+    }
+    Ok(Mend {
+        contents: Contents::new(contents.format, file.encode()),
+        as_read,
+    })
+}
+
+fn without_cut_slot<'b>(
+    bytes: &'b [u8],
+    findings: &Findings,
+    account: &mut Account,
+) -> Result<&'b [u8], Error> {
+    let at_the_end = findings
+        .iter()
+        .find(|finding| finding.span.range().end == bytes.len());
+    let cut_slot = sav::slots(bytes).last().filter(|slot| slot.is_cut());
+    let whole = cut_slot.map_or(bytes, |cut| &bytes[..cut.index * SLOT_BYTES]);
+    if let Some(cause) = at_the_end {
+        if !whole.len().is_multiple_of(2) {
+            let reason = "nothing shows where a byte was added or lost, and any value after it is \
+                          shifted; restore a backup";
+            return Err(Error::cannot_repair(cause, reason));
+        }
+        let has_a_game = sav::slots(whole).any(|slot| slot.kind() == SlotKind::Game);
+        if cut_slot.is_some() && !has_a_game {
+            let reason = "no save in the file is whole; restore a backup";
+            return Err(Error::cannot_repair(cause, reason));
+        }
+    }
+    if cut_slot.is_some() {
+        account.gone.push(|| Loss::Rest(bytes.len()));
+    }
+    Ok(whole)
+}

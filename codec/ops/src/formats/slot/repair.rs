@@ -1,0 +1,134 @@
+//! Copies a slot's lumps without what lies around them, and on request vouches for them anew.
+
+use std::collections::BTreeSet;
+
+use savecheck_codec::slot::{self, Lump};
+use savecheck_codec::{Class, Contents, Files, Finding, Findings, Part, Rule, reload};
+
+use super::lumps::Role;
+use crate::account::Account;
+use crate::error::Error;
+use crate::handler::Mend;
+use crate::options::RepairOptions;
+
+pub(super) fn repair(
+    contents: &Contents,
+    findings: &Findings,
+    options: RepairOptions,
+    account: &mut Account,
+) -> Result<Mend, Error> {
+    let Some(cause) = findings.first_error().filter(|_| !findings.is_complete()) else {
+        return Ok(Contents::new(contents.format, lumps_of(contents)).into());
+    };
+    // This is tried even if it was not asked for, so that a refusal advises it only where it works.
+    let mend = reseal(contents, findings, cause, account)?;
+    if !options.new_manifest {
+        let reason = "no checksum vouches for the values; restore a backup, or take the lumps as \
+                      they are with `savecheck repair --new-manifest`";
+        return Err(Error::cannot_repair(cause, reason));
+    }
+    Ok(mend)
+}
+
+/// The slot's own files, with a README if it has none.
+fn lumps_of(contents: &Contents) -> Files {
+    let parts = contents.parts();
+    let mut files = Files::new();
+    for part in &parts {
+        files.insert(name_of(*part).into(), part.bytes.to_vec());
+    }
+    if !parts.iter().any(|part| Role::of(*part) == Role::Readme) {
+        files.insert(slot::README.into(), slot::README_TEXT.into());
+    }
+    files
+}
+
+fn name_of(part: Part<'_>) -> &str {
+    part.name.unwrap_or_default()
+}
+
+fn reseal(
+    contents: &Contents,
+    findings: &Findings,
+    cause: &Finding,
+    account: &mut Account,
+) -> Result<Mend, Error> {
+    let mut files = lumps_of(contents);
+    let mut as_read = None;
+    // A manifest that cannot be read has no values to keep, or to list one by one as lost.
+    if let Some(manifest) = unreadable_manifest(contents) {
+        // Only the manifest made a file of an unknown kind a lump.
+        files.retain(|name, _| name != manifest && Lump::named(name).is_some());
+        as_read = Some(Contents::new(contents.format, files.clone()));
+        for name in contents.parts().into_iter().map(name_of) {
+            if !files.contains_key(name) {
+                lose_lump(name, account);
+            }
+        }
+    }
+    enter_unvouched_lumps(contents, &files, findings, account);
+
+    slot::reseal(&mut files)?;
+    let resealed = Contents::new(contents.format, files);
+    if let Some(error) = resealed.check().first_error() {
+        return Err(refuse_despite_new_manifest(cause, error));
+    }
+    Ok(Mend {
+        contents: resealed,
+        as_read,
+    })
+}
+
+fn unreadable_manifest(contents: &Contents) -> Option<&str> {
+    let mut parts = contents.parts().into_iter();
+    let manifest = parts.find(|part| Role::of(*part) == Role::Manifest)?;
+    let is_unreadable = reload::check(manifest.bytes).first_error().is_some();
+    manifest.name.filter(|_| is_unreadable)
+}
+
+fn refuse_despite_new_manifest(cause: &Finding, remaining: &Finding) -> Error {
+    if remaining.rule == cause.rule {
+        // The manifest was not the trouble, so the rule's own advice stands.
+        return Error::beyond_repair(cause);
+    }
+    let reason = format_args!("a new manifest would still leave {remaining}; restore a backup");
+    Error::cannot_repair(cause, reason)
+}
+
+fn lose_lump(name: &str, account: &mut Account) {
+    account.lose_part(name, Lump::named(name).map_or("", |lump| lump.holds));
+}
+
+/// Enters each lump that the old manifest did not vouch for: as assumed if it is among the `kept`
+/// ones, and as gone if it was missing.
+fn enter_unvouched_lumps(
+    contents: &Contents,
+    kept: &Files,
+    findings: &Findings,
+    account: &mut Account,
+) {
+    let is_damage = |rule: &Rule| rule.class == Class::Unreadable;
+    let damaged: BTreeSet<_> = findings
+        .iter()
+        .filter(|finding| is_damage(finding.rule))
+        .filter_map(|finding| finding.lump.as_deref())
+        .collect();
+    let is_manifest = |name: &&str| name.eq_ignore_ascii_case(slot::MANIFEST);
+    let is_list_whole = !findings.omitted().any(|(rule, _)| is_damage(rule));
+    // Without a sound manifest, or with more findings than are listed, any lump may be changed.
+    let doubts_all = damaged.iter().any(is_manifest) || !is_list_whole;
+
+    let parts = contents.parts();
+    for part in parts.iter().filter(|part| Role::of(**part) != Role::Readme) {
+        let name = name_of(*part);
+        if kept.contains_key(name) && (doubts_all || damaged.contains(name)) {
+            let reason = "no checksum vouches for it, and its values are taken as they are";
+            account.assume(name, reason);
+        }
+    }
+    for &name in &damaged {
+        if !parts.iter().any(|part| part.name == Some(name)) {
+            lose_lump(name, account);
+        }
+    }
+}

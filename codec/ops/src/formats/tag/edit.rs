@@ -1,0 +1,61 @@
+//! Changes to a TAG save's entries.
+
+use savecheck_codec::Contents;
+use savecheck_codec::tag::Dictionary;
+use savecheck_codec::text::{escape, unescape};
+
+use crate::error::Error;
+use crate::flat;
+use crate::options::{Edit, PathOptions};
+
+pub(super) fn edit(
+    contents: &Contents,
+    edits: &[Edit<'_>],
+    options: PathOptions,
+    hints: &mut Vec<String>,
+) -> Result<Contents, Error> {
+    let mut dictionary = Dictionary::decode(contents.bytes(None))?;
+    for edit in edits {
+        let key = unescape(edit.path)?;
+        if dictionary.get(&key).is_none() {
+            let spelling = escape(&key).to_string();
+            if edit.value.is_none() {
+                return Err(flat::absent(contents, &spelling));
+            }
+            refuse_other_case(&dictionary, &key)?;
+            hints.push(announce(
+                &spelling,
+                &flat::similar_keys(contents, &spelling),
+            ));
+        }
+        match (edit.value, options.string) {
+            (Some(text), true) => dictionary.set_string(&key, &unescape(text)?)?,
+            (Some(digits), false) => dictionary.set_integer(&key, digits.parse()?)?,
+            (None, true) => dictionary.set_string(&key, b"")?,
+            (None, false) => {
+                dictionary.remove(&key);
+            }
+        }
+    }
+    Ok(Contents::new(contents.format, dictionary.encode()?))
+}
+
+/// An entry's string is its key with capitals, so a player who copies the string gets this wrong.
+fn refuse_other_case(dictionary: &Dictionary, key: &[u8]) -> Result<(), Error> {
+    let mut entries = dictionary.entries();
+    match entries.find(|entry| entry.key.eq_ignore_ascii_case(key)) {
+        Some(existing) => Err(Error::KeyCase {
+            given: escape(key).to_string(),
+            existing: escape(existing.key).to_string(),
+        }),
+        None => Ok(()),
+    }
+}
+
+fn announce(key: &str, similar: &[String]) -> String {
+    let mut hint = format!("`{key}` is a new key");
+    if !similar.is_empty() {
+        hint += &format!("; the save has `{}`", similar.join("` and `"));
+    }
+    hint
+}

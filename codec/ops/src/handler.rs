@@ -1,0 +1,191 @@
+//! What the operations ask of a format.
+
+use std::io::Write;
+
+use savecheck_codec::slot::Slot;
+use savecheck_codec::{Contents, Findings, Format};
+use savecheck_game::Comparison;
+
+use crate::account::Account;
+use crate::compare::Section;
+use crate::error::Error;
+use crate::flat;
+use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+
+/// What a format's saves are like.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Abilities {
+    /// Its values can be seen as a RELOAD tree, and compared with any other such tree.
+    pub(crate) is_tree: bool,
+    /// It holds the state of an OHRRPGCE game.
+    pub(crate) holds_state: bool,
+    /// One file holds several numbered saves.
+    pub(crate) has_slots: bool,
+    /// It records its game: the version, the fingerprints, the names of globals and map state.
+    pub(crate) records_game: bool,
+}
+
+/// The state of one OHRRPGCE game.
+pub(crate) struct State {
+    pub(crate) slot: Slot,
+    /// The parts of the save that the state does not hold.
+    pub(crate) left_behind: Vec<&'static str>,
+}
+
+impl From<Slot> for State {
+    fn from(slot: Slot) -> Self {
+        Self {
+            slot,
+            left_behind: Vec::new(),
+        }
+    }
+}
+
+/// One of the saves of a legacy file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct NumberedSave {
+    /// Its slot, from 0.
+    pub slot: usize,
+    /// Whether the slot is marked empty, and holds only a deleted save or old disk contents.
+    pub is_leftovers: bool,
+    /// What is wrong with it.
+    pub findings: Findings,
+}
+
+/// A repaired save, before it is checked and compared with the damaged one.
+pub(crate) struct Mend {
+    pub(crate) contents: Contents,
+    /// What to compare it with in place of the damaged save, if damage garbles the fields of that.
+    pub(crate) as_read: Option<Contents>,
+}
+
+impl Mend {
+    /// For a save whose nodes had lost their names, and nothing else.
+    pub(crate) fn of_nameless(contents: Contents) -> Self {
+        Self {
+            as_read: Some(contents.clone()),
+            contents,
+        }
+    }
+}
+
+impl From<Contents> for Mend {
+    fn from(contents: Contents) -> Self {
+        Self {
+            contents,
+            as_read: None,
+        }
+    }
+}
+
+/// A format's part in the operations.
+///
+/// Each method has a default that works from the format's fields and its assembler, so a format
+/// whose fields are a flat list needs no handler of its own. Unless a method says otherwise, it is
+/// given only a save that [`require_readable`](Self::require_readable) has accepted.
+pub(crate) trait Handler: Sync {
+    fn abilities(&self) -> Abilities {
+        Abilities::default()
+    }
+
+    /// Refuses a save whose values cannot be read as they were saved.
+    fn require_readable(&self, findings: &Findings) -> Result<(), Error> {
+        Ok(findings.require_readable()?)
+    }
+
+    /// A save with nothing in it, if an edit may start one.
+    fn blank(&self) -> Option<Contents> {
+        None
+    }
+
+    /// The save's values under its own paths. The save may be damaged.
+    fn own_sections<'a>(&self, contents: &'a Contents) -> Vec<Section<'a>> {
+        contents.parts().into_iter().map(Section::of_part).collect()
+    }
+
+    /// The save's values under the paths that it shares with other formats.
+    fn shared_sections<'a>(
+        &self,
+        contents: &'a Contents,
+        _legacy_slot: Option<usize>,
+    ) -> Result<Vec<Section<'a>>, Error> {
+        Ok(self.own_sections(contents))
+    }
+
+    /// For a file of several saves: each slot that is not all zeros.
+    fn numbered_saves(&self, _contents: &Contents) -> Vec<NumberedSave> {
+        Vec::new()
+    }
+
+    /// The state, even if some of its values break rules.
+    fn state(&self, contents: &Contents, _legacy_slot: Option<usize>) -> Result<State, Error> {
+        Err(Error::NoState(contents.format.name))
+    }
+
+    /// A save of this format, `target`, that holds a state from any other.
+    fn build(&self, target: &'static Format, _slot: Slot) -> Result<Contents, Error> {
+        Err(Error::NotWritable(target.name))
+    }
+
+    /// The save again, with its [`state`](Self::state) as it has been changed.
+    fn rebuild(&self, old: &Contents, _slot: Slot) -> Result<Contents, Error> {
+        Err(Error::NotWritable(old.format.name))
+    }
+
+    /// The rules between the save and its game. The save may be damaged.
+    fn check_against(
+        &self,
+        _contents: &Contents,
+        _comparison: &Comparison<'_>,
+    ) -> Result<Findings, Error> {
+        Ok(Findings::default())
+    }
+
+    /// Writes the value at a path, and returns hints.
+    fn get(
+        &self,
+        contents: &Contents,
+        path: &str,
+        options: PathOptions,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>, Error> {
+        flat::get(contents, path, options, out)?;
+        Ok(Vec::new())
+    }
+
+    /// Makes the edits. The caller checks the result.
+    fn edit(
+        &self,
+        contents: &Contents,
+        edits: &[Edit<'_>],
+        options: PathOptions,
+        _hints: &mut Vec<String>,
+    ) -> Result<Contents, Error> {
+        flat::edit(contents, edits, options)
+    }
+
+    /// Mends a save that has these findings. It enters into `account` only what comparing the two
+    /// saves cannot show. The caller checks the result.
+    fn repair(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        _options: RepairOptions,
+        account: &mut Account,
+    ) -> Result<Mend, Error> {
+        flat::repair(contents, findings, account).map(Mend::from)
+    }
+
+    /// Writes the save as a player knows it.
+    fn show(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        options: ShowOptions<'_>,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        findings.require_sound()?;
+        flat::show(contents, options.style, out)
+    }
+}

@@ -1,0 +1,68 @@
+//! Writes a save as JSON, a field at a time.
+
+use std::io::{self, Write};
+
+use savecheck_codec::field::{Field, Role};
+use savecheck_codec::{Contents, Findings, Part};
+
+use super::record::{Exported, VERSION};
+use crate::account::Account;
+use crate::datum::{is_holder, try_each_field};
+use crate::encode::write_json;
+use crate::error::Error;
+use crate::formats::open;
+
+/// Writes a save as JSON, one field on a line, and says what the JSON does not hold.
+///
+/// # Errors
+/// If part of the save cannot be read, in which case nothing is written, or if `out` fails.
+pub fn export(contents: &Contents, out: &mut dyn Write) -> Result<Account, Error> {
+    let opened = open(contents, None)?;
+    let mut account = Account::default();
+    writeln!(out, "{{\n\"savecheck\": {VERSION},")?;
+    writeln!(out, "\"format\": \"{}\",", contents.format.name)?;
+    if contents.format.is_folder() {
+        write!(out, "\"files\": [")?;
+        for (index, part) in contents.parts().into_iter().enumerate() {
+            let separator = if index == 0 { "" } else { "," };
+            write!(out, "{separator}\n{{\"name\": ")?;
+            write_json(&mut *out, &part.name)?;
+            write!(out, ", ")?;
+            account.kept += write_fields(part, out)?;
+            write!(out, "}}")?;
+        }
+        write!(out, "\n]")?;
+    } else {
+        account.kept = write_fields(Part::new(contents.format, contents.bytes(None)), out)?;
+    }
+    writeln!(out, "\n}}")?;
+
+    account.enter_strays(contents);
+    if !opened.findings.is_empty() {
+        account.enter_doubts(contents, None);
+    }
+    // A legacy file's JSON holds its length and every word, so nothing about its layout changes.
+    if !opened.handler.abilities().has_slots {
+        account.enter_mended(&opened.findings, &Findings::default());
+    }
+    Ok(account)
+}
+
+/// Returns how many values it wrote.
+fn write_fields(part: Part<'_>, out: &mut dyn Write) -> io::Result<usize> {
+    write!(out, "\"fields\": [")?;
+    let mut separator = "\n  ";
+    let mut values = 0;
+    let write_field = |field: &Field<'_>| {
+        if !matches!(field.role, Role::Data | Role::Encoding) {
+            return Ok(());
+        }
+        values += usize::from(field.role == Role::Data && !is_holder(field));
+        out.write_all(separator.as_bytes())?;
+        separator = ",\n  ";
+        write_json(&mut *out, &Exported(field))
+    };
+    try_each_field(|visit| part.fields(visit), write_field)?;
+    write!(out, "\n]")?;
+    Ok(values)
+}

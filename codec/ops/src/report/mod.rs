@@ -1,0 +1,17 @@
+//! The findings of `check` as text for people, as JSON and as JUnit.
+//!
+//! The text has ANSI styles in it. Whoever prints it strips them where they are not wanted.
+
+mod hex;
+mod human;
+mod json;
+mod junit;
+mod style;
+mod verdict;
+
+pub(crate) use hex::glyph;
+pub use human::explain;
+pub(crate) use json::FindingJson;
+pub use junit::{JunitCase, write_junit};
+pub use style::severity_label;
+pub use verdict::{Policy, Report, Status, Tally};

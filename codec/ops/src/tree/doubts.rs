@@ -1,0 +1,134 @@
+//! Which nodes of a mended document may not be as they were saved.
+//!
+//! A document has no checksum, and a fault in its framing can be the only trace of damage to a
+//! value or a name. These are the nodes for which the bytes fit such a reading too.
+
+use std::ops::Range;
+
+use savecheck_codec::field::{Field, Role};
+use savecheck_codec::reload::{Document, Node};
+use savecheck_codec::{Contents, Finding, Part, Severity, Value};
+
+use crate::account::Account;
+use crate::paths::PathPrinter;
+
+/// A run of so many zeros that ends in a wrong field is more likely lost data than chance.
+const TELLING_ZEROS: usize = 8;
+
+const ZEROED: &str = "it ends in zeros that run on into the damage, and is taken to have been \
+                      saved so";
+const PADDED: &str = "it has a number that takes more bytes than it needs, which is taken to be \
+                      padding and not a changed byte";
+const UNCONFIRMED: &str = "its name, its type and its value are taken to be undamaged, though no \
+                           schema can confirm that";
+const ODD_NAME: &str = "its name is stored as no engine would store it, and is taken to be meant \
+                        and not a damaged one";
+const LAST_NAME: &str = "its name is the last in the file, and the bytes after that are taken to \
+                         be no part of it";
+
+pub(super) struct Doubts<'d> {
+    document: &'d Document<'d>,
+    faults: &'d [&'d Finding],
+    /// The zeros that run up to a wrong field.
+    zeros: Range<usize>,
+    /// The names that have a fault in their bytes.
+    odd_names: Vec<&'d [u8]>,
+    /// The bytes after the name table.
+    trailing: &'d [u8],
+}
+
+impl<'d> Doubts<'d> {
+    pub(super) fn new(
+        document: &'d Document<'d>,
+        bytes: &'d [u8],
+        faults: &'d [&'d Finding],
+    ) -> Self {
+        let mut doubts = Self {
+            document,
+            faults,
+            zeros: 0..0,
+            odd_names: Vec::new(),
+            trailing: &[],
+        };
+        for fault in faults {
+            if fault.rule.severity == Severity::Error {
+                doubts.zeros = zeros_before(bytes, fault.span.offset);
+            }
+        }
+        // Each stored name is a part of the input, and its length lies between it and the last.
+        let mut end = None;
+        for &name in &document.names()[1..] {
+            let name_start = name.as_ptr().addr() - bytes.as_ptr().addr();
+            let stored = end.unwrap_or(name_start - 1)..name_start + name.len();
+            if faults.iter().any(|fault| overlaps(fault, &stored)) {
+                doubts.odd_names.push(name);
+            }
+            end = Some(stored.end);
+        }
+        if let Some(end) = end {
+            doubts.trailing = &bytes[end..];
+        }
+        doubts
+    }
+
+    /// Whether bytes may have been added or zeroed inside the name table. That pushes the last
+    /// names out of it, and gives each node from there on the name of another.
+    pub(super) fn may_names_be_shifted(&self) -> bool {
+        !self.trailing.is_empty() && !self.odd_names.is_empty()
+    }
+
+    /// Enters the nodes in doubt, by the paths that they have in the repaired document.
+    pub(super) fn enter(&self, repaired: &Contents, account: &mut Account) {
+        let mut nodes = self.document.nodes();
+        let mut paths = PathPrinter::default();
+        Part::new(repaired.format, repaired.bytes(None)).fields(&mut |field| {
+            if field.role == Role::Data
+                && let Some(node) = nodes.next()
+                && let Some(reason) = self.reason(node, field)
+            {
+                account.assume_value(&mut paths, None, field, reason);
+            }
+        });
+    }
+
+    fn reason(&self, node: Node<'_>, field: &Field<'_>) -> Option<&'static str> {
+        let span = node.span().range();
+        // Only a schema gives a field a meaning, and it then confirms the node's name and type.
+        let is_confirmed = !field.meaning.is_empty();
+        if let Some(fault) = self.faults.iter().find(|fault| overlaps(fault, &span)) {
+            if fault.rule.severity != Severity::Error {
+                return Some(PADDED);
+            }
+            if !is_confirmed {
+                return Some(UNCONFIRMED);
+            }
+        }
+        let is_in_zeros = span.start < self.zeros.end && self.zeros.start < span.end;
+        if is_in_zeros && field.value != Value::Null {
+            return Some(ZEROED);
+        }
+        if self.odd_names.contains(&node.name()?) {
+            return Some(ODD_NAME);
+        }
+        // A name that has grown pushes its own end out of the table. No name ends as a line does.
+        let may_end_a_name = self.trailing.last().is_some_and(|&last| last >= b' ');
+        let has_last_name = node.name_index() + 1 == self.document.names().len();
+        (may_end_a_name && has_last_name && !is_confirmed).then_some(LAST_NAME)
+    }
+}
+
+fn overlaps(fault: &Finding, bytes: &Range<usize>) -> bool {
+    let fault = fault.span.range();
+    fault.start < bytes.end && bytes.start < fault.end
+}
+
+/// Zeros that reach into a wrong field have probably wiped the values before it too, and that
+/// leaves no other trace.
+fn zeros_before(bytes: &[u8], field: usize) -> Range<usize> {
+    let (before, from_field) = bytes.split_at(field);
+    let zeros = before.iter().rev().take_while(|&&byte| byte == 0).count();
+    if zeros < TELLING_ZEROS || from_field.first() != Some(&0) {
+        return 0..0;
+    }
+    field - zeros..field
+}

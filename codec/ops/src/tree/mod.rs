@@ -1,0 +1,12 @@
+//! `get`, edits and repair for a RELOAD document, which RSAV files and a slot's lumps are too.
+
+mod doubts;
+mod edit;
+mod get;
+mod hints;
+mod repair;
+mod rival;
+
+pub(crate) use edit::{WithSchema, edit, edit_file};
+pub(crate) use get::get;
+pub(crate) use repair::repair;

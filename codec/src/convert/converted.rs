@@ -1,0 +1,106 @@
+//! The ways into the one tree from a legacy slot, and out of a slot into RSAV.
+
+use super::builder::{Builder, Origin};
+use crate::error::{Error, invalid};
+use crate::finding::Finding;
+use crate::reload::{NodeId, Tree};
+use crate::rsav::{SCHEMA, Save};
+use crate::sav::{self, Element, LegacySlot, SlotKind, layout};
+use crate::slot::Slot;
+
+/// The result of converting a legacy slot.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The state.
+    pub save: Save,
+    /// The names of the slot's blocks that hold something which the state does not.
+    pub left_behind: Vec<&'static str>,
+    pub(super) origins: Vec<Origin>,
+}
+
+impl Converted {
+    /// Points a finding about a node of the state at the bytes that the node came from.
+    pub fn locate(&self, slot: LegacySlot<'_>, node: Option<NodeId>, finding: &mut Finding) {
+        let origin = self.origins.iter().find(|origin| Some(origin.node) == node);
+        let word = origin.map_or(0, |origin| origin.word);
+        if let Some((element, path)) = Element::holding(slot.index, word) {
+            finding.span = slot.span(element.words());
+            finding.field = path;
+        }
+    }
+}
+
+/// Converts a slot that holds a game, or only exported globals.
+///
+/// Unlike the engine, it keeps the inventory and the negative globals of an early save, and tags
+/// 992 to 999. It takes nothing from the old memory at the end of a version 2 slot.
+///
+/// # Errors
+/// [`Error::Damaged`] if the slot has an error; [`Error::Invalid`] if it is empty, leftovers or not.
+pub fn from_legacy(slot: LegacySlot<'_>) -> Result<Converted, Error> {
+    sav::check_slot(slot).require_sound()?;
+    convert(slot)
+}
+
+/// As [`from_legacy`], but a wrong value is no obstacle, and is taken as the engine takes it.
+///
+/// # Errors
+/// [`Error::Damaged`] if the slot is cut; [`Error::Invalid`] if it holds no game and no globals.
+pub fn from_legacy_lenient(slot: LegacySlot<'_>) -> Result<Converted, Error> {
+    sav::check_slot(slot).require_readable()?;
+    convert(slot)
+}
+
+fn convert(slot: LegacySlot<'_>) -> Result<Converted, Error> {
+    let index = slot.index;
+    let builder = match slot.kind() {
+        SlotKind::Game => {
+            let mut builder = Builder::new(slot.trusted(), Save::with_version().tree);
+            builder.game();
+            builder
+        }
+        SlotKind::Globals => {
+            let mut builder = Builder::new(slot, Tree::new(SCHEMA.root_name));
+            let script = builder.node(builder.tree.root().id(), "script");
+            builder.globals(script);
+            builder
+        }
+        SlotKind::Leftovers => {
+            return Err(invalid!(
+                "slot {index} is empty, and its leftovers are not taken for globals"
+            ));
+        }
+        SlotKind::Nothing | SlotKind::Unknown => return Err(invalid!("slot {index} is empty")),
+    };
+    Ok(Converted {
+        left_behind: left_behind(slot, &builder),
+        save: Save { tree: builder.tree },
+        origins: builder.origins,
+    })
+}
+
+/// Compares the slot with what the builder took of it.
+fn left_behind(slot: LegacySlot<'_>, builder: &Builder<'_>) -> Vec<&'static str> {
+    // The builder may have been shown less than the whole slot.
+    let shown_words = builder.slot.bytes.len().div_ceil(2);
+    let is_lost = |word: usize| {
+        let is_carried = word < shown_words && builder.carried[word];
+        slot.word(word) != 0 && !is_carried
+    };
+    let blocks = layout::SLOT.iter();
+    let lossy = blocks.filter(|block| block.words().any(is_lost));
+    lossy.map(|block| block.name).collect()
+}
+
+/// The state of a slot, as an RSAV file can hold it. The slot's other lumps have no place there.
+///
+/// # Errors
+/// [`Error::VehicleUnknown`] if the party rides a vehicle with no id: the engine would leave it on
+/// foot. Set `vehicle/id` with [`Save::set`] first.
+pub fn to_rsav(slot: Slot) -> Result<Save, Error> {
+    match slot.save.vehicle() {
+        Some(vehicle) if vehicle.id.is_none() => Err(Error::VehicleUnknown),
+        _ => Ok(slot.save),
+    }
+}

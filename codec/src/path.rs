@@ -1,0 +1,114 @@
+//! Paths such as `party/slot[3]/name`, which say where a value is in a save.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use crate::error::Error;
+use crate::text;
+
+/// The characters that give a path its structure. In a name they are escaped.
+const PUNCTUATION: &[u8] = b"/[#";
+
+/// A parsed path. The empty path is that of the root.
+///
+/// ```
+/// use savecheck_codec::Path;
+/// let path: Path = "party/slot[3]/name".parse()?;
+/// assert_eq!(path.steps[1].key, Some(3));
+/// assert_eq!(path.to_string(), "party/slot[3]/name");
+/// # Ok::<(), savecheck_codec::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Path {
+    /// The steps, from the root down.
+    pub steps: Vec<Step>,
+}
+
+/// One step of a path: `name` or `name[key]`, and either with `#n` for the nth of its kind.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    /// The node's or the field's name.
+    pub name: Vec<u8>,
+    /// The key of a keyed node, the index of an element, or the number of a bit.
+    pub key: Option<i64>,
+    /// Which of several siblings with this name and key, from 1. Without it, the step means the
+    /// one that the engine uses.
+    pub nth: Option<usize>,
+}
+
+impl FromStr for Path {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let steps = text.split_terminator('/').map(Step::parse);
+        Ok(Self {
+            steps: steps.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, step) in self.steps.iter().enumerate() {
+            if index > 0 {
+                f.write_str("/")?;
+            }
+            spell_step(&step.name, step.key, step.nth).fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl Step {
+    pub(crate) fn parse(step: &str) -> Result<Self, Error> {
+        let malformed = || {
+            Error::BadPath(format!(
+                "expected `name`, `name[key]` or `name#n`, found `{}`",
+                text::printable(step)
+            ))
+        };
+        let mut rest = step;
+        let mut nth = None;
+        if let Some((before, number)) = rest.split_once('#') {
+            let number = number.parse().ok().filter(|&number| number > 0);
+            nth = Some(number.ok_or_else(malformed)?);
+            rest = before;
+        }
+        let mut key = None;
+        if let Some((before, bracketed)) = rest.split_once('[') {
+            let number = bracketed.strip_suffix(']').and_then(|key| key.parse().ok());
+            key = Some(number.ok_or_else(malformed)?);
+            rest = before;
+        }
+        let name = text::unescape(rest)?;
+        Ok(Self { name, key, nth })
+    }
+}
+
+/// A name as a step spells it.
+pub(crate) fn spell_name(name: &[u8]) -> impl Display {
+    text::escape_also(name, PUNCTUATION)
+}
+
+/// What follows a step's name. A step with an empty name always has its `#n`, or it would vanish.
+pub(crate) fn spell_suffix(name: &[u8], key: Option<i64>, nth: Option<usize>) -> impl Display {
+    let nth = if name.is_empty() {
+        nth.or(Some(1))
+    } else {
+        nth
+    };
+    fmt::from_fn(move |f| {
+        if let Some(key) = key {
+            write!(f, "[{key}]")?;
+        }
+        if let Some(nth) = nth {
+            write!(f, "#{nth}")?;
+        }
+        Ok(())
+    })
+}
+
+/// The text of one step.
+pub(crate) fn spell_step(name: &[u8], key: Option<i64>, nth: Option<usize>) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{}{}", spell_name(name), spell_suffix(name, key, nth)))
+}

@@ -1,0 +1,87 @@
+//! Builds a document from fields. It needs no schema, since a path holds each key.
+
+use super::arena::NodeId;
+use super::tree::Tree;
+use crate::error::{Error, invalid};
+use crate::field::{Assembler, Field, Role};
+use crate::path::Step;
+use crate::value::Value;
+
+#[derive(Default)]
+pub(crate) struct TreeAssembler {
+    tree: Option<Tree>,
+    /// The last node at each depth below the root.
+    ancestors: Vec<Ancestor>,
+    names: Vec<Vec<u8>>,
+}
+
+struct Ancestor {
+    node: NodeId,
+    step: String,
+}
+
+impl TreeAssembler {
+    fn push_node(&mut self, field: &Field<'_>) -> Result<(), Error> {
+        let tree = self.tree.as_mut().ok_or_else(no_root)?;
+        let root = tree.root().id();
+        if field.path.is_empty() {
+            tree.set_value(root, field.value);
+            return Ok(());
+        }
+
+        let mut steps_above: Vec<_> = field.path.split('/').collect();
+        let last_step = steps_above.pop().unwrap_or_default();
+        // With a depth, the path is only the last step.
+        let levels_above = field.depth.checked_sub(1).unwrap_or(steps_above.len());
+        let mut spelt_out = steps_above.iter().zip(&self.ancestors);
+        let follows_parent = self.ancestors.len() >= levels_above
+            && spelt_out.all(|(step, ancestor)| *step == ancestor.step);
+        if !follows_parent {
+            return Err(invalid!(
+                "a field must follow its parent, or a sibling and its children"
+            ));
+        }
+        self.ancestors.truncate(levels_above);
+
+        let step = Step::parse(last_step)?;
+        let value = match (step.key, field.value) {
+            (None, value) => value,
+            (Some(key), Value::Null) => Value::Int(key),
+            (Some(key), value) if value == Value::Int(key) => value,
+            (Some(key), value) => return Err(invalid!("expected the key {key}, found {value}")),
+        };
+        let parent = self.ancestors.last().map_or(root, |parent| parent.node);
+        self.ancestors.push(Ancestor {
+            node: tree.append(parent, step.name, value),
+            step: last_step.to_owned(),
+        });
+        Ok(())
+    }
+}
+
+fn no_root() -> Error {
+    invalid!("the first field must be the encoding `root`, with the root's name")
+}
+
+impl Assembler for TreeAssembler {
+    fn push(&mut self, field: &Field<'_>) -> Result<(), Error> {
+        match (field.role, field.path, field.value) {
+            (Role::Data, ..) => self.push_node(field)?,
+            (_, "root", Value::Bytes(name)) if self.tree.is_none() => {
+                self.tree = Some(Tree::new(name));
+            }
+            (_, "name", Value::Bytes(name)) => self.names.push(name.to_vec()),
+            _ => {
+                return Err(invalid!(
+                    "expected the encoding `name`, or one `root`, with text"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<Vec<u8>, Error> {
+        let tree = self.tree.ok_or_else(no_root)?;
+        tree.renamed(self.names.iter().map(Vec::as_slice)).encode()
+    }
+}

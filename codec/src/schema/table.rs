@@ -1,0 +1,272 @@
+//! A table of rows, with the relations among them worked out once.
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
+use super::row::{Kind, Row, build};
+
+/// The schema that allows any tree, for documents that have none.
+pub static ANY: LazyLock<Schema> =
+    LazyLock::new(|| Schema::new("", const { &[build::node("", "").open()] }));
+
+/// A row's place in its table.
+pub(super) type RowId = u16;
+
+/// The root's row. The root is nobody's child or sibling, so as one it stands for none.
+pub(super) const ROOT: RowId = 0;
+
+/// A table of rows that says what may be at each path of a tree.
+#[derive(Debug)]
+pub struct Schema {
+    /// The name of the root node.
+    pub root_name: &'static str,
+    rows: &'static [Row],
+    pub(super) relations: Vec<Relations>,
+    /// Each name's column in `children`. Column 0 stands for any other name.
+    columns: HashMap<&'static [u8], u16>,
+    /// A line for each row that has children, with the row of the child for each column. The first
+    /// line is empty, and serves every row that has none.
+    pub(super) children: Vec<RowId>,
+    lumps: Vec<&'static str>,
+}
+
+/// How one row stands to the others, and what the checker's hot loop needs of it.
+///
+/// A set of rows is a word with a bit for each sibling. A set of lumps has a bit for each lump.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Relations {
+    parent: RowId,
+    first_child: RowId,
+    next_sibling: RowId,
+    /// Where its line of `Schema::children` starts.
+    pub(super) line: u32,
+    pub(super) open: bool,
+    /// Its bit among its siblings.
+    pub(super) bit: u64,
+    /// `bit`, unless the node may repeat.
+    pub(super) single: u64,
+    /// The children whose absence is a finding.
+    pub(super) expected: u64,
+    pub(super) lump: u8,
+    /// The lumps that hold it or a descendant.
+    pub(super) lumps: u32,
+    /// The lumps that lack something if they lack it.
+    pub(super) needed_in: u32,
+    /// The type codes, as bits, that need no second look.
+    pub(super) plain_kinds: u8,
+    /// The ends of the range of integers that need no second look.
+    pub(super) lowest_plain: i64,
+    pub(super) highest_plain: i64,
+    /// Whether the integer has to be looked at at all.
+    pub(super) bounded: bool,
+    pub(super) keyed: bool,
+    pub(super) often_alike: bool,
+    pub(super) repeats_key: bool,
+}
+
+impl Schema {
+    /// The first row is the root. Every other follows its parent, in the order of writing.
+    pub(crate) fn new(root_name: &'static str, rows: &'static [Row]) -> Self {
+        let mut columns = HashMap::with_capacity(rows.len());
+        for row in &rows[1..] {
+            let next_column = columns.len() as u16 + 1;
+            columns.entry(row.name().as_bytes()).or_insert(next_column);
+        }
+        let mut schema = Self {
+            root_name,
+            rows,
+            relations: Vec::with_capacity(rows.len()),
+            children: vec![ROOT; columns.len() + 1],
+            columns,
+            lumps: Vec::new(),
+        };
+        for row in rows {
+            schema.add_row(row);
+        }
+        for id in (1..rows.len()).rev() {
+            schema.link_to_parent(id);
+        }
+        schema.link_recursive_rows();
+        for relations in &mut schema.relations {
+            // An unknown child of a shared container goes to the root's lump, which has id 0.
+            if relations.lumps.count_ones() > 1 {
+                relations.lumps |= 1;
+            }
+        }
+        schema
+    }
+
+    fn add_row(&mut self, row: &Row) {
+        let parent = self.parent_of(row);
+        let lump = match row.lump {
+            Some(name) => self.add_lump(name),
+            None => self.relations.get(parent).map_or(0, |parent| parent.lump),
+        };
+        self.relations.push(Relations {
+            parent: parent as RowId,
+            open: row.open,
+            lump,
+            lumps: 1 << lump,
+            needed_in: u32::from(row.presence.is_expected()) << lump,
+            plain_kinds: row.plain_kinds(),
+            lowest_plain: *row.usual.start(),
+            highest_plain: *row.usual.end(),
+            bounded: row.is_bounded(),
+            keyed: row.kind == Kind::Key,
+            often_alike: row.often_alike,
+            repeats_key: row.repeats_key,
+            ..Relations::default()
+        });
+    }
+
+    /// The parent of the row that is being added: the previous row, or one of its ancestors.
+    fn parent_of(&self, row: &Row) -> usize {
+        let parent_path = row.path.rsplit_once('/').map_or("", |(above, _)| above);
+        let mut candidate = self.relations.len().saturating_sub(1);
+        while candidate > 0 && self.rows[candidate].path != parent_path {
+            candidate = self.relations[candidate].parent.into();
+        }
+        candidate
+    }
+
+    fn add_lump(&mut self, name: &'static str) -> u8 {
+        self.lump_id(name).unwrap_or_else(|| {
+            self.lumps.push(name);
+            self.lumps.len() as u8 - 1
+        })
+    }
+
+    /// Makes a row its parent's first child. Its later siblings and its own children come first.
+    fn link_to_parent(&mut self, id: usize) {
+        let row = &self.rows[id];
+        let parent = usize::from(self.relations[id].parent);
+        let next_sibling = self.relations[parent].first_child;
+        let bit = if next_sibling == ROOT {
+            self.relations[parent].line = self.children.len() as u32;
+            let line_end = self.children.len() + self.columns.len() + 1;
+            self.children.resize(line_end, ROOT);
+            1
+        } else {
+            let next_bit = self.relations[usize::from(next_sibling)].bit;
+            next_bit.checked_mul(2).expect("at most 64 kinds of child")
+        };
+        let column = self.column(row.name().as_bytes());
+        self.children[self.relations[parent].line as usize + usize::from(column)] = id as RowId;
+
+        let own = &mut self.relations[id];
+        own.next_sibling = next_sibling;
+        own.bit = bit;
+        own.single = if row.repeats() { 0 } else { bit };
+        let own = own.clone();
+
+        let parent = &mut self.relations[parent];
+        parent.first_child = id as RowId;
+        parent.lumps |= own.lumps;
+        if row.presence.is_expected() {
+            parent.expected |= bit;
+            parent.needed_in |= own.needed_in;
+        }
+    }
+
+    /// Gives each row that is `like` another the children of that one.
+    fn link_recursive_rows(&mut self) {
+        for (id, row) in self.rows.iter().enumerate() {
+            let Some(like) = row.like else { continue };
+            if let Some(model) = self.rows.iter().position(|other| other.path == like) {
+                self.relations[id].line = self.relations[model].line;
+                self.relations[id].first_child = self.relations[model].first_child;
+            }
+        }
+    }
+
+    pub(super) fn lump_id(&self, name: &str) -> Option<u8> {
+        let id = self.lumps.iter().position(|lump| *lump == name)?;
+        Some(id as u8)
+    }
+
+    pub(super) fn column(&self, name: &[u8]) -> u16 {
+        self.columns.get(name).copied().unwrap_or(0)
+    }
+
+    pub(super) fn at(&'static self, id: RowId) -> Place {
+        Place { schema: self, id }
+    }
+
+    /// The root's place.
+    pub fn root(&'static self) -> Place {
+        self.at(ROOT)
+    }
+
+    /// Every place below the root, in the table's order.
+    pub fn places(&'static self) -> impl Iterator<Item = Place> {
+        (1..self.rows.len() as RowId).map(|id| self.at(id))
+    }
+
+    /// The place with this path, which has no keys.
+    pub fn place(&'static self, path: &str) -> Option<Place> {
+        let mut names = path.split('/');
+        names.try_fold(self.root(), |place, name| place.child(name.as_bytes()))
+    }
+}
+
+/// A row of a [`Schema`], from which the rows around it can be reached.
+#[derive(Debug, Clone, Copy)]
+pub struct Place {
+    schema: &'static Schema,
+    pub(super) id: RowId,
+}
+
+impl Place {
+    pub(super) fn relations(self) -> &'static Relations {
+        &self.schema.relations[usize::from(self.id)]
+    }
+
+    fn follow(self, link: RowId) -> Option<Place> {
+        (link != ROOT).then(|| self.schema.at(link))
+    }
+
+    /// What the table says.
+    pub fn row(self) -> &'static Row {
+        &self.schema.rows[usize::from(self.id)]
+    }
+
+    /// The place of a child with this name.
+    pub fn child(self, name: &[u8]) -> Option<Place> {
+        let column = usize::from(self.schema.column(name));
+        self.follow(self.schema.children[self.relations().line as usize + column])
+    }
+
+    /// The places of its children, in the order of writing.
+    pub fn children(self) -> impl Iterator<Item = Place> {
+        let first = self.follow(self.relations().first_child);
+        std::iter::successors(first, |child| child.follow(child.relations().next_sibling))
+    }
+
+    /// Orders siblings as the engine writes them.
+    pub fn rank(self) -> usize {
+        self.id.into()
+    }
+
+    /// The lump of a slot that holds it.
+    pub fn lump(self) -> &'static str {
+        let lump = self.schema.lumps.get(usize::from(self.relations().lump));
+        lump.copied().unwrap_or_default()
+    }
+
+    /// Whether its descendants are spread over more than one lump.
+    pub fn is_shared(self) -> bool {
+        self.relations().lumps.count_ones() > 1
+    }
+
+    /// Whether, of several nodes here with one key, the engine uses the last and not the first.
+    pub(super) fn last_counts(self) -> bool {
+        let row = self.row();
+        let parent = self.schema.at(self.relations().parent).row();
+        match row.kind {
+            // Each entry is read in its turn, over what an earlier one with its key has left.
+            Kind::Key => true,
+            _ => parent.is_walked && !row.is_looked_up && !row.list,
+        }
+    }
+}

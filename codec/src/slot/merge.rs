@@ -1,0 +1,139 @@
+//! Merges the lumps' shares into one RSAV tree, straight from their tapes.
+
+use super::layout::StoredLayout;
+use super::route::{Destination, Rank, Router};
+use crate::Value;
+use crate::reload::{Document, NodeId, Renumbering, Tree};
+use crate::rsav::SCHEMA;
+use crate::schema::Place;
+
+/// One lump's part of the tree.
+pub(super) struct Share<'a> {
+    pub(super) lump: &'static str,
+    pub(super) document: Document<'a>,
+}
+
+/// A node of a share. There is one for each child of a shared container, so it is kept to 8 bytes.
+///
+/// The fields are in the order by which children are sorted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Source {
+    rank: Rank,
+    /// The share's place among the shares.
+    share: u8,
+    /// The node's place on that share's tape.
+    index: u32,
+}
+
+/// A shared container, with its copy in each lump that has one.
+struct Container {
+    place: Place,
+    copies: Vec<Source>,
+}
+
+struct Merger<'m> {
+    shares: &'m [Share<'m>],
+    layout: StoredLayout<'m>,
+    /// For each share, from its name table to the tree's.
+    numbers: Vec<Renumbering>,
+    tree: Tree,
+}
+
+/// The tree that the shares make up. They are whole documents, in the order of the lump table.
+pub(super) fn merge(shares: &[Share<'_>], layout: StoredLayout<'_>) -> Tree {
+    let documents = shares.iter().map(|share| &share.document);
+    let renumbering = |document: &Document<'_>| Renumbering::new(document.names().len());
+    let mut merger = Merger {
+        shares,
+        layout,
+        numbers: documents.clone().map(renumbering).collect(),
+        tree: Tree::with_room_for(documents, layout.names(), SCHEMA.root_name.as_bytes()),
+    };
+    let root_of = |share| Source {
+        rank: 0,
+        share,
+        index: 0,
+    };
+    let root = Container {
+        place: SCHEMA.root(),
+        copies: (0..shares.len() as u8).map(root_of).collect(),
+    };
+    merger.fill(merger.tree.root().id(), &root);
+    merger.tree
+}
+
+impl<'m> Merger<'m> {
+    fn share(&self, source: Source) -> &'m Share<'m> {
+        &self.shares[usize::from(source.share)]
+    }
+
+    /// Gives `merged` the value and the children of a container's copies.
+    fn fill(&mut self, merged: NodeId, container: &Container) {
+        for &copy in &container.copies {
+            let share = self.share(copy);
+            if share.lump == container.place.lump() {
+                let value = share.document.at(copy.index).value();
+                self.tree.set_value(merged, value);
+            }
+        }
+        let (mut children, shared) = self.gather(container);
+        children.sort_unstable();
+        let path = container.place.row().path;
+        let Some(places) = self.layout.places(path, children.len()) else {
+            for child in children {
+                self.append(merged, child, &shared);
+            }
+            return;
+        };
+        // With its position beside each place, an unstable sort, which needs no buffer, is stable.
+        let mut order = Vec::with_capacity(children.len());
+        order.extend(places.zip(0_u32..));
+        order.sort_unstable();
+        for (_, position) in order {
+            self.append(merged, children[position as usize], &shared);
+        }
+    }
+
+    /// The children of all the copies, and those of them that are shared. The first copy of a
+    /// shared child stands for all its copies.
+    fn gather(&self, container: &Container) -> (Vec<Source>, Vec<Container>) {
+        let children_of = |copy: &Source| self.share(*copy).document.at(copy.index).children();
+        let most = container.copies.iter().flat_map(children_of).count();
+        let mut children = Vec::with_capacity(most);
+        let mut shared: Vec<Container> = Vec::new();
+        for copy in &container.copies {
+            let mut router = Router::new(container.place);
+            for child in children_of(copy) {
+                let (rank, destination) = router.route(child.name().unwrap_or_default());
+                let source = Source {
+                    rank,
+                    share: copy.share,
+                    index: child.index,
+                };
+                if let Destination::Shared(place) = destination {
+                    let is_same = |known: &&mut Container| known.copies[0].rank == rank;
+                    if let Some(known) = shared.iter_mut().find(is_same) {
+                        known.copies.push(source);
+                        continue;
+                    }
+                    let copies = vec![source];
+                    shared.push(Container { place, copies });
+                }
+                children.push(source);
+            }
+        }
+        (children, shared)
+    }
+
+    fn append(&mut self, parent: NodeId, child: Source, shared: &[Container]) {
+        if let Some(container) = shared.iter().find(|inner| inner.copies[0] == child) {
+            let name = container.place.row().name();
+            let merged = self.tree.append(parent, name, Value::Null);
+            self.fill(merged, container);
+        } else {
+            let node = self.share(child).document.at(child.index);
+            let numbers = &mut self.numbers[usize::from(child.share)];
+            self.tree.append_from_tape(parent, node, numbers);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Which lump each node of an RSAV tree goes to.
+//!
+//! The schema gives each node a lump. A few containers are *shared*: their children go to several
+//! lumps, each of which holds an empty copy of the container on the way to them. Splitting and
+//! merging recurse only through those, three levels at most.
+
+use super::lumps::EXTRA;
+use crate::schema::Place;
+
+/// Orders the children of a shared container as merging does.
+pub(super) type Rank = u16;
+
+/// Where a child of a shared container goes.
+#[derive(Clone, Copy)]
+pub(super) enum Destination {
+    /// With all its descendants, to one lump.
+    Whole(&'static str),
+    /// It is itself shared. Only the first of its name is: a repeat stays whole.
+    Shared(Place),
+}
+
+/// Routes the children of one shared container, which it must be shown in their order.
+pub(super) struct Router {
+    container: Place,
+    /// The shared children that have come up.
+    shared: Vec<Rank>,
+}
+
+impl Router {
+    pub(super) fn new(container: Place) -> Self {
+        Self {
+            container,
+            shared: Vec::new(),
+        }
+    }
+
+    /// The rank of the next child, and where it goes.
+    pub(super) fn route(&mut self, name: &[u8]) -> (Rank, Destination) {
+        let Some(place) = self.container.child(name) else {
+            return (Rank::MAX, Destination::Whole(EXTRA));
+        };
+        let rank = place.rank() as Rank;
+        if place.is_shared() && !self.shared.contains(&rank) {
+            self.shared.push(rank);
+            return (rank, Destination::Shared(place));
+        }
+        (rank, Destination::Whole(place.lump()))
+    }
+}

@@ -1,0 +1,153 @@
+//! Opening slots with wrong values, adding names, and saying when a check is not complete.
+
+use super::files::is_clutter;
+use super::{GlobalNames, MANIFEST, Slot, check, reseal};
+use crate::reload::{self, Tree};
+use crate::rsav::Save;
+use crate::{Files, GlobalId, Value};
+
+fn small_slot() -> Slot {
+    let mut save = Save::globals_only();
+    save.set_global(GlobalId(7), 42).unwrap();
+    let mut slot = Slot::new(save);
+    slot.global_names = Some(GlobalNames::new([(GlobalId(7), "answer")]));
+    slot.unknown_lumps.insert("weather.bin".into(), vec![1]);
+    slot
+}
+
+fn with_edited_lump(lump: &str, edit: impl FnOnce(&mut Tree)) -> Files {
+    let mut files = small_slot().encode().unwrap();
+    let mut tree = Tree::decode(&files[lump]).unwrap();
+    edit(&mut tree);
+    files.insert(lump.into(), tree.encode().unwrap());
+    reseal(&mut files).unwrap();
+    files
+}
+
+#[test]
+fn a_wrong_value_in_a_lump_is_opened_and_kept() {
+    let wrong_values: [(&str, &[&str]); 2] = [
+        ("globals.bin", &["script", "globals", "global", "int"]),
+        ("names.bin", &["global"]),
+    ];
+    for (lump, path) in wrong_values {
+        let files = with_edited_lump(lump, |tree| {
+            let node = path
+                .iter()
+                .try_fold(tree.root(), |node, name| node.child(name));
+            tree.set_value(node.unwrap().id(), Value::Bytes(b"wrong"));
+        });
+        assert!(Slot::decode(&files).is_err(), "{lump}");
+        let slot = Slot::decode_lenient(&files).unwrap();
+        assert_eq!(slot.encode().unwrap(), files, "{lump}");
+    }
+}
+
+#[test]
+fn a_share_with_a_wrong_root_is_refused_even_leniently() {
+    let files = with_edited_lump("globals.bin", |tree| {
+        let mut other = Tree::new("other");
+        other.append_copy(other.root().id(), tree.root().child("script").unwrap());
+        *tree = other;
+    });
+    assert!(!check(&files).is_complete());
+    assert!(Slot::decode_lenient(&files).is_err());
+}
+
+#[test]
+fn damage_is_refused_even_leniently() {
+    let mut files = small_slot().encode().unwrap();
+    files.get_mut("globals.bin").unwrap().pop();
+    assert!(Slot::decode_lenient(&files).is_err());
+}
+
+#[test]
+fn a_check_is_not_complete_if_the_manifest_could_not_vouch_for_the_lumps() {
+    assert!(check(&small_slot().encode().unwrap()).is_complete());
+    let files = with_edited_lump(MANIFEST, |tree| {
+        let version = tree.root().child("version").unwrap();
+        tree.set_value(version.id(), 0);
+    });
+    let findings = check(&files);
+    assert!(findings.require_readable().is_ok());
+    assert!(!findings.is_complete());
+    assert!(Slot::decode_lenient(&files).is_err());
+}
+
+#[test]
+fn a_check_is_not_complete_whenever_a_document_is_not_whole() {
+    let sound = small_slot().save.encode().unwrap();
+    let mut broken = 0;
+    // Two damaged bytes defeat both ways of reading, where one is often only a wrong size.
+    for first in 0..sound.len() {
+        for second in first..sound.len() {
+            let mut bytes = sound.clone();
+            bytes[first] = 1;
+            bytes[second] = 9;
+            let decoded = reload::decode(&bytes);
+            if !decoded.value.is_whole() {
+                broken += 1;
+                assert!(!decoded.findings.is_complete(), "{first}, {second}");
+            }
+        }
+    }
+    assert!(broken > 0);
+}
+
+fn names_of(slot: &Slot) -> Vec<String> {
+    let names = slot.global_names.as_ref().unwrap().by_id();
+    let show = |(id, name)| format!("{id}={name}");
+    names.into_iter().map(show).collect()
+}
+
+#[test]
+fn added_names_replace_those_with_the_same_id_or_spelling() {
+    let mut slot = Slot::new(Save::globals_only());
+    slot.add_global_names(&GlobalNames::new([
+        (GlobalId(1), "one"),
+        (GlobalId(2), "two"),
+        (GlobalId(3), "Boss Count"),
+    ]));
+    slot.add_global_names(&GlobalNames::new([
+        (GlobalId(2), "second"),
+        (GlobalId(4), "bosscount"),
+    ]));
+    assert_eq!(names_of(&slot), ["1=one", "2=second", "4=bosscount"]);
+
+    slot.add_global_names(&GlobalNames::new([
+        (GlobalId(1), "second"),
+        (GlobalId(2), "one"),
+    ]));
+    assert_eq!(names_of(&slot), ["1=second", "2=one", "4=bosscount"]);
+    assert!(check(&slot.encode().unwrap()).is_empty());
+}
+
+#[test]
+fn adding_names_keeps_unknown_nodes() {
+    let mut names = GlobalNames::new([(GlobalId(1), "renamed"), (GlobalId(2), "taken")]);
+    let root = names.tree.root();
+    let parents: Vec<_> = root
+        .children()
+        .chain([root])
+        .map(|node| node.id())
+        .collect();
+    for parent in parents {
+        names.tree.append(parent, "unknown", Value::Null);
+    }
+    let mut slot = small_slot();
+    slot.global_names = Some(names);
+    slot.add_global_names(&GlobalNames::new([(GlobalId(1), "taken")]));
+
+    assert_eq!(names_of(&slot), ["1=taken"]);
+    let tree = slot.global_names.unwrap().tree;
+    let unknown = tree.root().descendants().filter(|node| node.is("unknown"));
+    assert_eq!(unknown.count(), 3);
+}
+
+#[test]
+fn only_a_systems_files_are_clutter() {
+    for name in [".DS_Store", "._0.rsav", "THUMBS.DB"] {
+        assert!(is_clutter(name), "{name}");
+    }
+    assert!(!is_clutter("notes.txt"));
+}

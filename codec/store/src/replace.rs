@@ -1,0 +1,104 @@
+//! Puts a new file or slot in place of the old: first beside it, then by one rename.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use tempfile::TempPath;
+
+use crate::access;
+use crate::error::{At, Error};
+use crate::journal::{self, Changes};
+use crate::lock::WriteLock;
+use crate::paths::{parent, sync_folder};
+use crate::recognise::is_vacant;
+use crate::step::step;
+use crate::temporary::{self, Temporary};
+
+/// Writes a file's content.
+pub(crate) type Fill<'a, E> = Box<dyn FnOnce(&mut dyn Write) -> Result<(), E> + 'a>;
+
+/// What has to be written.
+pub(crate) enum Replacement<'a, E> {
+    File(Fill<'a, E>),
+    Slot(Box<Changes<'a>>),
+}
+
+impl<E: From<Error>> Replacement<'_, E> {
+    /// Writes it all to the disk, where it does not count yet. `path` leads to `target`.
+    pub(crate) fn stage(
+        self,
+        path: &Path,
+        target: &Path,
+        lock: &mut WriteLock,
+    ) -> Result<Staged, E> {
+        match self {
+            Self::File(fill) => stage_file(path, target, fill),
+            Self::Slot(changes) => Ok(stage_slot(path, target, &changes, lock)?),
+        }
+    }
+}
+
+fn stage_file<E: From<Error>>(path: &Path, target: &Path, fill: Fill<'_, E>) -> Result<Staged, E> {
+    let old = access::require_writable(path)?;
+    let temporary = Temporary(temporary::path_for(target));
+    let file = access::create_file(&temporary.0, old.as_ref()).at(path)?;
+    let mut buffered = BufWriter::new(&file);
+    fill(&mut buffered)?;
+    step(|| buffered.flush()).at(path)?;
+    step(|| file.sync_all()).at(path)?;
+    Ok(match old {
+        Some(_) => Staged::File(temporary),
+        None => Staged::FirstFile(temporary),
+    })
+}
+
+fn stage_slot(
+    path: &Path,
+    target: &Path,
+    changes: &Changes<'_>,
+    lock: &mut WriteLock,
+) -> Result<Staged, Error> {
+    if !target.exists() {
+        lock.make_slot(target).at(path)?;
+        // A writer that locks only the slot's own folder may have got in first.
+        if !is_vacant(target).at(path)? {
+            return Err(Error::Exists(path.to_owned()));
+        }
+    }
+    let staging = journal::stage(target, changes).at(path)?;
+    Ok(Staged::Slot { _staging: staging })
+}
+
+/// A new save that is whole and on the disk. Dropping it before the commit removes it.
+pub(crate) enum Staged {
+    File(Temporary),
+    /// A file where there was none.
+    FirstFile(Temporary),
+    Slot {
+        _staging: Temporary,
+    },
+}
+
+impl Staged {
+    /// The one step at which the new save counts.
+    pub(crate) fn commit(&self, target: &Path) -> io::Result<()> {
+        match self {
+            Self::File(temporary) => step(|| fs::rename(&temporary.0, target)),
+            // A program that takes no lock may have made the file meanwhile.
+            Self::FirstFile(temporary) => step(|| {
+                let temporary = TempPath::try_from_path(&temporary.0)?;
+                Ok(temporary.persist_noclobber(target)?)
+            }),
+            Self::Slot { .. } => journal::commit(target),
+        }
+    }
+
+    /// Makes the commit durable, and moves a slot's lumps out of its journal.
+    pub(crate) fn finish(self, target: &Path) -> io::Result<()> {
+        match self {
+            Self::File(_) | Self::FirstFile(_) => sync_folder(parent(target)),
+            Self::Slot { .. } => journal::settle(target),
+        }
+    }
+}
