@@ -66,7 +66,7 @@ impl Contents {
         }
     }
 
-    /// A file of the format that its content shows; `name` only breaks ties.
+    /// A file of the format that [`detect`] finds from its content and its `name`.
     ///
     /// # Errors
     /// [`Error::Damaged`] if it is of no known format, or [`Error::Invalid`] if it is JSON.
@@ -78,6 +78,7 @@ impl Contents {
                 Err(invalid!("this is {}", file::JSON))
             }
             None => {
+                // These findings always hold an error, so the second line is only a fallback.
                 file::unrecognised(&bytes).require_sound()?;
                 Err(invalid!("this is not a save"))
             }

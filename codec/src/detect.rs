@@ -12,11 +12,13 @@ impl Format {
     }
 }
 
-/// The format of a file. Its content decides; `file_name` only breaks ties.
+/// The format of a file. Content that is unmistakable decides. Failing that `file_name` does, and
+/// content that is only a weak sign comes last.
 pub fn detect(bytes: &[u8], file_name: &str) -> Option<&'static Format> {
     let mut best = None;
     let mut best_score = 0;
     for &format in FORMATS {
+        // The scores only order the cases. Of equal ones, the first format keeps its place.
         let score = match (format.by_content(bytes), format.by_name(file_name)) {
             (Likeness::Strong, _) | (Likeness::Weak, Likeness::Strong) => 4,
             (Likeness::Weak, Likeness::Weak) => 3,

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::finding::{Decoded, Finding, Findings};
+use crate::limits::MAX_SAVE_BYTES;
 use crate::rule::{Class, Severity};
 use crate::text::BadText;
 
@@ -70,6 +71,14 @@ macro_rules! invalid {
     ($($message:tt)*) => { $crate::Error::Invalid(format!($($message)*)) };
 }
 pub(crate) use invalid;
+
+impl Error {
+    /// For a change or an encoding that would make a save too large to be read back.
+    #[cold]
+    pub(crate) fn past_size_limit() -> Self {
+        invalid!("the save would pass the limit of {MAX_SAVE_BYTES} bytes")
+    }
+}
 
 impl Findings {
     /// Succeeds when nothing worse than a warning was found.

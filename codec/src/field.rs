@@ -66,8 +66,8 @@ pub struct Field<'a> {
     pub depth: usize,
     /// Whether the next field is inside this one.
     pub has_children: bool,
-    /// 0 for the field that a game uses. For another with the same name and key, which of them it
-    /// is, from 1.
+    /// Twins are siblings with the same name and key, of which a game uses only one. This is 0 for
+    /// that one, and for a field with no twin. For any other it is its place among them, from 1.
     pub twin: usize,
     /// The value. A TAG integer beyond 64 bits is given as its digits.
     pub value: Value<'a>,

@@ -58,6 +58,12 @@ pub(crate) const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 const GAME: &str = "an OHRRPGCE game, which is given with `--game` or `--old-game`";
 pub(crate) const JSON: &str = "JSON text; `convert --to native` turns an export back into its save";
 
+/// A file that starts with so many zeros is taken to be zero-filled.
+const TELLING_ZEROS: usize = 8;
+
+/// How many of its first bytes the finding about an unknown file points at.
+const SHOWN_BYTES: usize = 8;
+
 /// How other kinds of file start, and what to call them.
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"PK\x03\x04", "a zip archive, which must be unpacked first"),
@@ -109,12 +115,14 @@ pub(crate) fn foreign(bytes: &[u8]) -> Option<Findings> {
 /// The one finding for bytes that start with zeros, which only a legacy save may.
 pub(crate) fn zero_filled(bytes: &[u8]) -> Option<Findings> {
     let zeros = bytes.iter().take_while(|&&byte| byte == 0).count();
-    (zeros > 0 && zeros >= bytes.len().min(8)).then(|| {
-        let mut findings = Findings::default();
-        let message = format_args!("expected a save, found {}", plural(zeros, "zero byte"));
-        findings.add(&rules::ZERO_FILLED, 0..zeros, "", message);
-        findings
-    })
+    // A shorter file counts if it is all zeros.
+    if zeros == 0 || zeros < bytes.len().min(TELLING_ZEROS) {
+        return None;
+    }
+    let mut findings = Findings::default();
+    let message = format_args!("expected a save, found {}", plural(zeros, "zero byte"));
+    findings.add(&rules::ZERO_FILLED, 0..zeros, "", message);
+    Some(findings)
 }
 
 /// The one finding for bytes that a TAG or RELOAD decoder should not start on.
@@ -136,7 +144,8 @@ pub(crate) fn unrecognised(bytes: &[u8]) -> Findings {
             "unknown content"
         };
         let message = format_args!("expected a save, found {found}");
-        findings.add(&rules::NOT_A_SAVE, 0..bytes.len().min(8), "", message);
+        let start_of_file = 0..bytes.len().min(SHOWN_BYTES);
+        findings.add(&rules::NOT_A_SAVE, start_of_file, "", message);
         findings
     })
 }

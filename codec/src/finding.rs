@@ -87,7 +87,7 @@ impl Findings {
         field: impl Display,
         message: impl Display,
     ) {
-        if self.count(rule, 1) <= MAX_FINDINGS_PER_RULE {
+        if self.add_to_count(rule, 1) <= MAX_FINDINGS_PER_RULE {
             self.kept.push(Finding {
                 rule,
                 lump: None,
@@ -103,18 +103,18 @@ impl Findings {
         self.skipped_checks |= other.skipped_checks;
         let omitted: Vec<_> = other.omitted().collect();
         for finding in other.kept {
-            if self.count(finding.rule, 1) <= MAX_FINDINGS_PER_RULE {
+            if self.add_to_count(finding.rule, 1) <= MAX_FINDINGS_PER_RULE {
                 let lump = lump.map(str::to_owned).or(finding.lump);
                 self.kept.push(Finding { lump, ..finding });
             }
         }
         for (rule, count) in omitted {
-            self.count(rule, count);
+            self.add_to_count(rule, count);
         }
     }
 
     /// Adds to a rule's count and returns the new count.
-    fn count(&mut self, rule: &'static Rule, more: usize) -> usize {
+    fn add_to_count(&mut self, rule: &'static Rule, more: usize) -> usize {
         let known = self.counts.iter().position(|(counted, _)| *counted == rule);
         let index = known.unwrap_or_else(|| {
             self.counts.push((rule, 0));

@@ -2,7 +2,6 @@
 //! room where pushing to a `Vec` takes one for each piece.
 
 use crate::Error;
-use crate::error::invalid;
 use crate::limits::MAX_SAVE_BYTES;
 
 const WINDOW: usize = 64;
@@ -71,9 +70,7 @@ impl Output {
     #[inline(always)]
     pub(crate) fn finish(mut self) -> Result<Vec<u8>, Error> {
         if self.len > MAX_SAVE_BYTES {
-            return Err(invalid!(
-                "the save would pass the limit of {MAX_SAVE_BYTES} bytes"
-            ));
+            return Err(Error::past_size_limit());
         }
         self.bytes.truncate(self.len);
         Ok(self.bytes)

@@ -86,6 +86,8 @@ pub struct Rule {
     pub explanation: &'static str,
     /// What to do.
     pub advice: &'static str,
+    /// Whether that advice is to repair the save.
+    pub advises_repair: bool,
 }
 
 impl PartialEq for Rule {
@@ -96,12 +98,13 @@ impl PartialEq for Rule {
 
 impl Eq for Rule {}
 
-/// Defines a static for each rule, and `ALL`, which lists them.
+/// Defines a static for each rule, and `ALL`, which lists them. A rule whose advice is to repair the
+/// save ends with the word `repair`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! define_rules {
     ($($name:ident = $id:literal, $severity:ident, $class:ident, $basis:ident, $spec:literal,
-       $summary:literal, $explanation:literal, $advice:literal;)*) => {
+       $summary:literal, $explanation:literal, $advice:literal $(, $repair:ident)?;)*) => {
         $(
             #[doc = concat!("`", $id, "`: ", $summary, ".")]
             pub(crate) static $name: $crate::Rule = $crate::Rule {
@@ -113,6 +116,7 @@ macro_rules! define_rules {
                 summary: $summary,
                 explanation: $explanation,
                 advice: $advice,
+                advises_repair: !stringify!($($repair)?).is_empty(),
             };
         )*
         /// Every rule of this module.

@@ -99,11 +99,12 @@ pub fn unescape(text: &str) -> Result<Vec<u8>, BadText> {
     let mut parts = text.split("\\x");
     let mut bytes = latin1(parts.next().unwrap_or_default())?;
     for part in parts {
-        let (byte, rest) = part
-            .split_at_checked(2)
-            .filter(|(digits, _)| !digits.starts_with('+'))
-            .and_then(|(digits, rest)| Some((u8::from_str_radix(digits, 16).ok()?, rest)))
-            .ok_or(BadText::BadEscape)?;
+        let (digits, rest) = part.split_at_checked(2).ok_or(BadText::BadEscape)?;
+        // `from_str_radix` would take a sign in place of the first digit.
+        if digits.starts_with('+') {
+            return Err(BadText::BadEscape);
+        }
+        let byte = u8::from_str_radix(digits, 16).map_err(|_| BadText::BadEscape)?;
         bytes.push(byte);
         bytes.extend(latin1(rest)?);
     }

@@ -255,3 +255,21 @@ fn a_stray_digit_in_old_disk_contents_is_no_zeroed_game() {
     let amid_junk = [(EXPERIENCE, DIGIT), (NEEDED, DIGIT), (NEEDED + 1, 4349)];
     assert_eq!(rule_for(&amid_junk), "sav/leftovers");
 }
+
+#[test]
+fn an_id_too_large_for_its_bias_is_not_written_back() -> Result<(), savecheck_codec::Error> {
+    let mut file = sav::LegacyFile::decode(&vec![0; sav::SLOT_BYTES]);
+    file.set(&"slot[0]/version".parse()?, 3.into())?;
+    file.set(&"slot[0]/hero_id[0]".parse()?, 1.into())?;
+    let bytes = file.encode();
+    let slot = sav::slots(&bytes).next().unwrap();
+    let converted = convert::from_legacy_lenient(slot)?;
+
+    let mut wanted = converted.save.clone();
+    let id = wanted.hero(0).unwrap().node().at("id").unwrap().node.id();
+    wanted.tree.set_value(id, i64::MAX);
+
+    let result = converted.write_back(wanted, slot, &mut file);
+    assert!(matches!(result, Err(savecheck_codec::Error::NoRoom)));
+    Ok(())
+}

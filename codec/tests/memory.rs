@@ -134,7 +134,7 @@ fn a_tree_is_built_edited_and_encoded() {
             let added = tree.append(root, "added", Value::Bytes(b"text"));
             tree.move_before(added, |_| true);
             tree.remove(added);
-            tree.renamed([]).encode().unwrap()
+            tree.with_name_table([]).encode().unwrap()
         });
         assert!(edited == bytes, "{name}");
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::{fs, io};
 
 use arbitrary::Unstructured;
-use savecheck_codec::slot::LUMPS;
-use savecheck_codec::{Files, reload, tag};
+use savecheck_codec::slot::{self, LUMPS};
+use savecheck_codec::{Contents, Files, reload, tag};
 
 use crate::generate::{self, GamePlan};
 
@@ -123,7 +123,7 @@ const SCRIPTS: [&str; 2] = [
 
 fn exported(seed: &[u8]) -> Option<Vec<u8>> {
     let mut text = Vec::new();
-    let contents = crate::oracles::tools::contents(seed)?;
+    let contents = contents(seed)?;
     savecheck_ops::json::export(&contents, &mut text).ok()?;
     Some(text)
 }
@@ -205,4 +205,18 @@ pub fn dictionary() -> String {
         .iter()
         .map(|word| format!("\"{}\"\n", quote(word)))
         .collect()
+}
+
+/// A packed slot, or else a file of the format that it looks like.
+pub(crate) fn contents(data: &[u8]) -> Option<Contents> {
+    let (mut files, reseal) = unpack(data);
+    if files.is_empty() {
+        // Only its name tells a legacy file that starts with an empty slot.
+        let name = if data.starts_with(&[0]) { "a.sav" } else { "" };
+        return Contents::detect(data.to_vec(), name).ok();
+    }
+    if reseal {
+        slot::reseal(&mut files).ok()?;
+    }
+    Some(Contents::new(&slot::FORMAT, files))
 }

@@ -11,6 +11,7 @@ use savecheck_store::{Error, Inputs, file};
 
 use crate::terminal::shown;
 
+/// Whether the path is `-`, which is standard input or standard output by where it stands.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -19,13 +20,19 @@ pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
-fn is_standard_input(path: &Path) -> bool {
+/// Whether a save at this path is read from standard input.
+pub(crate) fn is_standard_input(path: &Path) -> bool {
     is_standard_stream(path) || path == Path::new("/dev/stdin")
 }
 
 /// Whether the path is the pipe that a shell makes for `<(command)`.
 fn is_substitution(path: &Path) -> bool {
     path.starts_with("/dev/fd")
+}
+
+/// Whether a save at this path is read from a stream, so that the path is not the save's name.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    is_standard_input(path) || is_substitution(path)
 }
 
 /// Reads a file or a stream.
@@ -43,8 +50,8 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Reads one save: as `format` if one is given, and otherwise as its content shows.
 pub(crate) fn read(path: &Path, format: Option<&'static Format>) -> Result<Contents> {
-    if !is_standard_input(path) && !is_substitution(path) {
-        return savecheck_store::read(path, format).map_err(|error| naming(path, error));
+    if !is_stream(path) {
+        return savecheck_store::read(path, format).map_err(|error| with_path(path, error));
     }
     let bytes = read_bytes(path)?;
     match format {
@@ -55,7 +62,7 @@ pub(crate) fn read(path: &Path, format: Option<&'static Format>) -> Result<Conte
 }
 
 /// Makes sure that an error of the store names its path. All do but those about a save's content.
-pub(crate) fn naming(path: &Path, error: Error) -> anyhow::Error {
+pub(crate) fn with_path(path: &Path, error: Error) -> anyhow::Error {
     match error {
         Error::Codec(_) => anyhow::Error::from(error).context(shown(path)),
         _ => error.into(),

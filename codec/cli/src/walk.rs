@@ -35,6 +35,7 @@ pub(crate) struct Walk {
     /// With a format from `--as`, every file counts as a save.
     takes_every_file: bool,
     slots: HashSet<PathBuf>,
+    /// Where links to folders have led, so that many links to one folder search it only once.
     followed_links: HashSet<PathBuf>,
 }
 
@@ -45,17 +46,18 @@ impl Walk {
             ..Self::default()
         };
         for path in paths {
-            walk.argument(path, forced);
+            walk.add_argument(path, forced);
         }
         walk
     }
 
-    fn argument(&mut self, path: &Path, forced: Option<&'static Format>) {
+    fn add_argument(&mut self, path: &Path, forced: Option<&'static Format>) {
         let folder = slot_of(path);
         if let Some(format) = forced.filter(|format| format.is_folder()) {
             return self.add_slot(folder.unwrap_or(path), format);
         }
         match folder {
+            // Any folder stands for itself, whether it is a slot or has saves in it.
             Some(folder) if folder == path => self.search(path),
             // A lump stands for its slot, unless the user says what the file is.
             Some(folder) if forced.is_none() => self.add_slot(folder, &slot::FORMAT),
@@ -80,19 +82,19 @@ impl Walk {
         let mut entries = search.into_iter();
         while let Some(entry) = entries.next() {
             match entry {
-                Err(error) => self.failure(error.path().unwrap_or(root), error.io_error()),
+                Err(error) => self.visit_failure(error.path().unwrap_or(root), error.io_error()),
                 Ok(entry) if entry.file_type().is_dir() => {
-                    if !self.folder(&entry) {
+                    if !self.visit_folder(&entry) {
                         entries.skip_current_dir();
                     }
                 }
-                Ok(entry) => self.file(&entry),
+                Ok(entry) => self.visit_file(&entry),
             }
         }
     }
 
     /// Returns whether to look inside.
-    fn folder(&mut self, entry: &DirEntry) -> bool {
+    fn visit_folder(&mut self, entry: &DirEntry) -> bool {
         let path = entry.path();
         if entry.path_is_symlink() {
             let real = fs::canonicalize(path).unwrap_or_default();
@@ -111,7 +113,7 @@ impl Walk {
         true
     }
 
-    fn file(&mut self, entry: &DirEntry) {
+    fn visit_file(&mut self, entry: &DirEntry) {
         let path = entry.path();
         let found = if !entry.file_type().is_file() {
             Found::Other
@@ -135,7 +137,7 @@ impl Walk {
     }
 
     /// A link that loops or leads nowhere hides no save, unless it is named like one.
-    fn failure(&mut self, path: &Path, cause: Option<&io::Error>) {
+    fn visit_failure(&mut self, path: &Path, cause: Option<&io::Error>) {
         // Reading the slot will say what is wrong.
         if self.slots.contains(path) {
             return;

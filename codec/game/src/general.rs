@@ -10,9 +10,9 @@ const LAST_ATTACK: usize = 34;
 const LAST_HERO: usize = 35;
 const LAST_SHOP: usize = 97;
 
-/// Preference bit 18.
+/// Preference bit 18: the game-over and load-game scripts are the game's, whatever a save says.
 const IGNORE_SAVED_SCRIPTS: Bit = Bit { word: 177, mask: 4 };
-/// Preference bit 32.
+/// Preference bit 32: the game has [`MOST_TAGS`] tags.
 const MANY_TAGS: Bit = Bit { word: 178, mask: 1 };
 
 const TAGS_IN_OLD_GAMES: usize = 1000;
@@ -44,6 +44,7 @@ impl General {
     pub(crate) fn read(layout: &Layout) -> Result<Self, Error> {
         let lump = layout.read("gen")?;
         let record = Record(after_header(&lump));
+        // The counts must be there. Later words may be absent in an old game, and then read as 0.
         if record.0.len() < WORD_BYTES * (LAST_SHOP + 1) {
             return Err(Error::Damaged("its .gen lump is cut short".into()));
         }
@@ -69,7 +70,10 @@ pub(crate) fn read_save_name(layout: &Layout) -> Result<Option<String>, Error> {
             Some(options) => child_name(options, "savename")?,
             None => b"",
         };
-        Ok(String::from_utf8_lossy(name).into_owned())
+        // The engine drops all but ASCII, and whatever some system takes for a path or a wildcard.
+        let is_kept = |byte: &&u8| (b' '..=0x7f).contains(*byte) && !br"/\:*?[]<>".contains(byte);
+        let kept = name.iter().filter(is_kept);
+        Ok(kept.copied().map(char::from).collect::<String>())
     })?;
     Ok(name.filter(|name| !name.is_empty()))
 }

@@ -1,7 +1,7 @@
 //! A map's NPCs, and the vehicle that one of them is.
 
-use savecheck_codec::VehicleId;
 use savecheck_codec::rsav::Save;
+use savecheck_codec::{TagId, VehicleId};
 
 use crate::error::Error;
 use crate::game::Game;
@@ -70,7 +70,7 @@ fn npc_definition(layout: &Layout, map: i64, instance: usize) -> Result<Option<V
 
 /// A condition of n needs tag n on, one of -n needs it off, and 0 is none.
 fn is_visible(npc: Record<'_>, save: &Save) -> bool {
-    let is_on = |id: i64| save.tags().any(|tag| i64::from(tag) == id);
+    let is_on = |id: i64| save.tag(TagId(id as i32));
     let holds = |condition: i64| condition == 0 || is_on(condition.abs()) == (condition > 0);
     let flag = npc.word(ONETIME_FLAG);
     let is_used_up = save.onetime_flags().any(|set| i64::from(set) == flag);

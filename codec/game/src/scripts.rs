@@ -12,7 +12,8 @@ use crate::lumps::Lumps;
 use crate::names::Names;
 use crate::records::Record;
 
-/// A saved number from here on is a trigger, if the game has that many.
+/// A saved number from here on is a trigger, if the game has that many. A trigger is an index into
+/// `lookup1.bin`, which gives the script's id.
 const FIRST_TRIGGER: i64 = 16_384;
 
 // A record of `lookup1.bin` or `plotscr.lst`.
@@ -37,7 +38,7 @@ struct Listing {
 }
 
 /// A script as a save refers to it.
-pub(crate) struct Resolved<'a> {
+pub(crate) struct SavedScript<'a> {
     pub(crate) exists: bool,
     pub(crate) name: Option<&'a str>,
 }
@@ -61,14 +62,14 @@ impl Scripts {
     }
 
     /// The script that a saved game-over or load-game number stands for.
-    pub(crate) fn resolve(&self, saved: i64) -> Resolved<'_> {
+    pub(crate) fn resolve(&self, saved: i64) -> SavedScript<'_> {
         match self.trigger(saved) {
-            Some(script) => Resolved {
+            Some(script) => SavedScript {
                 exists: self.code.contains_key(&script.id),
                 name: Some(&script.name),
             },
             // Automatic ids count down from 32766, so a high number can be a plain id too.
-            None => Resolved {
+            None => SavedScript {
                 exists: self.code.contains_key(&saved),
                 name: self.names.get(&saved).map(Box::as_ref),
             },

@@ -64,18 +64,20 @@ pub(crate) fn read(layout: &Layout, count: i64, names: &mut Names) -> Result<Vec
     for (id, record) in (0..count).zip(records) {
         names.insert_8_bit(Entity::Shop, id, &record.wide_text(NAME));
         let last = record.word(LAST_ENTRY).min(ENTRIES_PER_SHOP - 1);
-        let shop = (0..=last).map(|place| {
+        let mut shop = Shop::new();
+        for place in 0..=last {
             let index = (ENTRIES_PER_SHOP * id + place) as usize;
             // In real games `.stf` can end before an entry that a shop lists.
             let entry = Record::nth(&entries, entry_size, index).unwrap_or_default();
-            (stock_index(entry, place), entry_of(entry))
-        });
-        shops.push(shop.collect());
+            shop.insert(stock_index(entry, place), entry_of(entry));
+        }
+        shops.push(shop);
     }
     Ok(shops)
 }
 
-/// It is stored plus 1. Older editors leave 0, and the entry's place in the shop serves.
+/// The stock index is stored plus 1. Older editors leave 0, and the entry's place in the shop
+/// serves.
 fn stock_index(entry: Record<'_>, place: i64) -> i64 {
     let stored = entry.word(STOCK_INDEX);
     if stored > 0 { stored - 1 } else { place }

@@ -99,22 +99,3 @@ impl Serialize for Datum<'_> {
         }
     }
 }
-
-/// Whether a field has no value beyond what its path says, and is no flag.
-pub(crate) fn is_holder(field: &Field<'_>) -> bool {
-    matches!(field.kind, FieldKind::Container | FieldKind::Key)
-}
-
-/// Runs a step that can fail for each field of a walk, and stops calling it once it has failed.
-pub(crate) fn try_each_field<E>(
-    walk: impl FnOnce(&mut dyn FnMut(&Field<'_>)),
-    mut step: impl FnMut(&Field<'_>) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut result = Ok(());
-    walk(&mut |field| {
-        if result.is_ok() {
-            result = step(field);
-        }
-    });
-    result
-}

@@ -10,7 +10,7 @@ use savecheck_codec::Contents;
 use savecheck_game::Names;
 
 pub use crate::compare::Change;
-use crate::compare::{Comparer, Pair, Section, pair_up};
+use crate::compare::{Comparer, Section, pair_up};
 use crate::datum::Length;
 use crate::encode::write_json_line;
 use crate::error::Error;
@@ -27,7 +27,8 @@ pub fn for_each(
     legacy_slot: Option<usize>,
     report: &mut dyn FnMut(Change<'_>),
 ) -> Result<(), Error> {
-    let [old_abilities, new_abilities] = [old, new].map(|save| handler_of(save.format).abilities());
+    let old_abilities = handler_of(old.format).abilities();
+    let new_abilities = handler_of(new.format).abilities();
     let is_one_format = old.format == new.format;
     let are_trees = old_abilities.is_tree && new_abilities.is_tree;
     if !is_one_format && !are_trees {
@@ -42,12 +43,8 @@ pub fn for_each(
 
     let mut comparer = Comparer::new(report);
     for pair in pair_up(&old, &new) {
-        match pair {
-            Pair {
-                old: Some(old),
-                new: Some(new),
-            } if old.bytes == new.bytes => {}
-            _ => drop(comparer.compare(&pair)),
+        if !pair.is_identical() {
+            comparer.compare(&pair);
         }
     }
     Ok(())

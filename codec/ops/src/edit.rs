@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
-use savecheck_codec::{Class, Contents, Finding, Findings, Format, Severity};
+use savecheck_codec::{Contents, Finding, Findings, Format, Severity};
 
 use crate::account::{Account, Rewritten};
+use crate::compare::Section;
+use crate::damage::is_damage;
 use crate::error::Error;
 use crate::formats::{Opened, handler_of, open};
 pub use crate::options::{Edit, PathOptions as Options};
@@ -58,8 +60,8 @@ pub(crate) fn account_for(
 ) -> Result<Rewritten, Error> {
     let before = &opened.findings;
     let after = new.check();
-    let is_new = |finding: &&Finding| is_new(finding, before, &after);
-    let mut caused = after.iter().filter(is_new);
+    let is_caused = |finding: &Finding| is_new(finding, before, &after);
+    let mut caused = after.iter().filter(|finding| is_caused(finding));
     if let Some(error) = caused.find(|finding| finding.rule.severity == Severity::Error) {
         return Err(Error::WouldBreak(Box::new(error.clone())));
     }
@@ -68,9 +70,10 @@ pub(crate) fn account_for(
     }
 
     let mut account = Account::default();
-    let handler = opened.handler;
-    account.compare(&handler.own_sections(old), &handler.own_sections(&new));
+    account.compare(&sections(opened, old)?, &sections(opened, &new)?);
     if !account.changes_a_value() {
+        // The old bytes stand, so that the save is not rewritten for its layout alone. The new ones
+        // go first, so that no third copy is held.
         drop(new);
         let contents = old.clone();
         return Ok(Rewritten { contents, account });
@@ -78,28 +81,36 @@ pub(crate) fn account_for(
     account.enter_doubts(old, Some(&new));
     account.enter_mended(before, &after);
     account.enter_warnings(&after);
-    account.warnings.retain(|warning| is_new(&warning));
+    account.warnings.retain(is_caused);
     Ok(Rewritten {
         contents: new,
         account,
     })
 }
 
+/// A slot is compared as one tree, since encoding it again may move an unknown node to another lump.
+fn sections<'a>(opened: &Opened, contents: &'a Contents) -> Result<Vec<Section<'a>>, Error> {
+    if opened.handler.abilities().has_slots {
+        return Ok(opened.handler.own_sections(contents));
+    }
+    opened.handler.shared_sections(contents, None)
+}
+
 fn is_new(finding: &Finding, before: &Findings, after: &Findings) -> bool {
     // An edit moves bytes, so a finding is known by its field and not by its offset.
     let is_same = |old: &Finding| {
-        old.rule == finding.rule && old.field == finding.field && old.message == finding.message
+        let is_same_place = old.lump == finding.lump && old.field == finding.field;
+        old.rule == finding.rule && is_same_place && old.message == finding.message
     };
     // When a rule is past its cap, mending one finding brings another into the list.
     let has_not_fallen = after.total(finding.rule) >= before.total(finding.rule);
     has_not_fallen && !before.iter().any(is_same)
 }
 
-/// An error that is not about a value, and that the edit has made vanish without mending it.
+/// Damage that the edit has made vanish without mending it.
 fn hidden_damage<'f>(before: &'f Findings, after: &Findings) -> Option<&'f Finding> {
     before.iter().find(|finding| {
         let rule = finding.rule;
-        let is_damage = rule.severity == Severity::Error && rule.class != Class::Value;
-        is_damage && after.total(rule) < before.total(rule)
+        is_damage(rule) && after.total(rule) < before.total(rule)
     })
 }

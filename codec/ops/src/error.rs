@@ -1,9 +1,12 @@
 //! Why an operation was refused.
 
+use std::fmt::Display;
 use std::io;
 
 use savecheck_codec::Finding;
 use savecheck_codec::text::{BadText, printable};
+
+const RESTORE_A_BACKUP: &str = "restore a backup";
 
 /// Why an operation was refused. Text from a save is escaped in every message.
 #[derive(Debug, thiserror::Error)]
@@ -126,12 +129,22 @@ impl Error {
         Self::BadValue { expected, found }
     }
 
+    /// The refusal to read or set a string where the format holds something else.
+    pub(crate) fn no_string(path: &str) -> Self {
+        Self::DoesNotApply(format!("`{path}` holds no string"))
+    }
+
     /// A refusal with the rule's own advice, unless that is the repair which has just failed.
     pub(crate) fn beyond_repair(cause: &Finding) -> Self {
-        if cause.rule.advice.contains("savecheck repair") {
-            return Self::cannot_repair(cause, "restore a backup");
+        if cause.rule.advises_repair {
+            return Self::cannot_repair(cause, RESTORE_A_BACKUP);
         }
         Self::cannot_repair(cause, cause.rule.advice)
+    }
+
+    /// A refusal to repair, for a reason that leaves the user only a backup to turn to.
+    pub(crate) fn needs_backup(cause: &Finding, reason: impl Display) -> Self {
+        Self::cannot_repair(cause, format_args!("{reason}; {RESTORE_A_BACKUP}"))
     }
 
     pub(crate) fn cannot_repair(cause: &Finding, reason: impl ToString) -> Self {

@@ -7,9 +7,10 @@ use savecheck_codec::text::{escape, unescape};
 use savecheck_codec::{Contents, Findings, NewValue, Value};
 
 use crate::account::{Account, Loss};
-use crate::datum::{Datum, try_each_field};
+use crate::datum::Datum;
 use crate::encode::write_json;
 use crate::error::Error;
+use crate::fields::try_each_field;
 use crate::options::{Edit, PathOptions, Style};
 use crate::typed::{Typed, guess_kind};
 
@@ -17,6 +18,11 @@ fn fields(contents: &Contents, visit: Visitor<'_>) {
     for part in contents.parts() {
         part.fields(visit);
     }
+}
+
+/// Whether a field is a value that the game reads, and not one that another with its key overrides.
+fn is_effective_value(field: &Field<'_>) -> bool {
+    field.role == Role::Data && field.twin == 0
 }
 
 /// A key as fields spell it, however its bytes were typed.
@@ -32,30 +38,24 @@ pub(crate) fn get(
 ) -> Result<(), Error> {
     let key = spelling(key)?;
     let mut is_found = false;
-    try_each_field(
-        |visit| fields(contents, visit),
-        |field| {
-            if field.role != Role::Data || field.path != key || field.twin != 0 {
-                return Ok(());
-            }
-            is_found = true;
-            match (options.string, field.string) {
-                (true, Some(string)) => writeln!(out, "{}", escape(string))?,
-                (true, None) => return Err(no_string(&key)),
-                (false, _) => writeln!(out, "{}", Datum::of(field))?,
-            }
-            Ok(())
-        },
-    )?;
+    each_needed_field(contents, &mut |field| {
+        if !is_effective_value(field) || field.path != key {
+            return Ok(());
+        }
+        is_found = true;
+        if options.string {
+            let string = field.string.ok_or_else(|| Error::no_string(&key))?;
+            writeln!(out, "{}", escape(string))?;
+        } else {
+            writeln!(out, "{}", Datum::of(field))?;
+        }
+        Ok(())
+    })?;
     if is_found {
         Ok(())
     } else {
         Err(absent(contents, &key))
     }
-}
-
-fn no_string(key: &str) -> Error {
-    Error::DoesNotApply(format!("`{key}` holds no string"))
 }
 
 pub(crate) fn absent(contents: &Contents, key: &str) -> Error {
@@ -70,13 +70,16 @@ pub(crate) fn similar_keys(contents: &Contents, key: &str) -> Vec<String> {
     const MOST_SUGGESTIONS: usize = 3;
     /// Past this, nobody has typed the key, and comparing it with each would be slow.
     const LONGEST_KEY: usize = 100;
+    /// A slip is one letter that is added, dropped, changed or swapped with the next.
+    const MOST_SLIPS: usize = 3;
+    const LETTERS_PER_SLIP: usize = 4;
     let wanted = key.to_lowercase();
-    let most_slips = (wanted.len() / 4).clamp(1, 3);
+    let most_slips = (wanted.len() / LETTERS_PER_SLIP).clamp(1, MOST_SLIPS);
     let mut nearest: Vec<(usize, String)> = Vec::new();
     fields(contents, &mut |field| {
         let is_in_reach =
             key.len() <= LONGEST_KEY && field.path.len().abs_diff(key.len()) <= most_slips;
-        if field.role != Role::Data || field.twin != 0 || !is_in_reach {
+        if !is_effective_value(field) || !is_in_reach {
             return;
         }
         let slips = strsim::osa_distance(&field.path.to_lowercase(), &wanted);
@@ -99,7 +102,7 @@ pub(crate) fn edit(
     for edit in edits {
         let key = spelling(edit.path)?;
         if options.string {
-            return Err(no_string(&key));
+            return Err(Error::no_string(&key));
         }
         let mut is_found = false;
         let mut assembler = contents.format.assembler(None);
@@ -132,13 +135,13 @@ fn each_needed_field(
     contents: &Contents,
     step: &mut dyn FnMut(&Field<'_>) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    try_each_field(
-        |visit| fields(contents, visit),
-        |field| match field.role {
+    for part in contents.parts() {
+        try_each_field(part, |field| match field.role {
             Role::Data | Role::Encoding => step(field),
             Role::Derived | Role::Unparsed => Ok(()),
-        },
-    )
+        })?;
+    }
+    Ok(())
 }
 
 /// Builds the file again from the fields that its parser could read.
@@ -153,26 +156,38 @@ pub(crate) fn repair(
         values += usize::from(field.role == Role::Data);
         Ok(assembler.push(field)?)
     })?;
-    if let Some(cause) = findings.first_error().filter(|_| values == 0) {
-        let reason = "no entry is whole and beyond doubt; restore a backup";
-        return Err(Error::cannot_repair(cause, reason));
+    if values == 0
+        && let Some(cause) = findings.first_error()
+    {
+        let reason = "no entry is whole and beyond doubt";
+        return Err(Error::needs_backup(cause, reason));
     }
 
     // Nothing says how many entries a flat file had, so damage at its end may have cost any number.
-    let len = contents.bytes(None).len();
-    let mut last_unparsed = None;
-    fields(contents, &mut |field| {
-        last_unparsed = (field.role == Role::Unparsed).then_some(field.span.offset);
-    });
-    let is_unreadable = |rule: &savecheck_codec::Rule| rule.class.hides_a_part();
-    let reaches_the_end = findings
-        .iter()
-        .any(|finding| is_unreadable(finding.rule) && finding.span.range().end == len);
-    let may_reach_it = findings.omitted().any(|(rule, _)| is_unreadable(rule));
-    if let Some(offset) = last_unparsed.filter(|_| reaches_the_end || may_reach_it) {
+    if let Some(offset) = unreadable_end(contents, findings) {
         account.gone.push(|| Loss::Rest(offset));
     }
     Ok(Contents::new(contents.format, assembler.finish()?))
+}
+
+/// Where the file's last field starts, if damage has left that field unparsed.
+fn unreadable_end(contents: &Contents, findings: &Findings) -> Option<usize> {
+    let len = contents.bytes(None).len();
+    let reaches_the_end = findings
+        .iter()
+        .any(|finding| finding.rule.class.hides_a_part() && finding.span.range().end == len);
+    // A finding that is only counted has no span, so it could be anywhere.
+    let may_reach_it = findings
+        .omitted()
+        .any(|(rule, _)| rule.class.hides_a_part());
+    if !reaches_the_end && !may_reach_it {
+        return None;
+    }
+    let mut start = None;
+    fields(contents, &mut |field| {
+        start = (field.role == Role::Unparsed).then_some(field.span.offset);
+    });
+    start
 }
 
 /// Lists the values.

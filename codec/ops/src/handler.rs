@@ -23,6 +23,8 @@ pub(crate) struct Abilities {
     pub(crate) has_slots: bool,
     /// It records its game: the version, the fingerprints, the names of globals and map state.
     pub(crate) records_game: bool,
+    /// A manifest vouches for its files, and a repair can write a new one.
+    pub(crate) has_manifest: bool,
 }
 
 /// The state of one OHRRPGCE game.
@@ -61,8 +63,9 @@ pub(crate) struct Mend {
 }
 
 impl Mend {
-    /// For a save whose nodes had lost their names, and nothing else.
-    pub(crate) fn of_nameless(contents: Contents) -> Self {
+    /// For a save whose nodes had lost their names, and nothing else. Without names its values had
+    /// no paths, so the repaired save stands in for it in the comparison.
+    pub(crate) fn of_restored_names(contents: Contents) -> Self {
         Self {
             as_read: Some(contents.clone()),
             contents,

@@ -43,9 +43,11 @@ mod tree;
 // What all of those are built on.
 pub mod account;
 mod compare;
+mod damage;
 mod datum;
 mod encode;
 mod error;
+mod fields;
 mod options;
 mod paths;
 mod typed;

@@ -8,6 +8,10 @@ use savecheck_codec::field::Field;
 /// A path up to this many bytes is always given whole.
 pub(crate) const LONG_PATH: usize = 200;
 
+/// How many bytes a path that is cut keeps of its start, and of its end, which tells more.
+const KEPT_START: usize = 40;
+const KEPT_END: usize = 66;
+
 /// How many bytes of longer paths one listing may hold. Real saves use a fraction of it.
 const ALLOWANCE: usize = 1 << 20;
 
@@ -45,8 +49,8 @@ impl PathPrinter {
             self.allowance = left;
             return path.into();
         }
-        let start = &path[..path.floor_char_boundary(LONG_PATH / 5)];
-        format!("{start}{}", tail(path, LONG_PATH / 3)).into()
+        let start = &path[..path.floor_char_boundary(KEPT_START)];
+        format!("{start}{}", tail(path, KEPT_END)).into()
     }
 }
 

@@ -1,8 +1,9 @@
 //! Makes a sound save from a damaged one, and says what that has taken.
 
-use savecheck_codec::{Class, Contents, Finding, Findings, Severity};
+use savecheck_codec::{Class, Contents, Finding, Findings};
 
 use crate::account::{Account, Rewritten};
+use crate::damage::is_damage;
 use crate::error::Error;
 use crate::formats::handler_of;
 pub use crate::options::RepairOptions as Options;
@@ -13,14 +14,13 @@ pub use crate::options::RepairOptions as Options;
 /// [`Error::CannotRepair`] if the damage leaves more than one answer, or none.
 pub fn repair(contents: &Contents, options: Options) -> Result<Rewritten, Error> {
     let handler = handler_of(contents.format);
-    if options.new_manifest && !handler.abilities().records_game {
+    if options.new_manifest && !handler.abilities().has_manifest {
         return Err(Error::DoesNotApply("only a slot has a manifest".into()));
     }
     let before = contents.check();
     // Another kind of file has no mend, and its finding says what to do with it.
-    if let Some(cause) = before
-        .first_error()
-        .filter(|error| error.rule.class == Class::Foreign)
+    if let Some(cause) = before.first_error()
+        && cause.rule.class == Class::Foreign
     {
         return Err(Error::cannot_repair(cause, cause.rule.advice));
     }
@@ -55,14 +55,11 @@ pub fn repair(contents: &Contents, options: Options) -> Result<Rewritten, Error>
 
 /// The refusal of a save that would still have an error after its mend.
 fn refuse(before: &Findings, remaining: &Finding) -> Error {
-    let is_damage = |finding: &&Finding| {
-        finding.rule.severity == Severity::Error && finding.rule.class != Class::Value
-    };
-    match before.iter().find(is_damage) {
+    match before.iter().find(|finding| is_damage(finding.rule)) {
         // The advice for a wrong value is to edit it, which a damaged save does not allow.
         Some(cause) if cause.rule != remaining.rule => {
-            let reason = format_args!("the mend would leave {remaining}; restore a backup");
-            Error::cannot_repair(cause, reason)
+            let reason = format_args!("the mend would leave {remaining}");
+            Error::needs_backup(cause, reason)
         }
         _ => Error::beyond_repair(remaining),
     }

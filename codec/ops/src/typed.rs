@@ -69,6 +69,6 @@ pub(crate) fn guess_kind(old: Option<Value<'_>>, text: &str) -> Kind {
 pub(crate) fn require_text(kind: Option<Kind>, path: &str) -> Result<(), Error> {
     match kind {
         None | Some(Kind::Text | Kind::Any) => Ok(()),
-        Some(_) => Err(Error::DoesNotApply(format!("`{path}` holds no string"))),
+        Some(_) => Err(Error::no_string(path)),
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Builder<'a> {
     pub(super) tree: Tree,
     /// In the order of the nodes' ids.
     pub(super) origins: Vec<Origin>,
-    /// For each word of the slot, whether the tree says all that it does.
+    /// For each word of the slot, whether all that it holds has gone into the tree.
     pub(super) carried: Vec<bool>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Builder<'a> {
         self.tree.append(parent, name, key as i64)
     }
 
-    /// Notes that the tree says all that these words do.
+    /// Notes that all that these words hold has gone into the tree.
     pub(super) fn carry(&mut self, words: Range<usize>) {
         self.carried[words].fill(true);
     }

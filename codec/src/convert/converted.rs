@@ -83,7 +83,7 @@ fn convert(slot: LegacySlot<'_>) -> Result<Converted, Error> {
 /// Compares the slot with what the builder took of it.
 fn left_behind(slot: LegacySlot<'_>, builder: &Builder<'_>) -> Vec<&'static str> {
     // The builder may have been shown less than the whole slot.
-    let shown_words = builder.slot.bytes.len().div_ceil(2);
+    let shown_words = builder.slot.bytes.len().div_ceil(layout::WORD_BYTES);
     let is_lost = |word: usize| {
         let is_carried = word < shown_words && builder.carried[word];
         slot.word(word) != 0 && !is_carried

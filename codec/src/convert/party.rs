@@ -10,11 +10,12 @@ use crate::value::Value;
 
 /// In a battle menu: the line that opens the inventory.
 const ITEMS_LINE: i16 = -10;
+/// The elements, such as fire, that a legacy hero can be weak to, strong against, or absorb.
 const ELEMENTS: usize = 8;
 
-/// One party slot on its way.
+/// The party slot that is being converted.
 #[derive(Clone, Copy)]
-struct Hero {
+struct PartySlot {
     node: NodeId,
     index: usize,
     occupied: bool,
@@ -26,10 +27,10 @@ impl Builder<'_> {
         self.carry(HERO_LOCKS.words());
         for index in 0..PARTY_SLOTS {
             let node = self.keyed(party, "slot", index);
-            let hero = Hero {
+            let hero = PartySlot {
                 node,
                 index,
-                occupied: self.slot.word(HERO_ID.at(index)) > 0,
+                occupied: self.slot.has_hero(index),
             };
             if hero.occupied {
                 self.unbiased(node, "id", HERO_ID.at(index));
@@ -49,7 +50,7 @@ impl Builder<'_> {
         }
     }
 
-    fn stats(&mut self, hero: Hero) {
+    fn stats(&mut self, hero: PartySlot) {
         let base = HERO_STATS.at(hero.index);
         let stats = self.node(hero.node, "stats");
         for index in 0..CURRENT.count {
@@ -70,7 +71,7 @@ impl Builder<'_> {
         }
     }
 
-    fn sprites(&mut self, hero: Hero) {
+    fn sprites(&mut self, hero: PartySlot) {
         let stats = HERO_STATS.at(hero.index);
         let pictures = HERO_PICS.at(hero.index);
         let has_pictures = self.slot.word(PICS_MAGIC.word) == MAGIC;
@@ -92,7 +93,7 @@ impl Builder<'_> {
         }
     }
 
-    fn battle_menu(&mut self, hero: Hero) {
+    fn battle_menu(&mut self, hero: PartySlot) {
         let words = BATTLE_MENU.element(hero.index);
         if self.slot.is_zero(words.clone()) {
             return;
@@ -114,7 +115,7 @@ impl Builder<'_> {
         }
     }
 
-    fn spells(&mut self, hero: Hero) {
+    fn spells(&mut self, hero: PartySlot) {
         let lists = self.node(hero.node, "spell_lists");
         for index in 0..SPELL_LIST.count {
             let list = self.keyed(lists, "list", index);
@@ -137,7 +138,7 @@ impl Builder<'_> {
         }
     }
 
-    fn equipment(&mut self, hero: Hero) {
+    fn equipment(&mut self, hero: PartySlot) {
         let equipment = self.node(hero.node, "equipment");
         for index in 0..EQUIP.count {
             let word = EQUIPMENT.at(hero.index) + EQUIP.at(index);
@@ -150,7 +151,7 @@ impl Builder<'_> {
     }
 
     /// The first bits are three groups of one for each element, and three switches follow them.
-    fn hero_bits(&mut self, hero: Hero) {
+    fn hero_bits(&mut self, hero: PartySlot) {
         const GROUPS: [&str; 3] = ["weak", "strong", "absorb"];
         const SWITCHES: [&str; 3] = ["rename_on_add", "rename_on_status", "hide_empty_lists"];
         const FIRST_SWITCH: usize = GROUPS.len() * ELEMENTS;
@@ -175,7 +176,7 @@ impl Builder<'_> {
                 self.node(hero.node, name);
             }
         }
-        let mut nameless_bits = FIRST_SWITCH + SWITCHES.len()..16 * words.len();
+        let mut nameless_bits = FIRST_SWITCH + SWITCHES.len()..WORD_BITS * words.len();
         if !nameless_bits.any(is_set) {
             self.carry(words);
         }

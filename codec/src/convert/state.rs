@@ -29,7 +29,7 @@ pub(super) const BIT_SETS: [BitSet; 2] = [
     },
     BitSet {
         name: "onetime",
-        bytes: TAG_COUNT / 8..2 * TAGS.stride(),
+        bytes: TAG_COUNT / 8..WORD_BYTES * TAGS.stride(),
         count: MAX_BITS,
     },
 ];
@@ -147,10 +147,10 @@ impl Builder<'_> {
     fn bits(&mut self, root: NodeId, set: &BitSet) {
         let mut data = self.slot.bytes_of(TAGS.words())[set.bytes.clone()].to_vec();
         // The engine rounds down to whole words, and so loses tags 992 to 999. This rounds up.
-        data.resize(2 * set.count.div_ceil(16), 0);
+        data.resize(WORD_BYTES * set.count.div_ceil(WORD_BITS), 0);
         let node = self.node(root, set.name);
-        self.keyed(node, "count", set.count);
-        let first_word = TAGS.word + set.bytes.start / 2;
+        self.tree.append(node, "count", set.count as i64);
+        let first_word = TAGS.word + set.bytes.start / WORD_BYTES;
         self.derived(node, "data", first_word, &data[..]);
     }
 

@@ -55,11 +55,13 @@ impl Converted {
             }
             let (element, _) = Element::holding(slot.index, origin.word).ok_or(Error::NoRoom)?;
             match (element.block.shape, old, new) {
+                // Two nodes share these words, so `write_bit_sets` writes them.
                 (Shape::Bits(_), ..) => {}
                 (Shape::Word, Value::Int(old), Value::Int(new)) => {
                     // Some words hold an id + 1, and the new one gets the same bias.
                     let bias = i64::from(slot.word(origin.word)) - old;
-                    file.put(element, Value::Int(new + bias))?;
+                    let stored = new.checked_add(bias).ok_or(Error::NoRoom)?;
+                    file.put(element, Value::Int(stored))?;
                 }
                 _ => file.put(element, new)?,
             }
@@ -91,12 +93,8 @@ fn write_bit_sets(wanted: &Save, slot: LegacySlot<'_>, file: &mut LegacyFile) ->
     for set in BIT_SETS {
         let data = wanted.get(&format!("{}/data", set.name))?;
         let data = data.and_then(Value::bytes).unwrap_or_default();
-        for (stored, &byte) in new
-            .iter_mut()
-            .skip(set.bytes.start)
-            .take(set.bytes.len())
-            .zip(data)
-        {
+        let share = new.iter_mut().skip(set.bytes.start).take(set.bytes.len());
+        for (stored, &byte) in share.zip(data) {
             *stored = byte;
         }
     }
@@ -113,8 +111,8 @@ fn normalised(mut save: Save) -> Result<Save, Error> {
     let all = GlobalId(0)..=GlobalId(LAST_GLOBAL as i32);
     save.export_globals(all, save.globals())?;
     // The slot says once what the tree says twice: which map the NPCs are on.
-    let maps = save.root().entries("maps/map").next();
-    if let Some(map) = maps.map(|map| map.node.id()) {
+    let entry = save.root().entries("maps/map").next();
+    if let Some(map) = entry.map(|map| map.node.id()) {
         let current_map = save.location().map;
         save.tree.set_value(map, current_map.0);
     }

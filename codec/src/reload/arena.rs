@@ -40,7 +40,7 @@ mod holds {
 pub(super) struct Record {
     payload: u64,
     /// The name's number, above the bits that say what the payload holds.
-    tag: u32,
+    name_and_holds: u32,
     pub(super) parent: NodeId,
     pub(super) last_child: NodeId,
     /// The next sibling; for the last, the first.
@@ -57,11 +57,12 @@ impl Record {
 
     #[inline]
     pub(super) fn name(&self) -> u32 {
-        self.tag >> holds::BITS
+        self.name_and_holds >> holds::BITS
     }
 
     pub(super) fn set_name(&mut self, name: u32) {
-        self.tag = name << holds::BITS | self.tag & holds::MASK;
+        let holds = self.name_and_holds & holds::MASK;
+        self.name_and_holds = (name << holds::BITS) | holds;
     }
 }
 
@@ -121,7 +122,7 @@ impl Arena {
         let (holds, payload) = self.store(value);
         self.pages[self.len / PAGE].push(Record {
             payload,
-            tag: name << holds::BITS | holds,
+            name_and_holds: name << holds::BITS | holds,
             parent,
             last_child: NodeId::NONE,
             next: id,
@@ -132,7 +133,7 @@ impl Arena {
 
     #[inline]
     pub(super) fn value(&self, record: &Record) -> Value<'_> {
-        match record.tag & holds::MASK {
+        match record.name_and_holds & holds::MASK {
             holds::NOTHING => Value::Null,
             holds::INT => Value::Int(record.payload as i64),
             holds::FLOAT => Value::Float(f64::from_bits(record.payload)),
@@ -144,7 +145,7 @@ impl Arena {
         let (holds, payload) = self.store(value);
         let record = &mut self[id];
         record.payload = payload;
-        record.tag = record.tag & !holds::MASK | holds;
+        record.name_and_holds = (record.name_and_holds & !holds::MASK) | holds;
     }
 
     /// What the value's payload holds, and the payload.

@@ -82,6 +82,7 @@ impl Assembler for TreeAssembler {
 
     fn finish(self: Box<Self>) -> Result<Vec<u8>, Error> {
         let tree = self.tree.ok_or_else(no_root)?;
-        tree.renamed(self.names.iter().map(Vec::as_slice)).encode()
+        tree.with_name_table(self.names.iter().map(Vec::as_slice))
+            .encode()
     }
 }

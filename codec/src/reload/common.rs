@@ -43,7 +43,7 @@ pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> b
     }
 }
 
-/// The node being read. In its methods, `value` is the value's offset in `window`.
+/// The node being read. In its methods, `value_at` is the value's offset in `window`.
 #[derive(Clone, Copy)]
 struct Common<'a> {
     bytes: &'a [u8],
@@ -54,60 +54,67 @@ struct Common<'a> {
 impl Common<'_> {
     /// Tries the kinds in the order of how often saves have them.
     #[inline(always)]
-    fn with_name(self, name: u16, value: usize, sink: &mut impl Sink) -> bool {
-        let kind = self.window[value - 1];
+    fn with_name(self, name: u16, value_at: usize, sink: &mut impl Sink) -> bool {
+        let kind = self.window[value_at - 1];
         if kind == kind::I8 {
-            self.with_kind(name, value, kind::I8, size_of::<i8>(), sink)
+            self.with_kind(name, value_at, kind::I8, size_of::<i8>(), sink)
         } else if kind == kind::NULL {
-            self.with_kind(name, value, kind::NULL, 0, sink)
+            self.with_kind(name, value_at, kind::NULL, 0, sink)
         } else if kind == kind::BYTES {
-            self.with_string(name, value, sink)
+            self.with_string(name, value_at, sink)
         } else if kind == kind::I16 {
-            self.is_shortest(kind::I16, value)
-                && self.with_kind(name, value, kind::I16, size_of::<i16>(), sink)
+            self.is_shortest(kind::I16, value_at)
+                && self.with_kind(name, value_at, kind::I16, size_of::<i16>(), sink)
         } else {
             // No integer has an unknown kind as its shortest. `min` spares a bounds check.
             let width = head::width(kind).min(size_of::<i64>());
-            (kind == kind::FLOAT || self.is_shortest(kind, value))
-                && self.with_kind(name, value, kind, width, sink)
+            (kind == kind::FLOAT || self.is_shortest(kind, value_at))
+                && self.with_kind(name, value_at, kind, width, sink)
         }
     }
 
     #[inline(always)]
-    fn is_shortest(self, kind: u8, value: usize) -> bool {
-        head::int_kind(head::int(self.window, kind, value)) == kind
+    fn is_shortest(self, kind: u8, value_at: usize) -> bool {
+        head::int_kind(head::int(self.window, kind, value_at)) == kind
     }
 
     #[inline(always)]
-    fn with_string(self, name: u16, value: usize, sink: &mut impl Sink) -> bool {
-        let length = self.window[value];
+    fn with_string(self, name: u16, value_at: usize, sink: &mut impl Sink) -> bool {
+        let length = self.window[value_at];
         if length >= ONE_BYTE_END {
             return false;
         }
         let width = 1 + usize::from(length);
-        let Some(&children) = self.bytes.get(self.start + value + width) else {
+        let Some(&children) = self.bytes.get(self.start + value_at + width) else {
             return false;
         };
-        self.finish(name, value, kind::BYTES, width, children, sink)
+        self.finish(name, value_at, kind::BYTES, width, children, sink)
     }
 
     #[inline(always)]
     fn with_kind(
         self,
         name: u16,
-        value: usize,
+        value_at: usize,
         kind: u8,
         width: usize,
         sink: &mut impl Sink,
     ) -> bool {
-        self.finish(name, value, kind, width, self.window[value + width], sink)
+        self.finish(
+            name,
+            value_at,
+            kind,
+            width,
+            self.window[value_at + width],
+            sink,
+        )
     }
 
     #[inline(always)]
     fn finish(
         self,
         name: u16,
-        value: usize,
+        value_at: usize,
         kind: u8,
         width: usize,
         children: u8,
@@ -115,17 +122,17 @@ impl Common<'_> {
     ) -> bool {
         let window = self.window;
         let size = u32::from_le_bytes([window[0], window[1], window[2], window[3]]);
-        let value = self.start + value;
-        let count = value + width;
+        let value_at = self.start + value_at;
+        let count_at = value_at + width;
         children < ONE_BYTE_END
             && sink.take(Head {
                 size,
                 name,
                 kind,
-                value,
+                value_at,
                 children: children.into(),
-                count,
-                body: count + 1,
+                count_at,
+                children_at: count_at + 1,
             })
     }
 }

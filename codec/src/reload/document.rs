@@ -17,18 +17,18 @@ pub(crate) struct Cell {
     pub(crate) name: u16,
     pub(crate) kind: u8,
     /// How far the value is from `start`.
-    value: u8,
+    value_offset: u8,
 }
 
 impl Cell {
     #[inline(always)]
-    pub(super) fn new(start: usize, name: u16, kind: u8, value: usize, after: u32) -> Self {
+    pub(super) fn new(start: usize, name: u16, kind: u8, value_at: usize, after: u32) -> Self {
         Self {
             start: start as u32,
             after,
             name,
             kind,
-            value: (value - start) as u8,
+            value_offset: (value_at - start) as u8,
         }
     }
 
@@ -39,7 +39,7 @@ impl Cell {
 
     #[inline(always)]
     fn value_at(self) -> usize {
-        self.start as usize + usize::from(self.value)
+        self.start as usize + usize::from(self.value_offset)
     }
 
     /// The indices of the children of the cell at `parent`.
@@ -67,7 +67,9 @@ pub struct Document<'a> {
     pub(super) nodes_end: usize,
     /// The bytes of the name table that were read.
     pub(super) table: Range<usize>,
+    /// Whether every node was read.
     pub(super) nodes_whole: bool,
+    /// Whether the table was read to its end, and has a usable name for every node.
     pub(crate) names_whole: bool,
 }
 
@@ -149,7 +151,8 @@ impl<'a> Document<'a> {
             Cell::children(&self.cells, index).count()
         };
         match cell.kind {
-            // These two have no shorter form to look for.
+            // These two have no shorter form to look for. For a null the byte is that of the count,
+            // and the encoder ignores it.
             kind @ (kind::NULL | kind::I8) => Flat {
                 name,
                 kind,

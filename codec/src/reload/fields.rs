@@ -71,7 +71,7 @@ impl<G: Guide> Walk<'_, G> {
         let mut name = 0..0;
         if let Some(parent) = self.ancestors.last() {
             guide = parent.guide.child(NodeView::name(node));
-            is_used = parent.is_used && occurrence.counts(guide);
+            is_used = parent.is_used && occurrence.is_used(guide);
             self.path.truncate(parent.path_len);
             name = push_step(&mut self.path, node, guide, occurrence.shown(guide));
         }
@@ -85,7 +85,7 @@ impl<G: Guide> Walk<'_, G> {
             kind: kind_without_schema(node.value(), has_children),
             ..Field::new(Role::Data, &self.path, node.value(), node.span().range())
         };
-        if !occurrence.counts(guide) {
+        if !occurrence.is_used(guide) {
             field.twin = occurrence.nth;
         }
         guide.describe(&mut field, is_used);

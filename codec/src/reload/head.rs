@@ -12,7 +12,7 @@ pub(super) const SIZE_LEN: usize = 4;
 pub(super) const SMALLEST_NODE: usize = SIZE_LEN + 3;
 
 /// The room that a stack of open nodes starts with. Few saves are deeper.
-pub(super) const USUAL_DEPTH: usize = 16;
+pub(crate) const USUAL_DEPTH: usize = 16;
 
 /// The type codes.
 pub(crate) mod kind {
@@ -36,13 +36,13 @@ pub(super) struct Head {
     pub(super) name: u16,
     pub(super) kind: u8,
     /// Where the value starts, or for a string its length.
-    pub(super) value: usize,
-    /// A count that is negative, or more than a file can hold, stays so.
+    pub(super) value_at: usize,
+    /// The count of children, clamped to 32 bits in a way that leaves an impossible one impossible.
     pub(super) children: i32,
     /// Where the count of children starts.
-    pub(super) count: usize,
+    pub(super) count_at: usize,
     /// Where the first child starts.
-    pub(super) body: usize,
+    pub(super) children_at: usize,
 }
 
 /// Why a node's own bytes cannot be read.
@@ -71,35 +71,35 @@ pub(super) fn read(
     let size = u32::from_le_bytes(array(bytes, start).ok_or(Fault::EndOfInput)?);
     let (name, kind_at) = read_vli(start + SIZE_LEN)?;
     let kind = *bytes.get(kind_at).ok_or(Fault::EndOfInput)?;
-    let value = kind_at + 1;
-    let count = if kind <= kind::I16 {
+    let value_at = kind_at + 1;
+    let count_at = if kind <= kind::I16 {
         // The first three codes are also their widths.
-        value + usize::from(kind)
+        value_at + usize::from(kind)
     } else if kind == kind::BYTES {
-        let (length, text) = read_vli(value)?;
+        let (length, text_at) = read_vli(value_at)?;
         match usize::try_from(length) {
-            Ok(length) if length <= bytes.len() - text => text + length,
-            _ => return Err(Fault::StringLength(length, value..text)),
+            Ok(length) if length <= bytes.len() - text_at => text_at + length,
+            _ => return Err(Fault::StringLength(length, value_at..text_at)),
         }
     } else if kind < kind::BYTES {
-        value + width(kind)
+        value_at + width(kind)
     } else {
         return Err(Fault::Type(kind_at));
     };
-    let (children, body) = read_vli(count)?;
+    let (children, children_at) = read_vli(count_at)?;
     let is_wide_int = (kind::I16..=kind::I64).contains(&kind);
-    if is_wide_int && int_kind(int(bytes, kind, value)) != kind {
-        padded(kind_at..count);
+    if is_wide_int && int_kind(int(bytes, kind, value_at)) != kind {
+        padded(kind_at..count_at);
     }
     let children = children.clamp(-1, MAX_SAVE_BYTES as i64) as i32;
     Ok(Head {
         size,
         name: name_index(name),
         kind,
-        value,
+        value_at,
         children,
-        count,
-        body,
+        count_at,
+        children_at,
     })
 }
 

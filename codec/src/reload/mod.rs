@@ -53,7 +53,7 @@ pub(crate) use assemble::TreeAssembler;
 pub(crate) use check::decode_checked;
 pub(crate) use document::Cell;
 pub(crate) use fields::fields;
-pub(crate) use head::kind;
+pub(crate) use head::{USUAL_DEPTH, kind};
 pub(crate) use name_set::{NameSet, Renumbering};
 pub(crate) use paths::{Guide, name_fields, step_to};
 pub(crate) use read::root_name;

@@ -2,7 +2,8 @@
 //!
 //! A node gives its extent twice, as a size and as a count of children. The first reading trusts
 //! the sizes, which lets it step over a damaged node. If that finds fault, a second trusts the
-//! counts, and is believed if it arrives exactly at the name table: then only sizes were wrong.
+//! counts, and is believed if it arrives exactly at the name table or at the end of the root's
+//! size: then only sizes were wrong.
 
 use super::common::{Sink, read_common};
 use super::document::Cell;
@@ -23,7 +24,8 @@ struct Open {
     awaited: i32,
 }
 
-/// In `Open::awaited`: a child was damaged, so the count cannot be judged.
+/// In `Open::awaited`: a child was damaged, so the count cannot be judged. Each later child still
+/// takes 1 off, so any value from this one down means the same, and there is room for that.
 const UNCOUNTED: i32 = i32::MIN / 2;
 
 /// Reads the nodes of a file whose header says that the name table is at `table`.
@@ -35,8 +37,10 @@ pub(super) fn read(bytes: &[u8], table: usize) -> Tape {
     let end_by_size = by_size.end;
     // Reading again costs less than holding two tapes.
     drop(by_size);
+    // The table's offset may be wrong too, so to end where the sizes did is as good a sign.
+    let is_credible = |tape: &Tape| tape.end == Some(table) || tape.end == end_by_size;
     read_by_count(bytes)
-        .filter(|tape| tape.end == Some(table) || tape.end == end_by_size)
+        .filter(is_credible)
         .unwrap_or_else(|| read_by_size(bytes, table))
 }
 
@@ -66,13 +70,13 @@ impl Cursor {
     ) -> Result<(), Refusal> {
         let end = end_of(self.at, head.size);
         let index = cells.len() as u32;
-        let cell = Cell::new(self.at, head.name, head.kind, head.value, index + 1);
+        let cell = Cell::new(self.at, head.name, head.kind, head.value_at, index + 1);
         if end > self.parent.end as usize {
             return Err(Refusal::Misfit);
         }
-        if head.children == 0 && head.body == end {
+        if head.children == 0 && head.children_at == end {
             self.parent.awaited -= 1;
-        } else if head.body > end {
+        } else if head.children_at > end {
             return Err(Refusal::Misfit);
         } else if ancestors.len() + 1 == MAX_DEPTH {
             return Err(Refusal::TooDeep);
@@ -89,7 +93,7 @@ impl Cursor {
         }
         cells.push(cell);
         self.highest_name = self.highest_name.max(head.name);
-        self.at = head.body;
+        self.at = head.children_at;
         Ok(())
     }
 
@@ -155,7 +159,8 @@ fn read_by_size(bytes: &[u8], table: usize) -> Tape {
                 tape.end = (at <= bytes.len()).then_some(at);
                 break;
             };
-            if closed.awaited != 0 && closed.awaited > UNCOUNTED {
+            let is_counted = closed.awaited > UNCOUNTED;
+            if is_counted && closed.awaited != 0 {
                 tape.report_count(bytes, closed.cell);
             }
             continue;
@@ -223,10 +228,10 @@ fn read_by_count(bytes: &[u8]) -> Option<Tape> {
             end: u32::try_from(end_of(at, head.size)).unwrap_or(0),
             awaited: head.children,
         });
-        let cell = Cell::new(at, head.name, head.kind, head.value, 0);
+        let cell = Cell::new(at, head.name, head.kind, head.value_at, 0);
         tape.cells.push(cell);
         tape.highest_name = tape.highest_name.max(head.name);
-        at = head.body;
+        at = head.children_at;
         while let Some(closed) = open.pop_if(|node| node.awaited == 0) {
             tape.close(closed.cell);
             if closed.end as usize != at {

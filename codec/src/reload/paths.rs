@@ -52,7 +52,7 @@ pub(super) struct Occurrence {
 
 impl Occurrence {
     /// Whether this is the one that the engine uses.
-    pub(super) fn counts(self, guide: impl Guide) -> bool {
+    pub(super) fn is_used(self, guide: impl Guide) -> bool {
         if guide.last_counts() {
             self.is_last
         } else {
@@ -62,7 +62,7 @@ impl Occurrence {
 
     /// The `#n` of its step. Only a first node that the bare name leads to goes without one.
     pub(super) fn shown(self, guide: impl Guide) -> Option<usize> {
-        let is_bare = self.nth == 1 && self.counts(guide);
+        let is_bare = self.nth == 1 && self.is_used(guide);
         (!is_bare).then_some(self.nth)
     }
 }

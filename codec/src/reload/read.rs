@@ -69,17 +69,18 @@ fn parse(bytes: &[u8]) -> Decoded<Document<'_>> {
 fn parse_body(bytes: &[u8], offset: usize) -> Decoded<Document<'_>> {
     let nodes = nodes::read(bytes, offset);
     let mut findings = nodes.findings;
-    let last_node = match nodes.cells.last() {
+    let last_name_at = match nodes.cells.last() {
         Some(cell) => cell.name_at(),
         None => HEADER_LEN,
     };
     let mut table = match nodes.end {
         Some(root_end) => find_table(bytes, offset, root_end, &mut findings),
-        None if (last_node..bytes.len()).contains(&offset) => Table::read(bytes, offset),
+        None if (last_name_at..bytes.len()).contains(&offset) => Table::read(bytes, offset),
         None => Table::absent(bytes.len()),
     };
     // After damaged nodes, a table that makes no sense was probably looked for in the wrong place.
-    if findings.first_error().is_none() || table.is_sound() || nodes.whole {
+    let is_table_misplaced = findings.first_error().is_some() && !nodes.whole && !table.is_sound();
+    if !is_table_misplaced {
         findings.absorb(std::mem::take(&mut table.findings), None);
     }
     let mut document = Document {
@@ -122,6 +123,7 @@ fn find_table<'a>(
         findings.add(&rules::UNUSED_BYTES, root_end..offset, "", message);
         return Table::read(bytes, offset);
     }
+    // The offset is shown signed, as a node's size is.
     let message = format_args!("expected the offset {root_end}, found {}", offset as i32);
     findings.add(&rules::TABLE_OFFSET, TABLE_OFFSET, "", message);
     after_root

@@ -61,9 +61,11 @@ pub(crate) struct Rewriter {
     names: NameSet,
     /// From the source tree's table to `names`.
     numbers: Renumbering,
+    /// The bytes that the nodes take, as far as the first call has listed them.
     measured: usize,
     /// `None` while the file is being measured.
     out: Option<Output>,
+    /// This and `awaited` are the state of [`write::write_node`].
     open: Vec<Open>,
     awaited: usize,
 }

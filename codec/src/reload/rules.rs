@@ -17,11 +17,11 @@ crate::define_rules! {
          complaint, ignores the nodes that lost their names, and the next save has no party and no \
          items. A cut earlier in the file makes it crash or refuse.",
         "do not load it in the game; restore a backup, look for a `.tmp` file beside it, or try \
-         `savecheck repair`";
+         `savecheck repair`", repair;
     NODE_SIZE = "reload/node-size", Error, Layout, Stated, "reload.md#nodes",
         "a node's size does not match its contents",
         "The engine refuses to load such a save, and its menus, which trust the size, show wrong data.",
-        "`savecheck repair` corrects a size when the rest of the node is sound";
+        "`savecheck repair` corrects a size when the rest of the node is sound", repair;
     BAD_TYPE = "reload/bad-type", Error, Unreadable, Stated, "reload.md#nodes",
         "a node has an unknown type code",
         "The type says how long the value is, so the node cannot be read. The engine refuses the file.",
@@ -33,7 +33,7 @@ crate::define_rules! {
     CHILD_COUNT = "reload/child-count", Error, Layout, Observed, "reload.md#nodes",
         "a node's count of children is wrong",
         "The engine refuses the file, or cuts the count to 32 bits and drops children in silence.",
-        "`savecheck repair` corrects a count when the children are sound";
+        "`savecheck repair` corrects a count when the children are sound", repair;
     NAME_INDEX = "reload/name-index", Error, Unreadable, Observed, "reload.md#name-table",
         "a node's name is not in the name table",
         "The engine gives the node an empty or a wrong name and goes on, so its data is lost.",
@@ -41,7 +41,7 @@ crate::define_rules! {
     TABLE_OFFSET = "reload/table-offset", Error, Layout, Observed, "reload.md#header",
         "the header points away from the name table",
         "The engine finds no names, or wrong ones, and loads a game with nothing in it.",
-        "`savecheck repair` corrects the offset when the table is sound";
+        "`savecheck repair` corrects the offset when the table is sound", repair;
     BAD_TABLE = "reload/bad-table", Error, Unreadable, Observed, "reload.md#name-table",
         "the name table is malformed",
         "A count, a length or a name in the table is impossible. The engine crashes, or ignores the \
@@ -56,15 +56,15 @@ crate::define_rules! {
         "there are bytes that belong to no node and no name",
         "The engine skips a gap before the name table and anything after it. Nothing is lost, but no \
          engine writes such bytes.",
-        "`savecheck repair` removes them";
+        "`savecheck repair` removes them", repair;
     PADDED_NUMBER = "reload/padded-number", Warning, Layout, Stated, "reload.md#nodes",
         "a number takes more bytes than it needs",
         "The engine reads it correctly, but always writes the shortest form. Another program wrote \
          this, or a byte has changed.",
-        "`savecheck repair` rewrites it in the shortest form";
+        "`savecheck repair` rewrites it in the shortest form", repair;
     DUPLICATE_NAME = "reload/duplicate-name", Warning, Layout, Stated, "reload.md#name-table",
         "a name is in the name table twice",
         "The engine often looks nodes up by the index of a name's first copy, so nodes that use the \
          second can be invisible to it.",
-        "`savecheck repair` merges the copies";
+        "`savecheck repair` merges the copies", repair;
 }

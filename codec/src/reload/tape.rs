@@ -135,10 +135,14 @@ impl Tape {
         let start = self.cells[cell as usize].start as usize;
         if let Ok(head) = head::read(bytes, start, |_| ()) {
             let actual = Cell::children(&self.cells, cell).count();
-            let found = vli::read(bytes, head.count).map_or(0, |(count, _)| count);
+            let found = vli::read(bytes, head.count_at).map_or(0, |(count, _)| count);
             let message = format_args!("expected the count {actual}, found {found}");
-            self.findings
-                .add(&rules::CHILD_COUNT, head.count..head.body, "", message);
+            self.findings.add(
+                &rules::CHILD_COUNT,
+                head.count_at..head.children_at,
+                "",
+                message,
+            );
         }
     }
 }
@@ -148,8 +152,8 @@ fn fault_of(bytes: &[u8], at: usize, is_size_credible: bool) -> Option<Fault> {
     match head::read(bytes, at, |_| ()) {
         // The string fits in the file but not in its node.
         Ok(head) if head.kind == kind::BYTES && is_size_credible => {
-            let (length, text) = vli::read(bytes, head.value)?;
-            Some(Fault::StringLength(length, head.value..text))
+            let (length, text) = vli::read(bytes, head.value_at)?;
+            Some(Fault::StringLength(length, head.value_at..text))
         }
         other => other.err(),
     }

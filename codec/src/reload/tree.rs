@@ -70,7 +70,7 @@ impl Tree {
 
     /// The same tree with a table that starts with `names`, and goes on with the other names in use
     /// in the order of their first use. No node is copied.
-    pub fn renamed<'a>(mut self, names: impl IntoIterator<Item = &'a [u8]>) -> Self {
+    pub fn with_name_table<'a>(mut self, names: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let mut table = NameSet::table(names);
         let mut numbers = Renumbering::new(self.names.len());
         for node in self.root().descendants() {

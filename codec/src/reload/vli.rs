@@ -13,6 +13,7 @@ pub(super) const FIRST_MASK: u8 = 0x3f;
 const LATER_BITS: usize = 7;
 /// A value below this is one byte, which is the value itself.
 pub(super) const ONE_BYTE_END: u8 = 0x40;
+/// Enough for 64 bits.
 const MAX_BYTES: usize = 10;
 
 /// The integer at `at` and where it ends, or `None` if the input ends first.
@@ -24,6 +25,7 @@ pub(super) fn read(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
     if first < ONE_BYTE_END {
         return Some((first.into(), at + 1));
     }
+    // A missing second byte is made to look unfinished, which leaves it to `read_long` to refuse.
     let second = *bytes.get(at + 1).unwrap_or(&MORE);
     if first & (MORE | NEGATIVE) == MORE && second < MORE {
         let value = i64::from(first & FIRST_MASK) | i64::from(second) << FIRST_BITS;

@@ -129,6 +129,7 @@ pub(super) fn write_node(
 fn write_head(out: &mut Output, node: &Flat<'_>) {
     let start = out.len();
     let window = out.window();
+    // The limit is a power of two, so one comparison holds both numbers to it.
     if node.kind <= kind::I8 && (node.name | node.children) < ONE_BYTE_END.into() {
         let word = small_node(node).to_le_bytes();
         window[..word.len()].copy_from_slice(&word);
@@ -163,6 +164,7 @@ fn small_node(node: &Flat<'_>) -> u64 {
     const VALUE_SHIFT: u64 = KIND_SHIFT + 8;
     // The kind is 0 for no value and 1 for a byte, so it is also the value's width.
     let width = u64::from(node.kind);
+    // Multiplying by the kind clears the byte of a node that has no value, with no branch.
     let value = u64::from(node.number as u8 * node.kind);
     let size = (SMALLEST_NODE - SIZE_LEN) as u64 + width;
     size | (node.name as u64) << NAME_SHIFT

@@ -245,6 +245,7 @@ impl<'a> HeroMut<'a> {
 
     /// Sets the weapon that the hero wields when no other is equipped.
     pub fn set_default_weapon(&mut self, item: ItemId) -> Result<&mut Self, Error> {
+        // Unlike equipment, this is stored as the id + 1.
         self.set("def_wep", i64::from(item) + 1)
     }
 

@@ -35,6 +35,7 @@ pub use format::FORMAT;
 pub use hero::{Equipped, Experience, Hero, HeroMut, Spell, Sprite, Stat, StatValues};
 pub use inventory::InventorySlot;
 pub use save::Save;
+pub(crate) use script::SCRIPT_TRIGGERS;
 pub(crate) use slices::check_extra;
 pub use state::{Direction, Location, PlayTime, Vehicle};
 pub use table::{CURRENT_VERSION, LAST_GLOBAL, SCHEMA};

@@ -1,6 +1,7 @@
 //! A save's tree: making, reading and writing it, and reaching any value by its path.
 
 use super::check::decode_checked;
+use super::script::SCRIPT_TRIGGERS;
 use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA};
 use crate::error::Error;
 use crate::id::HeroId;
@@ -39,7 +40,7 @@ impl Save {
             save.set(&format!("{set}/count"), MAX_BITS as i64)?;
             save.set(&format!("{set}/data"), &[0; MAX_BITS / 8])?;
         }
-        for script in ["gameover_script", "loadgame_script"] {
+        for script in SCRIPT_TRIGGERS {
             save.set(&format!("script/{script}/id"), 0)?;
         }
         save.set("inventory/size", LAST_INVENTORY_SLOT)?;
@@ -119,30 +120,43 @@ impl Save {
     /// As [`Schema::set`](crate::schema::Schema::set).
     pub fn set<'v>(&mut self, path: &str, value: impl Into<NewValue<'v>>) -> Result<(), Error> {
         let path: Path = path.parse()?;
-        let filled_slot = self.empty_slot_of_id(&path)?;
+        let empty_slot = self.empty_slot_of_id(&path)?;
         SCHEMA.set(&mut self.tree, &path, value.into())?;
-        if let Some(slot) = filled_slot {
+        if let Some(slot) = empty_slot {
             self.clear_stale_hero(&slot)?;
         }
         Ok(())
     }
 
     /// Removes the node at a path with all that is in it, or clears a bit. Says whether it was there.
+    /// A bit always is, even one that was clear already.
     ///
     /// # Errors
     /// [`Error::Essential`] if a saved game needs the node, and those of
     /// [`Schema::remove`](crate::schema::Schema::remove).
     pub fn remove(&mut self, path: &str) -> Result<bool, Error> {
         let path: Path = path.parse()?;
-        if self.version().is_some()
-            && let Ok(Some(found)) = self.root().find(&path)
-            && let (Some(place), Some(parent)) = (found.place, found.node.parent())
-            && place.row().presence == Presence::Essential
-            && parent.children_named(place.row().name()).count() == 1
-        {
+        if self.is_essential(&path) {
             return Err(Error::Essential(path.to_string()));
         }
         SCHEMA.remove(&mut self.tree, &path)
+    }
+
+    /// Whether the save would be ruined without the node at a path.
+    fn is_essential(&self, path: &Path) -> bool {
+        // A save with no version holds only globals, and needs none of the sections.
+        if self.version().is_none() {
+            return false;
+        }
+        let Ok(Some(found)) = self.root().find(path) else {
+            return false;
+        };
+        let (Some(place), Some(parent)) = (found.place, found.node.parent()) else {
+            return false;
+        };
+        // Of a repeated node one can go, since another takes over.
+        let row = place.row();
+        row.presence == Presence::Essential && parent.children_named(row.name()).count() == 1
     }
 
     /// Adds the node at a path, unless it is there, with each child that the engine always writes.
@@ -201,6 +215,7 @@ impl Save {
     }
 }
 
+/// An empty party slot has no `id`, or one of -1.
 pub(super) fn holds_a_hero(slot: Resolved<TreeNode<'_>>) -> bool {
     slot.at("id").is_some_and(|id| id.int() >= 0)
 }

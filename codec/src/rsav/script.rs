@@ -13,6 +13,10 @@ use crate::reload::TreeNode;
 use crate::schema::FIRST_LOADED_BIT;
 use crate::text::{self, Text};
 
+/// The children of `script` that say which script runs when the game is lost, and when it is
+/// loaded.
+pub(crate) const SCRIPT_TRIGGERS: [&str; 2] = ["gameover_script", "loadgame_script"];
+
 /// In a string's `col`: the game's usual colour for text.
 const DEFAULT_COLOUR: i32 = -1;
 
@@ -172,14 +176,17 @@ impl Save {
 fn check_range(range: &RangeInclusive<GlobalId>) -> Result<(), Error> {
     let first = i64::from(*range.start());
     let last = i64::from(*range.end());
-    for (found, allowed) in [(first, 0..=LAST_GLOBAL), (last, first..=LAST_GLOBAL)] {
-        if !allowed.contains(&found) {
-            return Err(Error::OutOfRange {
-                path: "script/globals/global".into(),
-                range: allowed,
-                found,
-            });
-        }
+    check_global_id(first, 0..=LAST_GLOBAL)?;
+    check_global_id(last, first..=LAST_GLOBAL)
+}
+
+fn check_global_id(found: i64, allowed: RangeInclusive<i64>) -> Result<(), Error> {
+    if allowed.contains(&found) {
+        return Ok(());
     }
-    Ok(())
+    Err(Error::OutOfRange {
+        path: "script/globals/global".into(),
+        range: allowed,
+        found,
+    })
 }

@@ -14,6 +14,9 @@ use crate::rsav::{LAST_NPC, last_inventory_slot};
 use crate::rule::Rule;
 use crate::text::{escape, plural};
 
+/// How many of its first bytes a finding about a whole file points at.
+const SHOWN_BYTES: usize = 16;
+
 /// Applies every rule.
 pub fn check(bytes: &[u8]) -> Findings {
     if bytes.len() > MAX_SAVE_BYTES {
@@ -23,7 +26,7 @@ pub fn check(bytes: &[u8]) -> Findings {
         return findings;
     }
     let mut findings = Findings::default();
-    if !slots(bytes).any(|slot| is_ohrrpgces(slot, bytes.len())) {
+    if !slots(bytes).any(|slot| is_from_the_engine(slot, bytes.len())) {
         report_strange_file(bytes, &mut findings);
         return findings;
     }
@@ -32,7 +35,7 @@ pub fn check(bytes: &[u8]) -> Findings {
         SlotCheck { slot, findings }.run();
     }
     // A cut that is reported explains the length already.
-    if !bytes.len().is_multiple_of(2) && !slots(bytes).any(LegacySlot::is_cut) {
+    if !bytes.len().is_multiple_of(WORD_BYTES) && !slots(bytes).any(LegacySlot::is_cut) {
         let message = format_args!("expected whole words, found {} bytes", bytes.len());
         let last_byte = bytes.len() - 1..bytes.len();
         findings.add(&rules::ODD_LENGTH, last_byte, "", message);
@@ -53,9 +56,9 @@ pub fn check_slot(slot: LegacySlot<'_>) -> Findings {
 }
 
 /// Whether a slot shows any sign of having been written by OHRRPGCE.
-fn is_ohrrpgces(slot: LegacySlot<'_>, file_len: usize) -> bool {
+fn is_from_the_engine(slot: LegacySlot<'_>, file_len: usize) -> bool {
     let is_whole = slot.bytes.len() == SLOT_BYTES;
-    let is_cut_before_gold = slot.bytes.len() < 2 * GOLD.end();
+    let is_cut_before_gold = slot.bytes.len() < WORD_BYTES * GOLD.end();
     slot.has_gold()
         || match slot.kind() {
             SlotKind::Game => is_whole || is_cut_before_gold,
@@ -69,7 +72,8 @@ fn is_ohrrpgces(slot: LegacySlot<'_>, file_len: usize) -> bool {
 fn report_strange_file(bytes: &[u8], findings: &mut Findings) {
     if slots(bytes).any(|slot| slot.kind() != SlotKind::Nothing) {
         let message = "expected a slot that is empty or holds a game, found none";
-        findings.add(&rules::OTHER_GAME, 0..bytes.len().min(16), "", message);
+        let start_of_file = 0..bytes.len().min(SHOWN_BYTES);
+        findings.add(&rules::OTHER_GAME, start_of_file, "", message);
     } else if !bytes.is_empty() {
         let zeros = plural(bytes.len(), "zero byte");
         let message = format_args!("expected a save in some slot, found only {zeros}");
@@ -105,7 +109,7 @@ impl SlotCheck<'_> {
             let zeros = slot.bytes.iter().take_while(|&&byte| byte == 0).count();
             let found = plural(zeros, "zero byte");
             let message = format_args!("expected the start of a saved game, found {found}");
-            return self.report(&rules::ZEROED, 0..zeros / 2, message);
+            return self.report(&rules::ZEROED, 0..zeros / WORD_BYTES, message);
         }
         let found = if slot.has_gold() {
             "a deleted save"

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::layout::{self, Block, Shape};
+use super::layout::{self, Block, Shape, WORD_BITS};
 use crate::error::Error;
 use crate::path::{Path, Step};
 use crate::schema::Kind;
@@ -62,7 +62,7 @@ impl Element {
             let is_one_bit_set = block.count == 1 && matches!(block.shape, Shape::Bits(_));
             let mut bit = None;
             if is_one_bit_set && step.key.is_some() {
-                bit = Some(index(step, 16 * block.stride())?);
+                bit = Some(index(step, WORD_BITS * block.stride())?);
                 word += block.word;
             } else {
                 word += block.at(index(step, block.count)?);

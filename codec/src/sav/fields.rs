@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::element::{Element, RAW_WORD};
 use super::file::LegacyFile;
-use super::layout::{self, Block, Shape};
+use super::layout::{self, Block, Shape, WORD_BYTES};
 use super::read::{LegacySlot, slots};
 use crate::error::{Error, invalid};
 use crate::field::{Assembler, Field, FieldKind, Role, Visitor};
@@ -59,7 +59,7 @@ impl Walk<'_, '_> {
 
     fn element(&mut self, block: &'static Block, words: Range<usize>) {
         let bytes = self.slot.bytes_of(words.clone());
-        let is_whole = bytes.len() == 2 * words.len();
+        let is_whole = bytes.len() == WORD_BYTES * words.len();
         match block.shape {
             Shape::Word => self.emit_word(block, words.start),
             Shape::Record(parts) => {

@@ -1,9 +1,9 @@
 //! A legacy file that can be edited.
 
 use super::element::Element;
-use super::layout::{GLOBALS_LOW, SLOT_BYTES, SLOT_WORDS, Shape};
+use super::layout::{GLOBALS_LOW, SLOT_BYTES, SLOT_WORDS, Shape, WORD_BYTES};
 use super::read::{GlobalWords, LAST_GLOBAL, LegacySlot};
-use crate::error::{Error, invalid};
+use crate::error::Error;
 use crate::limits::MAX_SAVE_BYTES;
 use crate::path::Path;
 use crate::value::{NewValue, Value};
@@ -47,7 +47,7 @@ impl LegacyFile {
     pub fn get<'b>(&self, path: &Path, buffer: &'b mut Vec<u8>) -> Result<Value<'b>, Error> {
         let element = Element::at(path)?;
         let bytes = self.slot_bytes(element.slot);
-        if bytes.len() < 2 * element.words().end {
+        if bytes.len() < WORD_BYTES * element.words().end {
             return Err(Error::PastTheEnd(path.to_string()));
         }
         let slot = LegacySlot {
@@ -78,8 +78,8 @@ impl LegacyFile {
             bytes: &bytes,
         };
         // To fill a cut with zeros would make it look as if nothing had been lost.
-        let may_grow = !bytes.is_empty() && !slot.is_used() && self.len.is_multiple_of(2);
-        if bytes.len() < 2 * element.words().end && !may_grow {
+        let may_grow = !bytes.is_empty() && !slot.is_used() && self.len.is_multiple_of(WORD_BYTES);
+        if bytes.len() < WORD_BYTES * element.words().end && !may_grow {
             return Err(Error::PastTheEnd(path.to_string()));
         }
         match (element.bit, value) {
@@ -119,12 +119,13 @@ impl LegacyFile {
     /// Sets a word of a slot. The file grows to hold it.
     pub(crate) fn set_word(&mut self, slot: usize, word: usize, value: i16) -> Result<(), Error> {
         let slot_start = slot.saturating_mul(SLOT_BYTES);
-        self.grow(slot_start.saturating_add(2 * (word + 1)))?;
+        self.grow(slot_start.saturating_add(WORD_BYTES * (word + 1)))?;
         self.words[slot * SLOT_WORDS + word] = value;
         Ok(())
     }
 
-    /// Sets a global. If it is `narrow`, as an early save's are, its high half stays 0.
+    /// Sets a global. If the slot's are `narrow`, as an early save's are, its high half stays 0.
+    /// The globals that were added later always have both halves.
     pub(crate) fn set_global(
         &mut self,
         slot: usize,
@@ -149,12 +150,10 @@ impl LegacyFile {
             return Ok(());
         }
         if len > MAX_SAVE_BYTES {
-            return Err(invalid!(
-                "the save would pass the limit of {MAX_SAVE_BYTES} bytes"
-            ));
+            return Err(Error::past_size_limit());
         }
         self.len = len;
-        self.words.resize(len.div_ceil(2), 0);
+        self.words.resize(len.div_ceil(WORD_BYTES), 0);
         Ok(())
     }
 }

@@ -1,13 +1,13 @@
 //! Tells bytes that were added after the last slot from a slot.
 
-use super::layout::{GLOBALS_LOW, PAD_END, SLOT_BYTES};
+use super::layout::{GLOBALS_LOW, PAD_END, SLOT_BYTES, WORD_BYTES};
 use super::read::{LegacySlot, SlotKind, slots};
 
 impl LegacySlot<'_> {
     /// Whether the file ends earlier in the slot than any engine stops. The least that one writes
     /// is an export of globals.
     pub fn is_stub(self) -> bool {
-        self.bytes.len() < 2 * GLOBALS_LOW.word
+        self.bytes.len() < WORD_BYTES * GLOBALS_LOW.word
     }
 }
 

@@ -6,8 +6,12 @@ use Shape::{Bits, Number, Record, Text, Word};
 
 /// The 16-bit words in a slot.
 pub(crate) const SLOT_WORDS: usize = 30_000;
+/// The bytes in a word.
+pub(crate) const WORD_BYTES: usize = 2;
+/// The bits in a word.
+pub(crate) const WORD_BITS: usize = 16;
 /// The bytes in a slot.
-pub const SLOT_BYTES: usize = 2 * SLOT_WORDS;
+pub const SLOT_BYTES: usize = WORD_BYTES * SLOT_WORDS;
 /// The party slots in a save.
 pub(crate) const PARTY_SLOTS: usize = 41;
 /// In [`PICS_MAGIC`] and [`BITS_MAGIC`]: the block after it was written.

@@ -82,23 +82,24 @@ impl<'a> LegacySlot<'a> {
     /// The word at an offset from the slot's start.
     #[inline]
     pub(crate) fn word(self, at: usize) -> i16 {
-        match self.bytes.get(2 * at..2 * at + 2) {
+        let start = WORD_BYTES * at;
+        match self.bytes.get(start..start + WORD_BYTES) {
             Some(&[low, high]) => i16::from_le_bytes([low, high]),
             // A file of odd length ends in half a word.
-            _ => self.bytes.get(2 * at).map_or(0, |&low| low.into()),
+            _ => self.bytes.get(start).map_or(0, |&low| low.into()),
         }
     }
 
     /// The bytes of some words, as far as the file has them.
     pub(crate) fn bytes_of(self, words: Range<usize>) -> &'a [u8] {
-        let start = (2 * words.start).min(self.bytes.len());
-        let end = (2 * words.end).min(self.bytes.len());
+        let start = (WORD_BYTES * words.start).min(self.bytes.len());
+        let end = (WORD_BYTES * words.end).min(self.bytes.len());
         &self.bytes[start..end]
     }
 
     /// Where some words are in the file.
     pub(crate) fn span(self, words: Range<usize>) -> Span {
-        let start = (2 * words.start).min(self.bytes.len());
+        let start = (WORD_BYTES * words.start).min(self.bytes.len());
         Span {
             offset: self.index * SLOT_BYTES + start,
             len: self.bytes_of(words).len(),
@@ -107,7 +108,7 @@ impl<'a> LegacySlot<'a> {
 
     /// Bit `bit` of the bit field that starts at word `at`.
     pub(crate) fn bit(self, at: usize, bit: usize) -> bool {
-        crate::bits::is_set(self.bytes, 16 * at + bit)
+        crate::bits::is_set(self.bytes, WORD_BITS * at + bit)
     }
 
     /// The text in some words. As in the engine, a word outside 1 to 255 is skipped.
@@ -149,6 +150,8 @@ impl<'a> LegacySlot<'a> {
         self.is_used() && self.bytes.len() < SLOT_BYTES
     }
 
+    /// Whether the gold spells a number. With no magic number, that is the best sign of a real
+    /// save.
     pub(super) fn has_gold(self) -> bool {
         self.number(GOLD.words()).is_some()
     }
@@ -189,11 +192,17 @@ impl<'a> LegacySlot<'a> {
         }
     }
 
-    /// The occupied party slots.
-    pub(crate) fn party(self) -> impl Iterator<Item = usize> {
-        (0..PARTY_SLOTS).filter(move |&hero| self.word(HERO_ID.at(hero)) > 0)
+    /// Whether a party slot is occupied.
+    pub(crate) fn has_hero(self, party_slot: usize) -> bool {
+        self.word(HERO_ID.at(party_slot)) > 0
     }
 
+    /// The occupied party slots.
+    pub(crate) fn party(self) -> impl Iterator<Item = usize> {
+        (0..PARTY_SLOTS).filter(move |&hero| self.has_hero(hero))
+    }
+
+    /// Which inventory tables the slot says that it uses.
     pub(crate) fn marker(self) -> Marker {
         match [0, 1, 2].map(|index| self.word(INV_MODE.at(index))) {
             [1, 1, 1] => Marker::Early,

@@ -43,7 +43,7 @@ crate::define_rules! {
         "today's engine would lose items from this save",
         "Saves from before July 2006 keep their items in a table that today's engine mistakes for \
          unused. Saves from most of 2008 do so for slots 100 to 197.",
-        "`savecheck convert` and `savecheck repair` keep the items";
+        "`savecheck convert` and `savecheck repair` keep the items", repair;
     ITEM_BEYOND_SIZE = "sav/item-beyond-size", Warning, Value, Stated, "sav.md#the-inventory-marker",
         "an item is in a slot past the end of the inventory",
         "The engine leaves the item out of its next save.",
@@ -52,7 +52,7 @@ crate::define_rules! {
         "today's engine would misread a negative global",
         "Until November 2006 globals had 16 bits. Today's engine takes them as unsigned, so -1 \
          becomes 65535.",
-        "`savecheck convert` and `savecheck repair` keep the sign";
+        "`savecheck convert` and `savecheck repair` keep the sign", repair;
     VERSION_2 = "sav/version-2", Warning, Value, Observed, "sav.md#slots",
         "a slot is of version 2",
         "The engine's menus never offer it, and if made to load it, the engine takes leftover memory \

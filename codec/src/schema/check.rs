@@ -5,7 +5,7 @@ use super::rules;
 use super::skim::{Cursor, Tables, UNORDERED};
 use super::table::Schema;
 use crate::finding::Findings;
-use crate::reload::Document;
+use crate::reload::{Document, USUAL_DEPTH};
 use crate::text::excerpt;
 
 /// In a set of lumps: all of them.
@@ -42,7 +42,7 @@ pub(crate) fn check(
 fn walk(document: &Document<'_>, schema: &'static Schema, lumps: u32, examiner: &mut Examiner<'_>) {
     let tables = Tables::new(document, schema);
     let mut cursor = Cursor::start(&tables, lumps);
-    let mut ancestors = Vec::with_capacity(16);
+    let mut ancestors = Vec::with_capacity(USUAL_DEPTH);
     loop {
         cursor.skim(&tables, &mut ancestors);
         let Cursor { index, parent } = cursor;

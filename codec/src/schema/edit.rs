@@ -60,6 +60,7 @@ impl Schema {
     }
 
     /// Removes the node at a path with all that is in it, or clears a bit. Says whether it was there.
+    /// A bit always is, even one that was clear already.
     ///
     /// # Errors
     /// [`Error::BadPath`], or [`Error::OutOfRange`] for a bit that the engine does not load.
@@ -89,7 +90,9 @@ impl Schema {
             let message = format!("the save has no `{}` to hold the bit", bit_path.set);
             return Err(Error::BadPath(message));
         };
-        let count = set.node.parent().and_then(|set| set.child_int("count"));
+        // The number of bits is in a sibling of the node that holds them.
+        let section = set.node.parent();
+        let count = section.and_then(|section| section.child_int("count"));
         let loaded = FIRST_LOADED_BIT as i64..=count.unwrap_or(0).saturating_sub(1);
         if !loaded.contains(&(bit_path.bit as i64)) {
             return Err(Error::OutOfRange {

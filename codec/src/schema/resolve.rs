@@ -207,11 +207,11 @@ impl Schema {
 
     /// The path of a node, as a finding spells it.
     pub fn path_of(&'static self, node: TreeNode<'_>) -> String {
-        let mut line: Vec<_> = std::iter::successors(Some(node), |node| node.parent()).collect();
-        line.reverse();
+        let mut lineage: Vec<_> = std::iter::successors(Some(node), |node| node.parent()).collect();
+        lineage.reverse();
         let mut place = Some(self.root());
         let mut steps = Vec::new();
-        for &[parent, child] in line.array_windows() {
+        for &[parent, child] in lineage.array_windows() {
             place = place.child(child.name());
             let is_child = |twin: TreeNode<'_>| twin.id() == child.id();
             steps.push(reload::step_to(parent, child, place, is_child));

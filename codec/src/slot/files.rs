@@ -5,7 +5,7 @@ use crate::limits::MAX_LUMP_NAME;
 
 /// The name of the lump that lists the others.
 pub const MANIFEST: &str = "manifest.bin";
-/// The name of the one lump that has no checksum.
+/// The name of the lump that says what the folder is. It is the only one with no checksum.
 pub const README: &str = "README.TXT";
 /// The name of the lump with the author's version number of the game.
 pub const VERSION: &str = "version.bin";
@@ -31,6 +31,11 @@ pub(crate) fn is_clutter(name: &str) -> bool {
     const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".lock"];
     // On a foreign file system, macOS keeps the attributes of `x` in `._x`.
     name.starts_with("._") || is_one_of(name, &CLUTTER)
+}
+
+/// Whether this is one of the folders that a writer leaves behind if it is interrupted.
+pub(super) fn is_journal(name: &str) -> bool {
+    name == STAGING || name == PENDING
 }
 
 /// Whether a manifest may list this name. No such name leaves the folder, on any system.

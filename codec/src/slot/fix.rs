@@ -1,8 +1,8 @@
 //! `fixbits.bin`, and the upgrades that its bits stand for.
 
-use crate::Value;
 use crate::reload::{NodeId, Tree, TreeNode};
-use crate::rsav::LAST_INVENTORY_SLOT;
+use crate::rsav::{LAST_INVENTORY_SLOT, SCRIPT_TRIGGERS};
+use crate::{Value, bits};
 
 /// Nodes, found one at a time, since most callers ask only whether there is any.
 type Nodes<'t> = Box<dyn Iterator<Item = TreeNode<'t>> + 't>;
@@ -46,7 +46,7 @@ fn children_of_section<'t>(tree: &'t Tree, name: &'t str) -> impl Iterator<Item 
 
 fn old_triggers(tree: &Tree) -> Nodes<'_> {
     let triggers = children_of_section(tree, "script")
-        .filter(|node| node.is("gameover_script") || node.is("loadgame_script"));
+        .filter(|node| SCRIPT_TRIGGERS.iter().any(|name| node.is(name)));
     Box::new(triggers.filter(|node| node.value().int().is_some() && node.child("id").is_none()))
 }
 
@@ -108,7 +108,7 @@ pub struct FixBits {
 }
 
 impl FixBits {
-    /// Set for each upgrade that the tree does not need.
+    /// The bits for a tree: one is set for each upgrade that it does not need.
     pub(super) fn of(tree: &Tree) -> Self {
         let mut bits = Self::default();
         for bit in 0..FIXES.len() {
@@ -120,12 +120,13 @@ impl FixBits {
 
     /// Whether a bit is set.
     pub fn get(&self, bit: usize) -> bool {
-        let byte = self.bytes.get(bit / 8).copied().unwrap_or(0);
-        byte & mask(bit) != 0
+        bits::is_set(&self.bytes, bit)
     }
 
     /// Sets or clears a bit.
     pub fn set(&mut self, bit: usize, on: bool) {
+        // Unlike the engine's bit sets these grow by bytes, and for a clear bit too, so that the
+        // lump is never empty.
         let index = bit / 8;
         if self.bytes.len() <= index {
             self.bytes.resize(index + 1, 0);

@@ -2,7 +2,7 @@
 
 use super::check::check;
 use super::fields::{assembler, fields};
-use super::files::{PENDING, STAGING, is_clutter};
+use super::files::{is_clutter, is_journal};
 use super::lump_set::{LumpSet, reseal};
 use super::rules;
 use crate::format::{Files, FolderCodec, Format, Storage};
@@ -15,7 +15,7 @@ pub static FORMAT: Format = Format {
     storage: Storage::Folder(FolderCodec {
         check,
         members,
-        is_clutter: |name| is_clutter(name) || [STAGING, PENDING].contains(&name),
+        is_clutter: |name| is_clutter(name) || is_journal(name),
         fields,
         assembler,
         seal: reseal,

@@ -14,7 +14,7 @@ pub(super) const OWN_NODES: [&str; 2] = ["names", "order"];
 pub(super) struct Layout {
     /// The name table with a NUL after each name, unless it is a plain one.
     names: Option<Vec<u8>>,
-    /// By the path of a shared node: for each child in merged order, the place that it had.
+    /// By the path of a shared node: for each child in merged order, the position that it had.
     pub(super) orders: BTreeMap<&'static str, Vec<u32>>,
 }
 
@@ -42,10 +42,10 @@ impl Layout {
         if let Some(names) = &self.names {
             out.node("names", &names[..], 0)?;
         }
-        for (path, places) in &self.orders {
-            out.node("order", path.as_bytes(), places.len())?;
-            for &place in places {
-                out.node("from", i64::from(place), 0)?;
+        for (path, positions) in &self.orders {
+            out.node("order", path.as_bytes(), positions.len())?;
+            for &position in positions {
+                out.node("from", i64::from(position), 0)?;
             }
         }
         Ok(())
@@ -69,17 +69,21 @@ impl<'d> StoredLayout<'d> {
         names.filter(|name| !name.is_empty()).take(MAX_LAYOUT_NAMES)
     }
 
-    /// The place that each child of the shared node at `path` had, if there is one for each.
-    pub(super) fn places(self, path: &str, children: usize) -> Option<impl Iterator<Item = u32>> {
+    /// The position that each child of the shared node at `path` had, if there is one for each.
+    pub(super) fn positions(
+        self,
+        path: &str,
+        children: usize,
+    ) -> Option<impl Iterator<Item = u32>> {
         let is_for_path =
             |order: &Node<'_>| order.value().bytes().unwrap_or_default() == path.as_bytes();
         let order = self.0?.children_named("order").filter(is_for_path).last()?;
         if order.children_named("from").count() != children {
             return None;
         }
-        // A place that is out of range is an error, and is met only when decoding leniently.
-        let place = |from: Node<'_>| u32::try_from(from.value().int().unwrap_or(0));
-        let places = order.children_named("from").map(place);
-        Some(places.map(|place| place.unwrap_or(u32::MAX)))
+        // A position that is out of range is an error, and is met only when decoding leniently.
+        let position = |from: Node<'_>| u32::try_from(from.value().int().unwrap_or(0));
+        let positions = order.children_named("from").map(position);
+        Some(positions.map(|position| position.unwrap_or(u32::MAX)))
     }
 }

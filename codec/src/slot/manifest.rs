@@ -81,6 +81,7 @@ impl Manifest {
         };
         let old = bytes.and_then(|bytes| Tree::decode(bytes).ok());
         let tree = old.filter(is_manifest).unwrap_or_else(blank);
+        // No `layout` is added, since sealing would then copy it although it is empty.
         Self::with_sections(tree, &["lumps", "checksum"])
     }
 

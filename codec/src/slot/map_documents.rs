@@ -9,6 +9,9 @@ use crate::schema::build::{MAX, blob, flag, int, key, node, text};
 use crate::schema::{Row, Schema};
 use crate::{Findings, Value};
 
+/// The engine holds a width or a height in 16 signed bits.
+const LONGEST_SIDE: i64 = i16::MAX as i64;
+
 pub(super) static NPCS: LazyLock<Schema> = LazyLock::new(|| Schema::new("npcs", NPC_ROWS));
 pub(super) static ZONES: LazyLock<Schema> = LazyLock::new(|| Schema::new("zonemap", ZONE_ROWS));
 
@@ -38,8 +41,8 @@ static NPC_ROWS: &[Row] = &[
 #[rustfmt::skip]
 static ZONE_ROWS: &[Row] = &[
     node("", "A map's zones"),
-    int("w", "Width in tiles").essential().range(0, 32_767),
-    int("h", "Height in tiles").essential().range(0, 32_767),
+    int("w", "Width in tiles").essential().range(0, LONGEST_SIDE),
+    int("h", "Height in tiles").essential().range(0, LONGEST_SIDE),
     node("zones", "The zones in use"),
     key("zones/zone", MAX, "Zone id"),
     text("zones/zone/name", "Its name").optional(),
@@ -47,7 +50,7 @@ static ZONE_ROWS: &[Row] = &[
     int("zones/zone/extravec/int", "The next value").list(),
     int("zones/zone/extravec/repeat", "So many more of the last value").list().range(0, MAX_EXTRA_LENGTH),
     node("rows", "Which tiles are in which zone"),
-    key("rows/y", 32_766, "Row"),
+    key("rows/y", LONGEST_SIDE - 1, "Row"),
     key("rows/y/zone", MAX, "Zone id"),
     blob("rows/y/zone/spans", "Run lengths, by turns outside and inside the zone; a run over 255 is split as 255, 0"),
 ];

@@ -1,7 +1,7 @@
 //! Merges the lumps' shares into one RSAV tree, straight from their tapes.
 
 use super::layout::StoredLayout;
-use super::route::{Destination, Rank, Router};
+use super::route::{Destination, Rank, Route, Router};
 use crate::Value;
 use crate::reload::{Document, NodeId, Renumbering, Tree};
 use crate::rsav::SCHEMA;
@@ -19,9 +19,9 @@ pub(super) struct Share<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Source {
     rank: Rank,
-    /// The share's place among the shares.
+    /// The share's index among the shares.
     share: u8,
-    /// The node's place on that share's tape.
+    /// The node's index on that share's tape.
     index: u32,
 }
 
@@ -79,18 +79,18 @@ impl<'m> Merger<'m> {
         let (mut children, shared) = self.gather(container);
         children.sort_unstable();
         let path = container.place.row().path;
-        let Some(places) = self.layout.places(path, children.len()) else {
+        let Some(positions) = self.layout.positions(path, children.len()) else {
             for child in children {
                 self.append(merged, child, &shared);
             }
             return;
         };
-        // With its position beside each place, an unstable sort, which needs no buffer, is stable.
+        // The index breaks ties, so an unstable sort, which needs no buffer, acts as a stable one.
         let mut order = Vec::with_capacity(children.len());
-        order.extend(places.zip(0_u32..));
+        order.extend(positions.zip(0_u32..));
         order.sort_unstable();
-        for (_, position) in order {
-            self.append(merged, children[position as usize], &shared);
+        for (_, index) in order {
+            self.append(merged, children[index as usize], &shared);
         }
     }
 
@@ -104,7 +104,7 @@ impl<'m> Merger<'m> {
         for copy in &container.copies {
             let mut router = Router::new(container.place);
             for child in children_of(copy) {
-                let (rank, destination) = router.route(child.name().unwrap_or_default());
+                let Route { rank, destination } = router.route(child.name().unwrap_or_default());
                 let source = Source {
                     rank,
                     share: copy.share,

@@ -112,7 +112,9 @@ impl GlobalNames {
     fn set_name(&mut self, global: NodeId, name: &[u8]) {
         match self.tree.node(global).child("name") {
             Some(node) => self.tree.set_value(node.id(), name),
-            None => _ = self.tree.append(global, "name", name),
+            None => {
+                self.tree.append(global, "name", name);
+            }
         }
     }
 
@@ -124,7 +126,9 @@ impl GlobalNames {
         globals.sort_unstable();
         let root = self.tree.root().id();
         self.tree.retain_children(root, |node| {
-            node.children().next().is_some() || globals.binary_search(&node.id()).is_err()
+            let is_empty = node.children().next().is_none();
+            let is_left_empty = is_empty && globals.binary_search(&node.id()).is_ok();
+            !is_left_empty
         });
     }
 }

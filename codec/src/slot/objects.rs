@@ -119,10 +119,12 @@ impl<'t> ObjectView<'t> {
     }
 }
 
+/// The names of the children that can hold an object's content. Of several, the first here counts.
+const BODY_NAMES: [&str; 3] = ["array", "record", "string"];
+
 /// The child that holds an object's content.
 fn body_of(object: TreeNode<'_>) -> Option<TreeNode<'_>> {
-    let mut names = ["array", "record", "string"].into_iter();
-    names.find_map(|name| object.child(name))
+    BODY_NAMES.into_iter().find_map(|name| object.child(name))
 }
 
 /// Finds objects by their ids, in a few bytes for each.
@@ -228,7 +230,7 @@ pub(super) fn check(root: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
 }
 
 fn check_object(object: Node<'_>, ids: &ObjectIds, findings: &mut Findings) {
-    let is_body = |node: &Node<'_>| node.is("string") || node.is("array") || node.is("record");
+    let is_body = |node: &Node<'_>| BODY_NAMES.iter().any(|name| node.is(name));
     let bodies = object.children().filter(is_body).count();
     if bodies != 1 {
         let message = format_args!("expected one string, array or record, found {bodies}");

@@ -19,7 +19,13 @@ pub(super) enum Destination {
     Shared(Place),
 }
 
-/// Routes the children of one shared container, which it must be shown in their order.
+/// What becomes of one child of a shared container.
+pub(super) struct Route {
+    pub(super) rank: Rank,
+    pub(super) destination: Destination,
+}
+
+/// Routes the children of one shared container. It must be asked about them in their order.
 pub(super) struct Router {
     container: Place,
     /// The shared children that have come up.
@@ -35,15 +41,21 @@ impl Router {
     }
 
     /// The rank of the next child, and where it goes.
-    pub(super) fn route(&mut self, name: &[u8]) -> (Rank, Destination) {
+    pub(super) fn route(&mut self, name: &[u8]) -> Route {
         let Some(place) = self.container.child(name) else {
-            return (Rank::MAX, Destination::Whole(EXTRA));
+            // A child that the schema does not know comes after all those that it does.
+            return Route {
+                rank: Rank::MAX,
+                destination: Destination::Whole(EXTRA),
+            };
         };
         let rank = place.rank() as Rank;
-        if place.is_shared() && !self.shared.contains(&rank) {
+        let destination = if place.is_shared() && !self.shared.contains(&rank) {
             self.shared.push(rank);
-            return (rank, Destination::Shared(place));
-        }
-        (rank, Destination::Whole(place.lump()))
+            Destination::Shared(place)
+        } else {
+            Destination::Whole(place.lump())
+        };
+        Route { rank, destination }
     }
 }

@@ -4,12 +4,12 @@ crate::define_rules! {
     NO_MANIFEST = "slot/no-manifest", Error, Unreadable, Ours, "slot.md#the-manifest",
         "the slot has no manifest",
         "Without it, nothing shows whether the lumps are complete, undamaged and from one save.",
-        "restore a backup; if you trust the lumps, `savecheck repair --new-manifest` makes one";
+        "restore a backup; if you trust the lumps, `savecheck repair --new-manifest` makes one", repair;
     BAD_MANIFEST = "slot/bad-manifest", Error, Unreadable, Ours, "slot.md#the-manifest",
         "the manifest is damaged",
         "It does not match its own checksum, or lists something that cannot be a lump, so it cannot \
          vouch for the others.",
-        "restore a backup; if you trust the lumps, `savecheck repair --new-manifest` makes a new one";
+        "restore a backup; if you trust the lumps, `savecheck repair --new-manifest` makes a new one", repair;
     NEWER_VERSION = "slot/newer-version", Error, Unreadable, Ours, "slot.md#the-manifest",
         "the slot is of a newer format version",
         "The version rises only for a change that older readers would misread.",
@@ -22,11 +22,11 @@ crate::define_rules! {
         "a lump is not the one that was saved",
         "Its size or checksum differs from the manifest's. It was damaged, edited, or copied from \
          another save.",
-        "restore a backup; after an edit by hand, use `savecheck repair --new-manifest`";
+        "restore a backup; after an edit by hand, use `savecheck repair --new-manifest`", repair;
     UNLISTED_LUMP = "slot/unlisted-lump", Error, Unreadable, Ours, "slot.md#the-manifest",
         "a lump is not in the manifest",
         "It was not part of this save, and a reader that loads it would mix two saves.",
-        "move it away; to make it part of the save, use `savecheck repair --new-manifest`";
+        "move it away; to make it part of the save, use `savecheck repair --new-manifest`", repair;
     AMBIGUOUS_NAME = "slot/ambiguous-name", Error, Unreadable, Ours, "slot.md#files",
         "two files have the same lump's name",
         "Names match in any letter case, so a reader cannot tell which is meant.",
@@ -59,12 +59,12 @@ crate::define_rules! {
     NO_README = "slot/no-readme", Warning, Layout, Stated, "slot.md#lumps",
         "the slot has no README.TXT",
         "Nothing is lost, but someone who finds the folder is not told what it is.",
-        "`savecheck repair` restores it, as does the next save";
+        "`savecheck repair` restores it, as does the next save", repair;
     INTERRUPTED_SAVE = "slot/interrupted-save", Warning, Layout, Ours, "slot.md#saving",
         "a save to this slot was interrupted",
         "Nothing is lost: the slot reads as the whole old save or the whole new one. A reader that \
          does not follow the journal may find it damaged.",
-        "the next save tidies up, and `savecheck repair` writes a tidy copy";
+        "the next save tidies up, and `savecheck repair` writes a tidy copy", repair;
     FROM_NEWER_WRITER = "slot/from-newer-writer", Note, Value, Ours, "slot.md#compatibility",
         "the slot has a lump or a fix bit that savecheck does not know",
         "It is kept through load and save.",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::layout::Layout;
-use super::route::{Destination, Rank, Router};
+use super::route::{Destination, Rank, Route, Router};
 use crate::error::invalid;
 use crate::limits::MAX_REORDERED_NODES;
 use crate::reload::{self, NodeId, Rewriter, Tree, TreeNode};
@@ -85,7 +85,7 @@ impl<'t> Split<'t> {
                 ));
             }
             let path = container.place.row().path;
-            layout.orders.insert(path, container.places());
+            layout.orders.insert(path, container.positions());
         }
         Ok(layout)
     }
@@ -96,7 +96,7 @@ impl<'t> Container<'t> {
         let mut container = Self {
             node,
             place,
-            // Its home has a copy even if no child goes there.
+            // The container's own lump has a copy even if no child goes there.
             children: BTreeMap::from([(place.lump(), Vec::new())]),
             shared: Vec::new(),
             is_in_order: true,
@@ -104,7 +104,7 @@ impl<'t> Container<'t> {
         let mut router = Router::new(place);
         let mut previous_rank = 0;
         for child in node.children() {
-            let (rank, destination) = router.route(child.name());
+            let Route { rank, destination } = router.route(child.name());
             container.is_in_order &= previous_rank <= rank;
             previous_rank = rank;
             match destination {
@@ -129,7 +129,7 @@ impl<'t> Container<'t> {
         self.children.get(lump).map_or(&[], Vec::as_slice)
     }
 
-    /// Only its home holds its value.
+    /// Only the copy in the container's own lump holds its value.
     fn value_in(&self, lump: &str) -> Value<'t> {
         if lump == self.place.lump() {
             self.node.value()
@@ -138,13 +138,13 @@ impl<'t> Container<'t> {
         }
     }
 
-    /// For each child in merged order, the place that it has now.
-    fn places(&self) -> Vec<u32> {
+    /// For each child in merged order, the position that it has now.
+    fn positions(&self) -> Vec<u32> {
         let mut router = Router::new(self.place);
-        let rank = |child: TreeNode<'_>| router.route(child.name()).0;
+        let rank = |child: TreeNode<'_>| router.route(child.name()).rank;
         let ranks: Vec<Rank> = self.node.children().map(rank).collect();
-        let mut places: Vec<u32> = (0..ranks.len() as u32).collect();
-        places.sort_by_key(|&place| ranks[place as usize]);
-        places
+        let mut positions: Vec<u32> = (0..ranks.len() as u32).collect();
+        positions.sort_by_key(|&position| ranks[position as usize]);
+        positions
     }
 }

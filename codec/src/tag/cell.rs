@@ -13,6 +13,9 @@ pub const PREFIX: &[u8] = b"ASSBF1.0";
 /// The most digits in the length of an entry that is within the size limit.
 pub(super) const MAX_LENGTH_DIGITS: usize = 9;
 
+/// The NULs after an entry's key and its string, which its length does not count.
+pub(super) const NULS_PER_ENTRY: usize = 2;
+
 /// The bytes of the smallest entry: a digit, a space, two NULs and a digit.
 pub(super) const SMALLEST_ENTRY: usize = 5;
 
@@ -62,7 +65,7 @@ impl Cell {
 
     /// The length that its contents call for, which leaves out the two NULs.
     pub(super) fn true_length(self) -> usize {
-        (self.end - self.key - 2) as usize
+        (self.end - self.key) as usize - NULS_PER_ENTRY
     }
 
     #[inline]
@@ -90,7 +93,7 @@ impl Header {
     /// Where the length says that the entry ends.
     #[inline]
     pub(super) fn end(self) -> usize {
-        self.key + self.length + 2
+        self.key + self.length + NULS_PER_ENTRY
     }
 }
 
@@ -141,6 +144,7 @@ pub(super) fn text_at(bytes: &[u8], at: usize) -> &[u8] {
 #[inline(always)]
 pub(super) fn entry_at(bytes: &[u8], start: usize) -> Option<Cell> {
     let header = header_at(bytes, start)?;
+    // No writer pads a length, and none is 0, since an integer has a digit at least.
     if bytes[start] == b'0' {
         return None;
     }
@@ -164,9 +168,10 @@ pub(super) fn entry_between(bytes: &[u8], start: usize, key: usize, end: usize) 
 
 /// The most entries that `bytes` can hold, each having two NULs.
 pub(super) fn most_entries(bytes: &[u8]) -> usize {
+    // The parser refuses such a file, so no room should be set aside for it.
     if bytes.len() > MAX_SAVE_BYTES {
         return 0;
     }
     let nuls = memchr_iter(0, bytes).count();
-    (nuls / 2).min(bytes.len() / SMALLEST_ENTRY)
+    (nuls / NULS_PER_ENTRY).min(bytes.len() / SMALLEST_ENTRY)
 }

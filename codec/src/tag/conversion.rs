@@ -17,6 +17,7 @@ pub(super) struct Conversions {
 impl Conversions {
     pub(super) fn of(bytes: &[u8]) -> Self {
         let follows_return = |at: usize| bytes[..at].ends_with(b"\r");
+        // The editor may have added a byte-order mark too.
         let is_latin1 = |text: &str| text.chars().all(|c| c <= '\u{ff}' || c == '\u{feff}');
         Self {
             to_crlf: bytes.contains(&b'\n') && memchr_iter(b'\n', bytes).all(follows_return),
@@ -39,6 +40,7 @@ impl Conversions {
         let (_, integer) = string_and_integer(bytes, header.key)?;
         let marks_added_byte = |byte: &&u8| match byte {
             b'\n' => self.to_crlf,
+            // In UTF-8, one of these leads each Latin-1 character beyond ASCII.
             0xc2 | 0xc3 => self.to_utf8,
             _ => false,
         };

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use memchr::memchr_iter;
 
-use super::cell::{Cell, PREFIX, SMALLEST_ENTRY, header_at, string_and_integer, text_at};
+use super::cell::{
+    Cell, NULS_PER_ENTRY, PREFIX, SMALLEST_ENTRY, header_at, string_and_integer, text_at,
+};
 use super::piece::{Cause, Loss, Piece};
 use super::scan::{Scan, ZERO_RUN};
 use super::{integer, rules};
@@ -40,7 +42,7 @@ pub(super) fn bad_integer(scan: Scan<'_>, at: usize, findings: &mut Findings) ->
     let is_misspelling = spelling.len() <= LONGEST_MISSPELLING
         && integer::read(spelling).is_none()
         // Two more NULs would be those of another entry.
-        && memchr_iter(0, spelling).count() < 2
+        && memchr_iter(0, spelling).count() < NULS_PER_ENTRY
         && (spelling.is_empty() || scan.break_in(at).is_none());
     if !is_misspelling || !scan.is_firm_start(end) {
         return None;

@@ -77,7 +77,7 @@ impl Dictionary {
         refuse_nul(entry.string)?;
         let mut buffer = itoa::Buffer::new();
         let digits = entry.integer.spell(&mut buffer).as_bytes();
-        let parts = [entry.key, b"\0", entry.string, b"\0", digits];
+        let parts = stored_parts(&entry, digits);
         self.reserve(parts.iter().map(|part| part.len()).sum())?;
         self.append(&parts);
         Ok(())
@@ -190,9 +190,7 @@ impl Dictionary {
     /// Makes room for `more` bytes of text, if their offsets fit in `ends`.
     fn reserve(&mut self, more: usize) -> Result<(), Error> {
         if u32::try_from(self.text.len().saturating_add(more)).is_err() {
-            return Err(invalid!(
-                "the save would pass the limit of {MAX_SAVE_BYTES} bytes"
-            ));
+            return Err(Error::past_size_limit());
         }
         self.text.reserve(more);
         Ok(())
@@ -208,10 +206,15 @@ impl From<&Document<'_>> for Dictionary {
         let mut buffer = itoa::Buffer::new();
         for entry in document.entries() {
             let digits = entry.integer.spell(&mut buffer).as_bytes();
-            dictionary.append(&[entry.key, b"\0", entry.string, b"\0", digits]);
+            dictionary.append(&stored_parts(&entry, digits));
         }
         dictionary
     }
+}
+
+/// An entry as `Dictionary::text` holds it, given the spelling of its integer.
+fn stored_parts<'a>(entry: &Entry<'a>, digits: &'a [u8]) -> [&'a [u8]; 5] {
+    [entry.key, b"\0", entry.string, b"\0", digits]
 }
 
 fn refuse_nul(text: &[u8]) -> Result<(), Error> {

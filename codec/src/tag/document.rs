@@ -6,6 +6,12 @@ use super::piece::Piece;
 use super::write;
 use crate::{Decoded, Error};
 
+/// Up to this many bytes, the number of entries is guessed and not counted.
+const LARGEST_GUESSED_SAVE: usize = 1 << 20;
+
+/// Few entries are smaller, so a guess from this size seldom falls short.
+const SMALL_ENTRY_BYTES: usize = 16;
+
 /// The entries of a save, borrowing its bytes.
 ///
 /// Of a damaged save it holds the entries that could be recovered. The format's fields say which
@@ -36,8 +42,8 @@ impl<'a> Document<'a> {
 pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
     // Entries from the game take 15 to 50 bytes. A large file's are counted instead, because a
     // list that doubles could take many times the input.
-    let capacity = if bytes.len() <= 1 << 20 {
-        bytes.len() / 16
+    let capacity = if bytes.len() <= LARGEST_GUESSED_SAVE {
+        bytes.len() / SMALL_ENTRY_BYTES
     } else {
         most_entries(bytes)
     };

@@ -43,6 +43,9 @@ impl Integer {
     }
 }
 
+/// So many digits always fit in 32 bits.
+const SHORT_DIGITS: usize = 9;
+
 /// Stands for an integer of more than nine digits, which has to be read again to be known.
 pub(super) const LONG: i32 = i32::MIN;
 
@@ -54,6 +57,7 @@ pub(super) fn read(spelling: &[u8]) -> Option<i32> {
         [b'-', digits @ ..] => (true, digits),
         digits => (false, digits),
     };
+    // A lone 0 was taken above, so this is a leading zero or `-0`.
     if *digits.first()? == b'0' {
         return None;
     }
@@ -64,7 +68,7 @@ pub(super) fn read(spelling: &[u8]) -> Option<i32> {
         }
         value = value.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
     }
-    if digits.len() > 9 {
+    if digits.len() > SHORT_DIGITS {
         return Some(LONG);
     }
     Some(if negative { -value } else { value })

@@ -26,6 +26,9 @@ const KEYS_PER_TABLE: usize = 54_000;
 /// Up to this size, a table takes too little memory to be worth a pass that counts the entries.
 const SMALL_SAVE: usize = 1 << 17;
 
+/// Entries from the game take 15 to 50 bytes.
+const USUAL_ENTRY_BYTES: usize = 24;
+
 /// The offset of each distinct key.
 ///
 /// The first spelling of a key is hashed in lower case, so that any other finds it. Further
@@ -43,8 +46,8 @@ impl<'a> Keys<'a> {
         // An entry takes 8 bytes or more, unless its key is one of the few of under three bytes.
         const SHORT_KEYS: usize = 1 << 16;
         let most_keys = if bytes.len() <= SMALL_SAVE {
-            // Entries from the game take 15 to 50 bytes. The table grows if these are smaller.
-            bytes.len() / 24
+            // The table grows if the entries are smaller.
+            bytes.len() / USUAL_ENTRY_BYTES
         } else {
             most_entries(bytes).min(bytes.len() / 8 + SHORT_KEYS)
         };
@@ -102,6 +105,7 @@ impl<'a> Keys<'a> {
     ) -> Option<usize> {
         // A table uses the lowest and the highest bits of a hash, so the middle ones choose it.
         let middle = u64::from((hash >> 24) as u32);
+        // This scales 32 bits down to the number of tables without a division.
         let index = (middle * self.tables.len() as u64) >> 32;
         let rehash = |&stored: &u32| rehash(&self.hasher, self.bytes, stored);
         match self.tables[index as usize].entry(hash, is_same, rehash) {
@@ -161,5 +165,6 @@ fn lower_case(word: u64) -> u64 {
     let from_a = seven_bits + each(0x80 - b'A');
     let past_z = seven_bits + each(0x7f - b'Z');
     let capitals = from_a & !past_z & !word & each(0x80);
-    word | capitals >> 2
+    // Two places below the top bit is 0x20, the bit that makes a letter lower case.
+    word | (capitals >> 2)
 }

@@ -5,7 +5,7 @@
 
 use std::cell::OnceCell;
 
-use super::cell::{Cell, entry_at, entry_between, header_at, text_at};
+use super::cell::{Cell, NULS_PER_ENTRY, entry_at, entry_between, header_at, text_at};
 use super::conversion::Conversions;
 use super::piece::{Assumption, Cause, Loss, Piece};
 use super::scan::{Scan, Split};
@@ -13,6 +13,7 @@ use super::{diagnose, rules};
 use crate::text::excerpt;
 use crate::{Findings, file};
 
+/// Turns each fault of one save into findings, and into pieces after which the parser can go on.
 pub(super) struct Recovery<'a> {
     scan: Scan<'a>,
     /// Worked out at the first fault, since it takes a pass over the file.
@@ -62,11 +63,15 @@ impl<'a> Recovery<'a> {
         (&self.pieces, self.resume)
     }
 
+    /// Whether the bytes confirm another end for `cell` than its length gives. A `fault` in the
+    /// padding at the end of the file casts no doubt on it.
     fn has_confirmed_other_end(&self, cell: Cell, fault: usize) -> bool {
         let split = self.scan.other_split(cell);
         fault < self.scan.content_end && split.is_some_and(|split| split.is_confirmed)
     }
 
+    /// Blames the fault at `at` on padding, on the entry before it, or on the entry that starts
+    /// there.
     fn resolve(&mut self, previous: Option<Cell>, at: usize, findings: &mut Findings) {
         if at >= self.scan.content_end {
             if let Some(previous) = previous {
@@ -98,17 +103,18 @@ impl<'a> Recovery<'a> {
         }
 
         // The readings in which `previous` is right: the entry at the fault is edited, or cut.
-        let is_in_length = header_at(scan.bytes, at).is_none();
+        let has_no_length = header_at(scan.bytes, at).is_none();
         let has_plausible_length = scan.is_plausible_length(at);
         let current = scan.refit(at);
         let is_edit = current.is_some_and(|current| scan.edit_explains(current.cell));
-        let is_cut = scan.break_in(at).is_some() && (is_in_length || has_plausible_length);
+        let is_cut = scan.break_in(at).is_some() && (has_no_length || has_plausible_length);
 
         // The reading in which it is not. A split that may be chance yields to a firmer reading.
         let is_current_confirmed = current.is_some_and(|current| current.is_confirmed);
+        let has_firmer_reading = is_cut || is_current_confirmed;
         let split = scan
             .other_split(previous)
-            .filter(|split| split.is_confirmed || !(is_cut || is_current_confirmed));
+            .filter(|split| split.is_confirmed || !has_firmer_reading);
 
         let Some(split) = split else {
             let is_explained = is_edit || has_plausible_length;
@@ -128,7 +134,8 @@ impl<'a> Recovery<'a> {
             self.end_at_split(previous, split, findings);
             return true;
         }
-        // Both fit.
+        // Both readings fit. If they agree on the entry at the fault, that one at least can be
+        // kept.
         if let Some(current) = current
             && !is_cut
             && is_firm
@@ -179,7 +186,7 @@ impl<'a> Recovery<'a> {
         let bytes = self.scan.bytes;
         let message = format_args!(
             "expected length {}, found {}; or else the length of \"{}\" at byte {} should be {}, not {}",
-            split.at - previous.key as usize - 2,
+            split.at - previous.key as usize - NULS_PER_ENTRY,
             previous.true_length(),
             excerpt(&bytes[current.key_range()]),
             current.start,

@@ -11,12 +11,17 @@ use std::ops::Range;
 use memchr::{memchr_iter, memrchr};
 
 use super::cell::{
-    Cell, MAX_LENGTH_DIGITS, entry_at, entry_between, header_at, string_and_integer, text_at,
+    Cell, MAX_LENGTH_DIGITS, NULS_PER_ENTRY, entry_at, entry_between, header_at,
+    string_and_integer, text_at,
 };
 use super::integer;
 
 /// Zeros that no entry holds, and enough of them to stand for the rest of one after its length.
 pub(super) const ZERO_RUN: [u8; 4] = [0; 4];
+
+/// What an editor or a transfer can add after the last entry: NULs, line ends, and DOS's end of
+/// file.
+const PADDING: &[u8] = b"\0\r\n\x1a";
 
 /// The longest spelling of a 32-bit integer.
 const INTEGER_WIDTH: usize = 11;
@@ -28,6 +33,7 @@ const LONGEST_KEY_EDIT: usize = 40;
 /// The most bytes that an edit is believed to take from an entry whose string is free text.
 const LONGEST_STRING_EDIT: usize = 4096;
 
+/// A save's bytes, to ask questions of.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Scan<'a> {
     pub(super) bytes: &'a [u8],
@@ -47,12 +53,13 @@ pub(super) struct Split {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Refit {
     pub(super) cell: Cell,
+    /// As [`Split::is_confirmed`], of the place where it ends.
     pub(super) is_confirmed: bool,
 }
 
 impl<'a> Scan<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        let is_content = |byte| !b"\0\r\n\x1a".contains(byte);
+        let is_content = |byte| !PADDING.contains(byte);
         let last = bytes.iter().rposition(is_content);
         let content_end = last.map_or(0, |last| last + 1);
         Self { bytes, content_end }
@@ -68,7 +75,7 @@ impl<'a> Scan<'a> {
             });
         }
         let mut unconfirmed = None;
-        let mut count = 0;
+        let mut unconfirmed_count = 0;
         for at in length_starts(integer..run_end) {
             let Some(next) = entry_at(self.bytes, at) else {
                 continue;
@@ -81,9 +88,9 @@ impl<'a> Scan<'a> {
                 return Some(split);
             }
             unconfirmed = Some(split);
-            count += 1;
+            unconfirmed_count += 1;
         }
-        unconfirmed.filter(|_| count == 1)
+        unconfirmed.filter(|_| unconfirmed_count == 1)
     }
 
     /// The best place to end `cell`, unless that is where its length ends it.
@@ -115,6 +122,7 @@ impl<'a> Scan<'a> {
         if self.bytes[start] == b'0' {
             return false;
         }
+        // If it was the integer that was edited, the length still tells how wide the old one was.
         let former_width = header.end().saturating_sub(cell.integer as usize);
         if (1..=INTEGER_WIDTH).contains(&former_width) {
             return true;
@@ -176,6 +184,7 @@ impl<'a> Scan<'a> {
             let end = self.digits_end(start);
             return (end - start <= MAX_LENGTH_DIGITS && self.data_stops(end)).then_some(end);
         };
+        // The data can stop after the key, after the string, or after the integer.
         let mut end = header.key + text_at(self.bytes, header.key).len();
         if !self.data_stops(end) {
             end += 1 + text_at(self.bytes, end + 1).len();
@@ -192,10 +201,11 @@ impl<'a> Scan<'a> {
             return false;
         };
         // Only when both texts are whole can the length be held against them.
-        let has_both_texts = memchr_iter(0, &self.bytes[start..end]).count() == 2;
+        let has_both_texts = memchr_iter(0, &self.bytes[start..end]).count() == NULS_PER_ENTRY;
         self.starts_zero_run(end) && (!has_both_texts || self.is_plausible_length(start))
     }
 
+    /// Whether the file ends at `at`, or zeros start there that are not just an entry's own NULs.
     fn data_stops(self, at: usize) -> bool {
         match self.bytes.get(at) {
             Some(0) => at >= self.content_end || self.starts_zero_run(at),
@@ -228,7 +238,9 @@ impl<'a> Scan<'a> {
         let mut buffer = itoa::Buffer::new();
         let mut starts = memchr_iter(b' ', &self.bytes[from..string]).filter_map(|offset| {
             let space = from + offset;
-            let digits = buffer.format(end - space - 3).as_bytes();
+            let key = space + 1;
+            let length = end - key - NULS_PER_ENTRY;
+            let digits = buffer.format(length).as_bytes();
             let has_length = self.bytes[from..space].ends_with(digits);
             has_length.then(|| space - digits.len())
         });
@@ -274,6 +286,7 @@ impl<'a> Scan<'a> {
         at >= self.content_end || entry_at(self.bytes, at).is_some()
     }
 
+    /// The end of the digits at `at`, which is `at` itself if there are none.
     pub(super) fn digits_end(self, at: usize) -> usize {
         let rest = self.bytes[at..].iter();
         at + rest.take_while(|byte| byte.is_ascii_digit()).count()

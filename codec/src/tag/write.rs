@@ -1,6 +1,6 @@
 //! Builds a file from entries.
 
-use super::cell::{Entry, PREFIX};
+use super::cell::{Entry, NULS_PER_ENTRY, PREFIX};
 use crate::Error;
 use crate::output::Output;
 
@@ -21,8 +21,7 @@ pub(super) fn encode<'a>(
         let integer = entry.integer.spell(&mut integer_buffer).as_bytes();
         let length = entry.key.len() + entry.string.len() + integer.len();
         let digits = length_buffer.format(length).as_bytes();
-        // The length leaves out the space and the two NULs.
-        let size = digits.len() + length + 3;
+        let size = digits.len() + " ".len() + length + NULS_PER_ENTRY;
         let room = out.room(size);
         let room = put_digits(room, digits);
         room[0] = b' ';

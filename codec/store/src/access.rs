@@ -12,6 +12,11 @@ use std::path::Path;
 use crate::error::{At, Error, if_found};
 use crate::step::step;
 
+#[cfg(unix)]
+const PRIVATE_FILE: u32 = 0o600;
+#[cfg(unix)]
+const PRIVATE_FOLDER: u32 = 0o700;
+
 /// The metadata of what a write would replace; `None` if nothing is there.
 ///
 /// The system would let root, or anyone who may write to the folder, replace a read-only file.
@@ -33,7 +38,7 @@ pub(crate) fn create_file(path: &Path, model: Option<&Metadata>) -> io::Result<F
         return step(|| options.open(path));
     };
     #[cfg(unix)]
-    options.mode(0o600);
+    options.mode(PRIVATE_FILE);
     let file = step(|| options.open(path))?;
     step(|| copy_owner(model, &file))?;
     step(|| copy_mode(model, &file))?;
@@ -44,7 +49,7 @@ pub(crate) fn create_file(path: &Path, model: Option<&Metadata>) -> io::Result<F
 pub(crate) fn create_folder(path: &Path, model: &Metadata) -> io::Result<()> {
     let builder = &mut DirBuilder::new();
     #[cfg(unix)]
-    builder.mode(0o700);
+    builder.mode(PRIVATE_FOLDER);
     step(|| builder.create(path))?;
     if cfg!(unix) {
         let folder = File::open(path)?;

@@ -38,19 +38,26 @@ pub(crate) fn original_name(name: &str) -> Option<&str> {
 pub(crate) struct Backup {
     path: PathBuf,
     copy: Temporary,
-    /// Each rename so far, from and to.
-    renames: Vec<(PathBuf, PathBuf)>,
+    /// Each rename so far, to be undone in reverse.
+    renames: Vec<Rename>,
+}
+
+struct Rename {
+    from: PathBuf,
+    to: PathBuf,
 }
 
 impl Backup {
     /// Copies the old save, with its mode, owner and time, to a temporary name.
     pub(crate) fn stage(save: &Path, old: &Contents) -> Result<Self, Error> {
         let path = path_for(save).at(save)?;
-        let copy = Temporary(temporary::path_for(&path));
+        let copy = Temporary {
+            path: temporary::path_for(&path),
+        };
         if old.format.is_folder() {
-            copy_slot(save, old, &copy.0).at(&path)?;
+            copy_slot(save, old, &copy.path).at(&path)?;
         } else {
-            let file = copy_file(save, old.bytes(None), &copy.0).at(&path)?;
+            let file = copy_file(save, old.bytes(None), &copy.path).at(&path)?;
             step(|| file.sync_all()).at(&path)?;
         }
         Ok(Self {
@@ -67,7 +74,8 @@ impl Backup {
             let free = first_free(&path).at(&path)?;
             self.rename(path.clone(), free).at(&path)?;
         }
-        self.rename(self.copy.0.clone(), path.clone()).at(&path)?;
+        self.rename(self.copy.path.clone(), path.clone())
+            .at(&path)?;
         // The backup must be on the disk before the old save goes.
         sync_folder(parent(&path)).at(&path)
     }
@@ -80,14 +88,14 @@ impl Backup {
 
     fn rename(&mut self, from: PathBuf, to: PathBuf) -> io::Result<()> {
         step(|| fs::rename(&from, &to))?;
-        self.renames.push((from, to));
+        self.renames.push(Rename { from, to });
         Ok(())
     }
 }
 
 impl Drop for Backup {
     fn drop(&mut self) {
-        for (from, to) in self.renames.iter().rev() {
+        for Rename { from, to } in self.renames.iter().rev() {
             if fs::rename(to, from).is_err() {
                 // Both backups are whole where they are, and going on would overwrite one.
                 break;

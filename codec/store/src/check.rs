@@ -27,7 +27,8 @@ pub(crate) fn require_no_new_error(
         rule.severity == Severity::Error && after.total(rule) > before.total(rule)
     });
     // Of a rule's findings, name one that the old save lacked, if the cap has kept one.
-    match grown.min_by_key(|finding| is_among(finding, &before)) {
+    let is_old = |finding: &&Finding| is_among(finding, &before);
+    match grown.min_by_key(is_old) {
         Some(finding) => Err(Error::Unsound {
             path: path.to_owned(),
             finding: Box::new(finding.clone()),

@@ -36,6 +36,7 @@ pub(crate) fn between<'a>(
         model: typical_lump(&entries, &old_lumps),
         ..Changes::default()
     };
+    // The lumps on disk that the new save has too, with the same bytes or with others.
     let mut kept = BTreeSet::new();
     let mut added = 0;
     for (name, bytes) in new.iter().filter(|(name, _)| new_lumps.has(name)) {
@@ -73,7 +74,8 @@ pub(crate) fn between<'a>(
     if changes.put.is_empty() && changes.remove.is_empty() {
         return Ok(None);
     }
-    if entries.len() + added - changes.remove.len() > MAX_SLOT_FILES {
+    let files_after = entries.len() + added - changes.remove.len();
+    if files_after > MAX_SLOT_FILES {
         return Err(Error::TooManyFiles(folder.to_owned()));
     }
     require_writable(folder)?;

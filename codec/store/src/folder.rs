@@ -5,8 +5,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use savecheck_codec::Contents;
-use savecheck_codec::{Files, slot};
+use savecheck_codec::{Contents, Files, slot};
 
 use crate::error::{At, Error};
 use crate::lock::Lock;
@@ -66,5 +65,5 @@ pub fn delete(path: &Path) -> Result<(), Error> {
 /// Whether nothing is at a path, or a folder with no more in it than a killed write leaves.
 pub fn is_vacant(path: &Path) -> bool {
     let is_absent = path.symlink_metadata().is_err();
-    is_absent || path.is_dir() && recognise::is_vacant(path).unwrap_or(false)
+    is_absent || (path.is_dir() && recognise::holds_nothing(path).unwrap_or(false))
 }

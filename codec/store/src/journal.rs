@@ -87,13 +87,15 @@ pub(crate) fn stage(folder: &Path, changes: &Changes<'_>) -> io::Result<Temporar
             )));
         }
     }
-    let staging = Temporary(folder.join(STAGING));
+    let staging = Temporary {
+        path: folder.join(STAGING),
+    };
     // Whoever can use the slot must be able to read this journal, and to settle it after a kill.
-    access::create_folder(&staging.0, &fs::metadata(folder)?)?;
+    access::create_folder(&staging.path, &fs::metadata(folder)?)?;
 
     let mut written = SyncBatch::default();
     let mut write = |name: &str, bytes: &[u8], model: Option<&Metadata>| {
-        let mut file = access::create_file(&staging.0.join(name), model)?;
+        let mut file = access::create_file(&staging.path.join(name), model)?;
         step(|| file.write_all(bytes))?;
         written.add(file)
     };
@@ -105,7 +107,7 @@ pub(crate) fn stage(folder: &Path, changes: &Changes<'_>) -> io::Result<Temporar
         write(REMOVALS, removals.as_bytes(), changes.model.as_ref())?;
     }
     written.sync()?;
-    sync_folder(&staging.0)?;
+    sync_folder(&staging.path)?;
     Ok(staging)
 }
 

@@ -1,6 +1,6 @@
 //! Where saves are, on each system.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use crate::error::Error;
@@ -26,7 +26,9 @@ pub fn settings_folder() -> Result<PathBuf, Error> {
 
 /// `SETTINGS/GAME`. A game's name may come from another game's script, so it must stay one name.
 fn game_folder(settings: &Path, game: &str) -> Result<PathBuf, Error> {
-    if ["", ".", ".."].contains(&game) || game.contains(['/', '\\', ':', '\0']) {
+    // On Windows a colon starts a drive or a stream. Elsewhere it is a character like any other.
+    let is_special = |c| path::is_separator(c) || c == '\0' || cfg!(windows) && c == ':';
+    if ["", ".", ".."].contains(&game) || game.contains(is_special) {
         return Err(Error::BadGameName(game.to_owned()));
     }
     Ok(child(settings, game))
@@ -51,8 +53,12 @@ pub struct GamePlaces {
     pub beside_game: Option<PathBuf>,
     /// `SETTINGS/NAME/saves`: where the engine saves otherwise, and where slot folders go.
     pub in_settings: PathBuf,
-    /// `NAME.sav` beside the game, then in the settings. The engine reads the first that exists.
+    /// `NAME.sav` beside the game, then in the settings, in any letter case.
     pub legacy: Vec<PathBuf>,
+    /// The one folder from which the engine loads, when this user runs it.
+    pub engine_folder: PathBuf,
+    /// The one legacy file that the engine reads, if there is one.
+    pub engine_legacy: Option<PathBuf>,
 }
 
 impl GamePlaces {
@@ -70,10 +76,42 @@ impl GamePlaces {
             beside_game = Some(child(folder, &format!("{name}.saves")));
         }
         legacy.push(child(&own, &legacy_name));
+
+        let can_save_beside =
+            game_file.is_some_and(|game| !is_bundled(game) && can_write(parent(game)));
+        let engine_folder = match &beside_game {
+            Some(folder) if can_save_beside => folder.clone(),
+            _ => own.join("saves"),
+        };
+        // The engine finds these files only by their exact name, and only on Unix in the settings.
+        let folders = [game_file.map(parent), cfg!(unix).then_some(&own)];
+        let mut exact = folders
+            .into_iter()
+            .flatten()
+            .map(|folder| folder.join(&legacy_name));
+        let engine_legacy = exact.find(|path| path.is_file());
         Ok(Self {
+            engine_folder,
+            engine_legacy,
             beside_game,
             in_settings: child(&own, "saves"),
             legacy,
         })
     }
+}
+
+/// A folder's read-only flag says nothing of its owner or its access lists. So, as the engine does,
+/// this tries: it makes a file that is gone again at once.
+fn can_write(folder: &Path) -> bool {
+    tempfile::tempfile_in(folder).is_ok()
+}
+
+/// Whether the game is the one that a Mac application starts. It always saves to the settings.
+fn is_bundled(game_file: &Path) -> bool {
+    let Ok(resources) = fs::canonicalize(parent(game_file)) else {
+        return false;
+    };
+    let app = resources.ancestors().nth(2).and_then(Path::extension);
+    let is_in_an_app = app.is_some_and(|extension| extension.eq_ignore_ascii_case("app"));
+    is_in_an_app && resources.join("bundledgame").is_file()
 }

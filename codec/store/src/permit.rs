@@ -7,7 +7,7 @@ use crate::access::require_writable;
 use crate::error::{At, Error, if_found};
 use crate::inputs::Inputs;
 use crate::journal;
-use crate::recognise::{holds_slot, is_vacant};
+use crate::recognise::{holds_nothing, holds_slot};
 
 /// What to do about a file or a slot that is already there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Occupant {
             Err(Error::Special(path.to_owned()))
         } else if holds_slot(path).at(path)? {
             Ok(Self::Slot)
-        } else if is_vacant(path).at(path)? {
+        } else if holds_nothing(path).at(path)? {
             Ok(Self::VacantFolder)
         } else {
             Ok(Self::OtherFolder)
@@ -49,9 +49,9 @@ impl Occupant {
 }
 
 /// A file never replaces a folder, nor a folder a file.
-pub(crate) fn require_shape(path: &Path, is_folder: bool) -> Result<(), Error> {
+pub(crate) fn require_shape(path: &Path, writes_folder: bool) -> Result<(), Error> {
     let is_spelt_as_folder = path.to_string_lossy().ends_with(path::is_separator);
-    let is_wrong = if is_folder {
+    let is_wrong = if writes_folder {
         path.is_file()
     } else {
         path.is_dir() || is_spelt_as_folder
@@ -59,7 +59,7 @@ pub(crate) fn require_shape(path: &Path, is_folder: bool) -> Result<(), Error> {
     if is_wrong {
         return Err(Error::WrongShape {
             path: path.to_owned(),
-            is_folder: !is_folder,
+            is_folder: !writes_folder,
         });
     }
     Ok(())

@@ -3,15 +3,12 @@
 use std::io;
 use std::path::Path;
 
-use savecheck_codec::slot::{Lump, PENDING, README, README_TEXT, STAGING};
+use savecheck_codec::slot::{FIX_BITS, Lump, PENDING, README, README_TEXT, STAGING};
 
 use crate::file;
 use crate::journal::locate;
 use crate::lock::LOCK_FILE;
 use crate::paths::{Entries, file_name, parent};
-
-/// The one lump that an unpacked game has too.
-const FIX_BITS: &str = "fixbits.bin";
 
 /// The slot that a path stands for: any folder stands for itself, and a lump for its slot.
 pub fn slot_of(path: &Path) -> Option<&Path> {
@@ -45,9 +42,9 @@ pub(crate) fn holds_slot(folder: &Path) -> io::Result<bool> {
 }
 
 /// Whether a folder is empty, but for what a killed write leaves before its save counts.
-pub(crate) fn is_vacant(folder: &Path) -> io::Result<bool> {
-    let is_writers = |name: &String| [STAGING, PENDING, LOCK_FILE].contains(&name.as_str());
-    Ok(locate(folder)?.keys().all(is_writers))
+pub(crate) fn holds_nothing(folder: &Path) -> io::Result<bool> {
+    let is_left_by_a_write = |name: &String| [STAGING, PENDING, LOCK_FILE].contains(&name.as_str());
+    Ok(locate(folder)?.keys().all(is_left_by_a_write))
 }
 
 pub(crate) fn is_numbered(folder: &Path) -> bool {
@@ -59,7 +56,8 @@ pub(crate) fn is_unpacked_game(folder: &Path) -> bool {
     extension.eq_ignore_ascii_case("rpgdir")
 }
 
-/// Whether this is the name of a lump that other folders are unlikely to have.
+/// Whether this is the name of a lump that other folders are unlikely to have. Any folder may have
+/// a README, and an unpacked game has fix bits too.
 fn is_telling(name: &str) -> bool {
     Lump::named(name).is_some_and(|lump| ![README, FIX_BITS].contains(&lump.name))
 }

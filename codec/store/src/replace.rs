@@ -11,7 +11,7 @@ use crate::error::{At, Error};
 use crate::journal::{self, Changes};
 use crate::lock::WriteLock;
 use crate::paths::{parent, sync_folder};
-use crate::recognise::is_vacant;
+use crate::recognise::holds_nothing;
 use crate::step::step;
 use crate::temporary::{self, Temporary};
 
@@ -41,8 +41,10 @@ impl<E: From<Error>> Replacement<'_, E> {
 
 fn stage_file<E: From<Error>>(path: &Path, target: &Path, fill: Fill<'_, E>) -> Result<Staged, E> {
     let old = access::require_writable(path)?;
-    let temporary = Temporary(temporary::path_for(target));
-    let file = access::create_file(&temporary.0, old.as_ref()).at(path)?;
+    let temporary = Temporary {
+        path: temporary::path_for(target),
+    };
+    let file = access::create_file(&temporary.path, old.as_ref()).at(path)?;
     let mut buffered = BufWriter::new(&file);
     fill(&mut buffered)?;
     step(|| buffered.flush()).at(path)?;
@@ -62,7 +64,7 @@ fn stage_slot(
     if !target.exists() {
         lock.make_slot(target).at(path)?;
         // A writer that locks only the slot's own folder may have got in first.
-        if !is_vacant(target).at(path)? {
+        if !holds_nothing(target).at(path)? {
             return Err(Error::Exists(path.to_owned()));
         }
     }
@@ -84,10 +86,10 @@ impl Staged {
     /// The one step at which the new save counts.
     pub(crate) fn commit(&self, target: &Path) -> io::Result<()> {
         match self {
-            Self::File(temporary) => step(|| fs::rename(&temporary.0, target)),
+            Self::File(temporary) => step(|| fs::rename(&temporary.path, target)),
             // A program that takes no lock may have made the file meanwhile.
             Self::FirstFile(temporary) => step(|| {
-                let temporary = TempPath::try_from_path(&temporary.0)?;
+                let temporary = TempPath::try_from_path(&temporary.path)?;
                 Ok(temporary.persist_noclobber(target)?)
             }),
             Self::Slot { .. } => journal::commit(target),

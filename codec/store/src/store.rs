@@ -5,10 +5,9 @@ use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use savecheck_codec::Files;
-use savecheck_codec::GlobalId;
-use savecheck_codec::rsav::Save;
+use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::Slot;
+use savecheck_codec::{Files, GlobalId};
 
 use crate::error::{At, Error, if_found};
 use crate::loaded::{Loaded, Versions, withhold};
@@ -257,11 +256,12 @@ impl Store {
         if let Some(slot) = self.read(number)? {
             return Ok(Some(SharedGlobals::of(&slot)));
         }
-        let rsav = child(&self.path, &format!("{number}.rsav"));
-        if !rsav.exists() {
+        let name = format!("{number}{}", rsav::FORMAT.extension);
+        let path = child(&self.path, &name);
+        if !path.exists() {
             return Ok(None);
         }
-        let save = Save::decode(&file::read(&rsav)?)?;
+        let save = Save::decode(&file::read(&path)?)?;
         Ok(Some(SharedGlobals::of(&Slot::new(save))))
     }
 

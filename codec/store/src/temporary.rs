@@ -35,12 +35,14 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
 /// A temporary name. Whatever still has it when this is dropped is removed.
 ///
 /// It must be dropped before the lock is, since the next writer uses the same name.
-pub(crate) struct Temporary(pub(crate) PathBuf);
+pub(crate) struct Temporary {
+    pub(crate) path: PathBuf,
+}
 
 impl Drop for Temporary {
     fn drop(&mut self) {
         // If this fails, the next writer tries again.
-        let _ = remove(&self.0);
+        let _ = remove(&self.path);
     }
 }
 

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use savecheck_codec::{Contents, Data, Format};
-use savecheck_codec::{Files, slot};
+use savecheck_codec::{Contents, Data, Files, Format, slot};
 
 use crate::access::require_writable;
 use crate::backup::{self, Backup};
@@ -57,7 +56,8 @@ pub(crate) enum New<'a, E> {
     NoSlot,
 }
 
-/// Every write of the crate. A write that makes no backup is `Started`, if it is not `Unchanged`.
+/// Every write of the crate. The result is meant for an edit: any other write makes no backup, and
+/// so reports `Started` even where it has replaced something.
 ///
 /// An early return undoes all that went before it, as the values are dropped: the backups move
 /// back, the temporary files go, and then the lock, with any folder that it made.
@@ -68,24 +68,30 @@ pub(crate) fn write<'a, E: From<Error>>(
 ) -> Result<Edited, E> {
     // Lock.
     let target = paths::resolve(path).at(path)?;
-    let mut lock = WriteLock::take(&target, purpose.may_be_a_slot()).at(path)?;
+    let make_parents = purpose.may_be_a_slot();
+    let mut lock = WriteLock::take(&target, make_parents).at(path)?;
 
     // Read.
     let old = read_old(path, purpose)?;
     let old = old.as_ref();
-    let edited = old.filter(|_| matches!(purpose, Purpose::Edit { .. }));
+    // Only an edit answers to the old save: it may keep that save's errors, and backs it up.
+    let before_edit = match purpose {
+        Purpose::Edit { .. } => old,
+        Purpose::Output { .. } | Purpose::Engine => None,
+    };
 
     // Change.
     let new = change(old)?;
 
     // Check, and work out what has to be written.
+    // These two are declared here since the replacement borrows from them.
     let save;
     let no_lumps = Files::new();
     let replacement = match new {
         New::Save(contents) => {
             save = contents;
             require_shape(path, save.format.is_folder())?;
-            require_no_new_error(path, edited, &save)?;
+            require_no_new_error(path, before_edit, &save)?;
             match &save.data {
                 Data::File(bytes) => file_replacement(path, old, bytes),
                 Data::Folder(files) => slot_replacement(path, purpose, old, files)?,
@@ -105,7 +111,9 @@ pub(crate) fn write<'a, E: From<Error>>(
     };
 
     // Write the backup and the new save in full, under temporary names.
-    let mut backup = edited.map(|old| Backup::stage(path, old)).transpose()?;
+    let mut backup = before_edit
+        .map(|old| Backup::stage(path, old))
+        .transpose()?;
     let staged = replacement.stage(path, &target, &mut lock)?;
 
     // Back up and replace, by renames alone.
@@ -144,11 +152,15 @@ fn read_old(path: &Path, purpose: Purpose<'_>) -> Result<Option<Contents>, Error
             inputs,
         } => {
             permit_output(path, is_folder, existing, inputs)?;
-            if is_folder { read_slot(path) } else { Ok(None) }
+            if is_folder {
+                read_locked_slot(path)
+            } else {
+                Ok(None)
+            }
         }
         Purpose::Engine => {
-            require_shape(path, true)?;
-            read_slot(path)
+            require_shape(path, slot::FORMAT.is_folder())?;
+            read_locked_slot(path)
         }
     }
 }
@@ -163,12 +175,13 @@ fn read_for_edit(path: &Path, format: Option<&'static Format>) -> Result<Option<
             require_writable(path)?;
             read_file(path, format).map(Some)
         }
-        Occupant::Slot => read_slot(path),
+        Occupant::Slot => read_locked_slot(path),
         Occupant::OtherFolder => Err(Error::NotASlot(path.to_owned())),
     }
 }
 
-fn read_slot(path: &Path) -> Result<Option<Contents>, Error> {
+/// The caller holds the write lock, for which an ordinary read would wait for ever.
+fn read_locked_slot(path: &Path) -> Result<Option<Contents>, Error> {
     let files = lumps::read(path)?;
     Ok(files.map(|files| Contents::new(&slot::FORMAT, files)))
 }
@@ -201,7 +214,8 @@ fn slot_replacement<'a, E>(
     let Some(changes) = difference::between(path, old, new)? else {
         return Ok(None);
     };
-    // A slot that is to be kept gets this far if it has a journal, and this is no retry after all.
+    // `permit_output` lets a slot that is to be kept pass if it has a journal, since this might be
+    // the retry of a killed write. A retry would have found the same lumps, and returned above.
     if let Purpose::Output { existing, .. } = purpose
         && existing == Existing::Keep
         && old.is_some()

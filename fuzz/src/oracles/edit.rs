@@ -4,8 +4,8 @@ use savecheck_codec::Contents;
 use savecheck_ops::edit::{self, Edit};
 
 use super::is_sound;
-use super::tools::contents;
 use super::values::{self, Readable, Stored};
+use crate::seeds::contents;
 
 /// Setting one integer either is refused, or changes that one and leaves every other value alone.
 pub fn edit(data: &[u8]) {

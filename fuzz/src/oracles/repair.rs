@@ -3,9 +3,9 @@
 use savecheck_codec::{Contents, Severity, sav};
 use savecheck_ops::{Account, repair};
 
-use super::tools::contents;
 use super::values::{self, Readable, Stored};
 use super::{assert_well_formed, is_sound};
+use crate::seeds::contents;
 
 /// Repair gives a save with no error or refuses. It leaves a sound one unchanged, loses no value
 /// without saying so, and has nothing to do a second time.

@@ -1,25 +1,10 @@
 //! Detection, and the program's work on any save: JSON, `dump` and `show`.
 
-use savecheck_codec::{Contents, slot};
 use savecheck_game::Names;
 use savecheck_ops::{Style, diff, show};
 
 use super::is_sound;
-use crate::seeds;
-
-/// A packed slot, or else a file of the format that it looks like.
-pub(crate) fn contents(data: &[u8]) -> Option<Contents> {
-    let (mut files, reseal) = seeds::unpack(data);
-    if files.is_empty() {
-        // Only its name tells a legacy file that starts with an empty slot.
-        let name = if data.starts_with(&[0]) { "a.sav" } else { "" };
-        return Contents::detect(data.to_vec(), name).ok();
-    }
-    if reseal {
-        slot::reseal(&mut files).ok()?;
-    }
-    Some(Contents::new(&slot::FORMAT, files))
-}
+use crate::seeds::contents;
 
 fn assert_inert(output: &[u8]) {
     assert!(

@@ -8,7 +8,7 @@ use savecheck_ops::{check, diff};
 
 use super::options::{Naming, Reading, Style};
 use crate::failure::Exit;
-use crate::input::is_standard_stream;
+use crate::input::is_standard_input;
 use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     ensure!(
-        !(is_standard_stream(&options.a) && is_standard_stream(&options.b)),
+        !(is_standard_input(&options.a) && is_standard_input(&options.b)),
         "only one save can be standard input"
     );
     let names = options.naming.load()?.names;

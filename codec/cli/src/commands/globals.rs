@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use savecheck_codec::rsav::LAST_GLOBAL;
-use savecheck_codec::{GlobalId, detect, slot};
+use savecheck_codec::text::plural;
+use savecheck_codec::{GlobalId, slot};
 use savecheck_ops::{globals, state};
 
 use super::in_place::InPlace;
 use super::options::{Naming, Reading, Style};
 use crate::failure::Exit;
-use crate::input::file_name;
 use crate::terminal::{Out, note, shown};
 
 #[derive(clap::Subcommand)]
@@ -115,9 +115,9 @@ fn export(options: &Export, out: &mut Out) -> Result<Exit> {
         range: options.range.clone(),
         names: &names,
     };
-    let by_name = || detect(&[], &file_name(&options.save));
-    let format = options.reading.forced.or_else(by_name);
+    let format = options.reading.format_for_new(&options.save);
     let blank = globals::blank(format.unwrap_or(&slot::FORMAT));
+    // Only a new save needs the blank. For one that exists, its content decides and not its name.
     ensure!(
         blank.is_ok() || options.save.exists(),
         "globals are exported only to an RSAV file or a slot"
@@ -135,14 +135,12 @@ fn export(options: &Export, out: &mut Out) -> Result<Exit> {
 fn globals_of(path: &Path, options: &Export) -> Result<BTreeMap<GlobalId, i32>> {
     let contents = options.reading.read(path)?;
     let slot = state::read(&contents, options.slot).with_context(|| shown(path))?;
-    if let Some(objects) = slot
-        .objects
-        .as_ref()
-        .filter(|all| !all.globals().is_empty())
-    {
-        let count = objects.globals().len();
+    let objects = slot.objects.as_ref();
+    let count = objects.map_or(0, |all| all.globals().len());
+    if count > 0 {
         note(format_args!(
-            "only integers are copied, and {} has {count} globals that hold something else",
+            "only integers are copied, which leaves out {} of {}",
+            plural(count, "global"),
             shown(path)
         ));
     }

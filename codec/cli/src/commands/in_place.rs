@@ -11,7 +11,7 @@ use savecheck_ops::{Account, Rewritten};
 use savecheck_store::{Edited, folder};
 
 use crate::failure::Exit;
-use crate::input::{self, is_standard_stream};
+use crate::input::{self, is_standard_input};
 use crate::terminal::{Out, complain, note, shown};
 
 /// A change to a save where it lies.
@@ -31,7 +31,7 @@ impl InPlace<'_> {
         out: &mut Out,
     ) -> Result<Exit> {
         ensure!(
-            !is_standard_stream(self.save),
+            !is_standard_input(self.save),
             "standard input cannot be changed in place"
         );
         let name = shown(self.save);
@@ -48,9 +48,8 @@ impl InPlace<'_> {
             change(self.read()?.as_ref())?;
             format!("This was a dry run, and {name} is as it was.")
         } else {
-            match savecheck_store::edit(self.save, self.forced, change)
-                .map_err(|e| self.named(e))?
-            {
+            let edited = savecheck_store::edit(self.save, self.forced, change);
+            match edited.map_err(|error| self.with_path(error))? {
                 Edited::Unchanged => format!("{name} is already so."),
                 Edited::Started => format!("Started {name}."),
                 Edited::Changed { backup } => {
@@ -71,9 +70,10 @@ impl InPlace<'_> {
         input::read(self.save, self.forced).map(Some)
     }
 
-    fn named(&self, error: anyhow::Error) -> anyhow::Error {
+    /// An error of the change has the path already, and one of the store may lack it.
+    fn with_path(&self, error: anyhow::Error) -> anyhow::Error {
         match error.downcast() {
-            Ok(of_store) => input::naming(self.save, of_store),
+            Ok(of_store) => input::with_path(self.save, of_store),
             Err(other) => other,
         }
     }

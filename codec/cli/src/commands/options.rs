@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use savecheck_codec::{Contents, FORMATS, Format, Rule};
+use savecheck_codec::{Contents, FORMATS, Format, Rule, detect};
 use savecheck_game::{Game, Names};
 use savecheck_ops::check::rules;
 use savecheck_ops::{edit, state};
@@ -47,6 +47,11 @@ impl Reading {
     pub(super) fn read(&self, path: &Path) -> Result<Contents> {
         input::read(path, self.forced)
     }
+
+    /// The format for a save that is not there yet, so that only `--as` or its name can tell.
+    pub(super) fn format_for_new(&self, path: &Path) -> Option<&'static Format> {
+        self.forced.or_else(|| detect(&[], &input::file_name(path)))
+    }
 }
 
 /// What the paths of `get`, `set` and `unset` mean.
@@ -81,7 +86,7 @@ pub(super) struct Naming {
 }
 
 /// What `--game` and `--names` have given.
-pub(super) struct Named {
+pub(super) struct GameAndNames {
     pub(super) game: Option<Game>,
     /// The game's names, with those of the files over them.
     pub(super) names: Names,
@@ -98,8 +103,8 @@ impl Naming {
         self.game.is_some() || !self.names.is_empty()
     }
 
-    pub(super) fn load(&self) -> Result<Named> {
-        let mut named = Named {
+    pub(super) fn load(&self) -> Result<GameAndNames> {
+        let mut named = GameAndNames {
             game: None,
             names: Names::default(),
             inputs: Inputs::default(),

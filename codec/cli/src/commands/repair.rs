@@ -140,6 +140,6 @@ fn conclude(
 
 fn name_in_game(input: &Path) -> Option<String> {
     let name = file_name(slot_of(input).unwrap_or(input));
-    let is_known = !name.is_empty() && !is_standard_stream(input);
+    let is_known = !name.is_empty() && !input::is_stream(input);
     is_known.then(|| shown(Path::new(&*name)))
 }

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use savecheck_codec::{Contents, detect};
+use savecheck_codec::Contents;
 use savecheck_game::Names;
 use savecheck_ops::edit::{self, Edit};
 
 use super::in_place::InPlace;
 use super::options::{Addressing, Reading};
 use crate::failure::Exit;
-use crate::input::file_name;
 use crate::terminal::Out;
 
-// A list that took hyphens would take every option after it. So only the first path and value do.
+// A path or a value may start with a hyphen. But a list that allowed that would swallow every
+// option after it, so the first path and value stand apart from the list, and only they allow it.
 
 #[derive(clap::Args)]
 pub(super) struct Set {
@@ -70,8 +70,7 @@ pub(super) fn set(options: &Set, out: &mut Out) -> Result<Exit> {
         let value = Some(value.as_str());
         edits.push(Edit { path, value });
     }
-    let by_name = || detect(&[], &file_name(&options.save));
-    let format = options.common.reading.forced.or_else(by_name);
+    let format = options.common.reading.format_for_new(&options.save);
     let blank = format.and_then(edit::blank);
     apply(&options.save, blank, &edits, &options.common, out)
 }

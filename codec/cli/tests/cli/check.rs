@@ -178,6 +178,24 @@ fn colour_is_for_terminals_and_no_color_turns_it_off() {
 }
 
 #[test]
+fn a_rule_is_marked_exactly_if_its_advice_is_to_repair() {
+    for rule in savecheck_ops::check::rules() {
+        let says_so = rule.advice.contains("savecheck repair");
+        assert_eq!(rule.advises_repair, says_so, "{}", rule.id);
+    }
+}
+
+#[test]
+fn junit_gives_a_denied_rule_as_an_error() {
+    let sandbox = Sandbox::with(&[("1.dat", "invalid/tag/dup.dat")]);
+    let xml = sandbox.expect(1, "check 1.dat --deny warnings --format junit");
+    assert!(
+        xml.contains("error[tag/") && !xml.contains("warning["),
+        "{xml}"
+    );
+}
+
+#[test]
 fn every_rule_is_explained_and_has_its_own_id() {
     let sandbox = Sandbox::with(&[]);
     let ids: std::collections::BTreeSet<_> =

@@ -10,6 +10,8 @@ mod look;
 mod manual;
 mod repair;
 mod slots;
+#[cfg(unix)]
+mod users;
 mod verdicts;
 mod writes;
 

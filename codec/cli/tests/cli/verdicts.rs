@@ -1,7 +1,5 @@
 //! "Ok", and an exit code of 0, only for what is so.
 
-use std::fs;
-
 use serde_json::Value;
 
 use crate::{Sandbox, assert_has, sample};
@@ -116,32 +114,14 @@ fn slots_passes_over_the_twins_that_macos_leaves() {
 #[cfg(unix)]
 #[test]
 fn slots_and_check_agree_on_a_slot_that_cannot_be_read() {
-    use std::os::unix::fs::{MetadataExt, PermissionsExt};
-    use std::os::unix::process::CommandExt;
-
-    const NOBODY: u32 = 65_534;
     let sandbox = Sandbox::with(&[("saves/0.rsav", TYPICAL), ("saves/1", "valid/slot/typical")]);
-    let set_mode = |name, mode| {
-        fs::set_permissions(sandbox.path(name), fs::Permissions::from_mode(mode)).unwrap();
-    };
-    // Root can read anything, so it runs as another user a copy that this user can reach.
-    let is_root = fs::metadata(sandbox.path("")).unwrap().uid() == 0;
-    fs::copy(crate::PROGRAM, sandbox.path("savecheck")).unwrap();
-    set_mode("", 0o755);
-    set_mode("saves/1", 0o000);
-    for name in ["check", "slots"] {
-        // Through a shell, since a test that forks meanwhile can hold the copy open for writing.
-        let mut command = sandbox.command("sh");
-        let script = "until ./savecheck --version >/dev/null; do :; done; ./savecheck $0 saves";
-        command.args(["-c", script, name]);
-        if is_root {
-            command.uid(NOBODY);
-        }
-        let ran = crate::Ran::from(command.output().unwrap());
-        assert_eq!(ran.code, 2, "{name}: {ran:?}");
+    sandbox.set_mode("saves/1", 0o000);
+    for line in ["check saves", "slots saves"] {
+        let ran = sandbox.run_without_privileges(line);
+        assert_eq!(ran.code, 2, "{line}: {ran:?}");
         assert_has(&(ran.out + &ran.err), "saves/1: Permission denied");
     }
-    set_mode("saves/1", 0o755);
+    sandbox.set_mode("saves/1", 0o755);
 }
 
 #[test]

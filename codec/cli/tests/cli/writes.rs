@@ -212,7 +212,8 @@ fn mode_owner_and_the_backups_time_are_kept() {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
     use std::time::{Duration, UNIX_EPOCH};
 
-    const NOBODY: u32 = 65_534;
+    use crate::users::NOBODY;
+
     let long_ago = UNIX_EPOCH + Duration::from_secs(1_000_000_000);
     let sandbox = Sandbox::with(&[("0.rsav", TYPICAL), ("0", TYPICAL_SLOT)]);
     let cases = [
@@ -311,5 +312,29 @@ fn strays_past_those_that_are_listed_are_counted() {
         let said = sandbox.ok(line);
         assert_eq!(said.matches(".txt").count(), 20, "{said}");
         assert_has(&said, "and 10 more");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_input_is_known_by_its_path_as_well_as_by_a_hyphen() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.refuses(
+        "diff - /dev/stdin --as tag",
+        "only one save can be standard input",
+    );
+    sandbox.refuses(
+        "set /dev/stdin hp 5 --as tag --dry-run",
+        "standard input cannot be changed in place",
+    );
+
+    // The length is one too low.
+    sandbox.write("stale.dat", b"4 hp\0\x00100");
+    for stream in ["-", "/dev/stdin", "/dev/fd/0"] {
+        let mut repair = sandbox.command(PROGRAM);
+        repair.args(["repair", stream, "mended.dat", "--as", "tag", "--force"]);
+        repair.stdin(File::open(sandbox.path("stale.dat")).unwrap());
+        let ran = Ran::from(repair.output().unwrap());
+        assert_has(&ran.out, "in its place under its name.");
     }
 }

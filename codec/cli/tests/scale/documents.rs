@@ -49,7 +49,7 @@ pub(crate) const TINY_NODES: Bulk = Bulk {
     add: |tree, plan| {
         // With a table of its own, the name gets a number of one byte.
         let name = [plan.letter()];
-        *tree = tree.clone().renamed([&name[..]]);
+        *tree = tree.clone().with_name_table([&name[..]]);
         let top = section(tree, "bulk");
         for _ in 0..plan.size / EMPTY_NODE {
             tree.append(top, name, Value::Null);
@@ -131,7 +131,7 @@ pub(crate) const LONG_HERO_NAME: Bulk = Bulk {
 pub(crate) const LONG_LIST: Bulk = Bulk {
     top: "party",
     add: |tree, plan| {
-        *tree = tree.clone().renamed([&b"weak"[..]]);
+        *tree = tree.clone().with_name_table([&b"weak"[..]]);
         let leader = leader(tree);
         let elements = child(tree, leader, "elements");
         for _ in 0..plan.size / SMALL_NODE {

@@ -155,6 +155,7 @@ impl Names {
                 return Err(Error::TooLarge(why));
             }
         }
+        // A global whose id cannot be worked out is passed over.
         for global in declarations.into_globals().flatten() {
             self.by_id.insert((Entity::Global, global.id), global.name);
         }

@@ -7,7 +7,7 @@ use savecheck_codec::text::excerpt;
 use savecheck_codec::{Class, Contents, Finding, Findings, Part, Severity};
 
 use super::entries::{Account, Assumption, Loss};
-use crate::compare::{Change, Comparer, Pair, Section, count_values, pair_up};
+use crate::compare::{Change, Comparer, Section, count_values, pair_up};
 use crate::datum::Datum;
 use crate::paths::PathPrinter;
 
@@ -22,15 +22,9 @@ impl Account {
         };
         let mut comparer = Comparer::new(&mut enter);
         for pair in pair_up(old, new) {
-            match pair {
-                Pair {
-                    old: Some(old),
-                    new: Some(new),
-                } if old.bytes == new.bytes => kept += count_values(old),
-                Pair {
-                    old: Some(old),
-                    new: None,
-                } => lost_parts.push(old),
+            match (pair.old, pair.new) {
+                (Some(old), None) => lost_parts.push(old),
+                (Some(old), Some(_)) if pair.is_identical() => kept += count_values(old),
                 _ => kept += comparer.compare(&pair),
             }
         }
@@ -95,17 +89,17 @@ impl Account {
 
     /// Enters the faults of layout that have gone, unless their bytes are listed as gone too.
     pub(crate) fn enter_mended(&mut self, before: &Findings, after: &Findings) {
-        let has_gone = |rule: &savecheck_codec::Rule| {
-            let is_fault = rule.class == Class::Layout && rule.severity > Severity::Note;
-            is_fault && after.total(rule) == 0
+        let is_mended = |rule: &savecheck_codec::Rule| {
+            let is_bad_layout = rule.class == Class::Layout && rule.severity > Severity::Note;
+            is_bad_layout && after.total(rule) == 0
         };
-        for finding in before.iter().filter(|finding| has_gone(finding.rule)) {
+        for finding in before.iter().filter(|finding| is_mended(finding.rule)) {
             if !self.gone.listed.iter().any(|loss| covers(loss, finding)) {
                 self.mended.push(|| finding.clone());
             }
         }
         for (rule, count) in before.omitted() {
-            if has_gone(rule) {
+            if is_mended(rule) {
                 self.mended.omitted += count;
             }
         }

@@ -51,7 +51,7 @@ impl Account {
                 Purpose::Conversion => ("  ", "left behind"),
                 _ => ("", "gone"),
             };
-            list(f, &format!("{indent}mended: "), &self.mended, mend)?;
+            list(f, &format!("{indent}mended: "), &self.mended, describe_mend)?;
             list(
                 f,
                 &format!("{indent}assumed: "),
@@ -78,7 +78,7 @@ fn list<T>(
     }
 }
 
-fn mend(finding: &Finding) -> String {
+fn describe_mend(finding: &Finding) -> String {
     let mut place = format!("byte {}", finding.span.offset);
     if let Some(lump) = &finding.lump {
         place = format!("{}, {place}", printable(lump));

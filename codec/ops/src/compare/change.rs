@@ -43,7 +43,7 @@ pub(super) struct Owner {
 
 /// A change with the game's names for what it is about.
 #[derive(Serialize)]
-struct Named<'c> {
+struct NamedChange<'c> {
     #[serde(flatten)]
     change: &'c Change<'c>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,7 +81,7 @@ impl Change<'_> {
     }
 
     pub(crate) fn with_names<'c>(&'c self, names: &'c Names) -> impl Serialize {
-        Named {
+        NamedChange {
             change: self,
             name: self.name_of_owner(names),
             old_name: self.name_of(self.old.as_ref(), names),

@@ -6,7 +6,8 @@ use savecheck_codec::{Value, bits};
 use super::change::{Change, Owner};
 use super::outline::{FieldId, Outline, Outlined, TOP};
 use super::section::{Pair, Section};
-use crate::datum::{Datum, is_holder};
+use crate::datum::Datum;
+use crate::fields::is_holder;
 use crate::paths::PathPrinter;
 
 /// Compares sections, and hands each change to `report` as it is found.
@@ -50,7 +51,7 @@ impl<'r> Comparer<'r> {
         {
             let mut matches = matches.into_iter();
             new.data_fields(&mut |field| {
-                self.enter(field);
+                self.track_owner(field);
                 if matches.next() != Some(true) {
                     self.report_lone(new, field, Side::New);
                 }
@@ -64,7 +65,7 @@ impl<'r> Comparer<'r> {
         // The counterpart of each ancestor of the field in hand.
         let mut ancestors: Vec<Option<FieldId>> = Vec::new();
         old.data_fields(&mut |field| {
-            self.enter(field);
+            self.track_owner(field);
             ancestors.truncate(field.depth);
             let parent = ancestors.last().copied().unwrap_or(Some(TOP));
             let counterpart = parent.and_then(|parent| outline.take_match(parent, field));
@@ -81,7 +82,8 @@ impl<'r> Comparer<'r> {
         kept
     }
 
-    fn enter(&mut self, field: &Field<'_>) {
+    /// Notes a field's owner: the id that it is keyed by, or else its parent's owner.
+    fn track_owner(&mut self, field: &Field<'_>) {
         self.owners.truncate(field.depth);
         let own = match (field.kind, field.reference, field.value) {
             (FieldKind::Key, Some(reference), Value::Int(id)) => Some(Owner {
@@ -96,7 +98,8 @@ impl<'r> Comparer<'r> {
 
     /// A change at a field, whose values are still to be filled in.
     fn change_at<'f>(&mut self, section: &Section<'_>, field: &Field<'f>) -> Change<'f> {
-        // A field with a parent has its `#n` in its path.
+        // Twins are siblings of one name and key. A field with a parent tells which twin it is by
+        // the `#n` in its path, but an entry of a flat list cannot.
         let is_overridden_entry = field.depth == 0 && field.twin != 0;
         Change {
             path: self.paths.path(section.prefix(), field),
@@ -111,18 +114,18 @@ impl<'r> Comparer<'r> {
 
     fn report_changed(&mut self, section: &Section<'_>, old: &Field<'_>, new: &Outlined<'_>) {
         let change = self.change_at(section, old);
-        match (old.value, new.value) {
-            _ if old.value == new.value => {}
-            (Value::Bytes(old_bits), Value::Bytes(new_bits))
-                if old.kind == FieldKind::Bits && new.kind == FieldKind::Bits =>
+        if old.value != new.value {
+            if let (FieldKind::Bits, Value::Bytes(old_bits)) = (old.kind, old.value)
+                && let (FieldKind::Bits, Value::Bytes(new_bits)) = (new.kind, new.value)
             {
                 self.report_bits(&change, old_bits, new_bits);
+            } else {
+                (self.report)(Change {
+                    old: Some(Datum::of(old)),
+                    new: Some(Datum::new(new.value, new.kind)),
+                    ..change.clone()
+                });
             }
-            _ => (self.report)(Change {
-                old: Some(Datum::of(old)),
-                new: Some(Datum::new(new.value, new.kind)),
-                ..change.clone()
-            }),
         }
         if let Some(old_string) = old.string.filter(|&string| string != new.string) {
             (self.report)(Change {

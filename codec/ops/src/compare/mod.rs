@@ -11,4 +11,4 @@ mod section;
 
 pub use change::Change;
 pub(crate) use comparer::{Comparer, count_values};
-pub(crate) use section::{Pair, Section, pair_up};
+pub(crate) use section::{Section, pair_up};

@@ -77,8 +77,10 @@ impl Strings {
 
 /// Grows by an eighth. To double would take a large save past the limit on memory.
 fn make_room<T>(items: &mut Vec<T>, more: usize) {
+    const LEAST_GROWTH: usize = 256;
     if items.capacity() - items.len() < more {
-        items.reserve_exact(more.max(items.len() / 8).max(256));
+        let growth = (items.len() / 8).max(LEAST_GROWTH);
+        items.reserve_exact(more.max(growth));
     }
 }
 

@@ -74,6 +74,13 @@ pub(crate) struct Pair<'s, 'a> {
     pub(crate) new: Option<&'s Section<'a>>,
 }
 
+impl Pair<'_, '_> {
+    /// Whether both saves have the section, with the same bytes, so that no field can differ.
+    pub(crate) fn is_identical(&self) -> bool {
+        matches!((self.old, self.new), (Some(old), Some(new)) if old.bytes == new.bytes)
+    }
+}
+
 /// Pairs sections by name: the old save's in their order, and then those that only the new one has.
 pub(crate) fn pair_up<'s, 'a>(old: &'s [Section<'a>], new: &'s [Section<'a>]) -> Vec<Pair<'s, 'a>> {
     let mut unpaired: BTreeMap<_, _> = new.iter().map(|new| (&new.name, new)).collect();

@@ -10,8 +10,8 @@ use savecheck_codec::{Contents, Part};
 use savecheck_game::Names;
 
 use super::describe::describe;
-use crate::datum::try_each_field;
 use crate::encode::{Hex, Shown, write_json};
+use crate::fields::try_each_field;
 use crate::paths::{LONG_PATH, tail};
 use crate::report::{Policy, Report};
 
@@ -87,7 +87,7 @@ fn write_part(
         }
         out.write_all(separator.as_bytes())?;
         separator = ",";
-        // The script takes them in this order.
+        // The script takes them in this order, and its `ROLES` are in the order of `Role`.
         let row = (
             field.span.len,
             field.depth,
@@ -98,6 +98,6 @@ fn write_part(
         );
         write_json(&mut *out, &row)
     };
-    try_each_field(|visit| part.fields(visit), write_field)?;
+    try_each_field(part, write_field)?;
     write!(out, "]}}")
 }

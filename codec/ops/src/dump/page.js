@@ -164,7 +164,7 @@ function showFinding(finding) {
 document.title = $("title").textContent = report.path;
 Object.assign($("status"), { className: report.status, textContent: report.status });
 $("lump").append(...parts.map((other, index) => new Option(other.label, index)));
-$("lump").hidden = report.format !== "slot";
+$("lump").hidden = parts.length < 2;
 for (const finding of report.findings) {
   const button = element("button", "", ` ${finding.lump ?? ""} byte ${finding.offset} ${finding.field}: ${finding.message}`);
   button.prepend(element("strong", finding.severity, `${finding.severity}[${finding.rule}]`));

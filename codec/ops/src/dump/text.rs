@@ -8,7 +8,7 @@ use savecheck_codec::{Contents, Finding, Findings, Part};
 use savecheck_game::Names;
 
 use super::describe::{describe, short_path};
-use crate::datum::try_each_field;
+use crate::fields::try_each_field;
 use crate::report::glyph;
 
 const BYTES_IN_A_ROW: usize = 16;
@@ -62,7 +62,7 @@ fn write_part(
         }
         io::Result::Ok(())
     };
-    try_each_field(|visit| part.fields(visit), step)?;
+    try_each_field(part, step)?;
     pending.try_for_each(|finding| write_finding(out, finding))
 }
 

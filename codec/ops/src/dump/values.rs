@@ -8,7 +8,8 @@ use savecheck_codec::{Contents, Severity, Value, bits};
 use savecheck_game::Names;
 
 use super::describe::{name_of, short_path};
-use crate::datum::{Datum, try_each_field};
+use crate::datum::Datum;
+use crate::fields::try_each_field;
 
 /// Writes each value with its path and nothing else, so that a line changes only if its value does.
 ///
@@ -23,7 +24,7 @@ pub fn values(contents: &Contents, names: &Names, out: &mut dyn Write) -> io::Re
             Role::Data | Role::Unparsed => write_value(out, field, names),
             Role::Encoding | Role::Derived => Ok(()),
         };
-        try_each_field(|visit| part.fields(visit), step)?;
+        try_each_field(part, step)?;
     }
     for finding in &contents.check() {
         if finding.rule.severity > Severity::Note {

@@ -42,6 +42,7 @@ pub fn blank(format: &'static Format) -> Result<Contents, Error> {
 /// If the save cannot be read or is of another format, or if an assignment has a mistake.
 pub fn export(contents: &Contents, export: &Export<'_>) -> Result<Rewritten, Error> {
     let opened = open_state(contents, None)?;
+    // A legacy file cannot be rebuilt from a state, and is refused before it asks for a slot.
     if opened.handler.abilities().has_slots {
         return Err(Error::NotWritable(contents.format.name));
     }
@@ -51,10 +52,8 @@ pub fn export(contents: &Contents, export: &Export<'_>) -> Result<Rewritten, Err
     let mut values = export.copied.clone();
     for assignment in export.assignments {
         let (id, value) = parse_assignment(assignment, &slot)?;
-        if export
-            .range
-            .as_ref()
-            .is_some_and(|range| !range.contains(&id))
+        if let Some(range) = &export.range
+            && !range.contains(&id)
         {
             return Err(Error::DoesNotApply(format!(
                 "global {id} is outside the range"

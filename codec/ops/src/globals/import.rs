@@ -96,7 +96,7 @@ fn ids(slot: &Slot, speller: &Speller<'_>, import: &Import<'_>) -> Result<Vec<Gl
             .map(|global| id_of(global, slot))
             .collect();
     }
-    let mut ids: BTreeSet<_> = speller.set_globals().collect();
+    let mut ids: BTreeSet<_> = speller.non_zero_globals().collect();
     if let Some(range) = &import.range {
         ids.retain(|id| range.contains(id));
     }

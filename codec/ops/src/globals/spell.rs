@@ -38,7 +38,7 @@ impl<'s> Speller<'s> {
     }
 
     /// The globals that hold anything but 0.
-    pub(super) fn set_globals(&self) -> impl Iterator<Item = GlobalId> {
+    pub(super) fn non_zero_globals(&self) -> impl Iterator<Item = GlobalId> {
         self.ints.keys().chain(self.bindings.keys()).copied()
     }
 

@@ -7,9 +7,9 @@ use savecheck_codec::{Contents, Findings, Part};
 
 use super::record::{Exported, VERSION};
 use crate::account::Account;
-use crate::datum::{is_holder, try_each_field};
 use crate::encode::write_json;
 use crate::error::Error;
+use crate::fields::{is_holder, try_each_field, whole_file};
 use crate::formats::open;
 
 /// Writes a save as JSON, one field on a line, and says what the JSON does not hold.
@@ -33,7 +33,7 @@ pub fn export(contents: &Contents, out: &mut dyn Write) -> Result<Account, Error
         }
         write!(out, "\n]")?;
     } else {
-        account.kept = write_fields(Part::new(contents.format, contents.bytes(None)), out)?;
+        account.kept = write_fields(whole_file(contents), out)?;
     }
     writeln!(out, "\n}}")?;
 
@@ -62,7 +62,7 @@ fn write_fields(part: Part<'_>, out: &mut dyn Write) -> io::Result<usize> {
         separator = ",\n  ";
         write_json(&mut *out, &Exported(field))
     };
-    try_each_field(|visit| part.fields(visit), write_field)?;
+    try_each_field(part, write_field)?;
     write!(out, "\n]")?;
     Ok(values)
 }

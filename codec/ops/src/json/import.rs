@@ -131,15 +131,15 @@ fn assemble_folder<'a>(
         files.insert(name.clone(), bytes);
     }
     let mut contents = Contents::new(format, files);
+    // Sealing is for an edited export. One that is sound keeps its manifest byte for byte.
     if contents.check().first_error().is_some() {
         contents.seal()?;
     }
     let parts = contents.parts();
     for (name, file) in exported {
-        if parts
-            .binary_search_by_key(&Some(name.as_str()), |part| part.name)
-            .is_err()
-        {
+        // The parts are in the order of their names, and a stray is not among them.
+        let place = parts.binary_search_by_key(&Some(name.as_str()), |part| part.name);
+        if place.is_err() {
             let message = "this is no known lump, and the manifest does not list it";
             return Err(source.mistake(file.name.get(), message));
         }

@@ -6,13 +6,14 @@ use std::io::{self, Write};
 use savecheck_codec::Format;
 use savecheck_codec::slot::Slot;
 
-use super::summary::{Hero, Named, Summary};
+use super::summary::{Hero, NamedId, Summary};
 use crate::encode::{write_json, write_json_line};
 use crate::error::Error;
 use crate::options::{ShowOptions, Style};
 
 const LINE_WIDTH: usize = 100;
 const LABEL_WIDTH: usize = 12;
+/// The first party slots hold the active party, and the others the reserve.
 const ACTIVE_HEROES: i32 = 4;
 
 pub(crate) fn show(
@@ -90,7 +91,10 @@ fn row(
         write!(f, "{item}")?;
         line_len = Some(start + item_len);
     }
-    line_len.map_or(Ok(()), |_| writeln!(f))
+    if line_len.is_some() {
+        writeln!(f)?;
+    }
+    Ok(())
 }
 
 /// How many bytes a value displays as. A string from a save can be too long to hold a copy of.
@@ -108,7 +112,7 @@ fn display_len(value: &impl Display) -> usize {
     counter.0
 }
 
-impl Display for Named {
+impl Display for NamedId {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.name {
             Some(name) => write!(f, "{} ({name})", self.id),

@@ -21,7 +21,7 @@ pub(super) struct Summary<'a> {
     pub(super) globals_only: bool,
     pub(super) game_version: Option<u32>,
     pub(super) play_time: String,
-    pub(super) map: Named,
+    pub(super) map: NamedId,
     pub(super) x: i32,
     pub(super) y: i32,
     pub(super) facing: String,
@@ -29,7 +29,7 @@ pub(super) struct Summary<'a> {
     pub(super) vehicle: Option<Vehicle>,
     pub(super) party: Vec<Hero<'a>>,
     pub(super) inventory: Vec<Item>,
-    pub(super) tags: Vec<Named>,
+    pub(super) tags: Vec<NamedId>,
     pub(super) onetime_flags: Vec<i32>,
     pub(super) globals: Vec<Global>,
     pub(super) strings: Vec<PlotString<'a>>,
@@ -39,7 +39,7 @@ pub(super) struct Summary<'a> {
 
 /// An id, with the game's name for it if that is known.
 #[derive(Serialize)]
-pub(super) struct Named {
+pub(super) struct NamedId {
     pub(super) id: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) name: Option<Name>,
@@ -70,7 +70,7 @@ pub(super) struct Vehicle {
 pub(super) struct Hero<'a> {
     pub(super) slot: i32,
     pub(super) name: Shown<Text<'a>>,
-    pub(super) hero: Named,
+    pub(super) hero: NamedId,
     pub(super) level: i32,
     pub(super) experience: i32,
     pub(super) next_level: i32,
@@ -78,8 +78,8 @@ pub(super) struct Hero<'a> {
     pub(super) hp: [i32; 2],
     pub(super) mp: [i32; 2],
     pub(super) locked: bool,
-    pub(super) equipment: Vec<Named>,
-    pub(super) spells: Vec<Named>,
+    pub(super) equipment: Vec<NamedId>,
+    pub(super) spells: Vec<NamedId>,
 }
 
 #[derive(Serialize)]
@@ -87,13 +87,13 @@ pub(super) struct Item {
     pub(super) slot: i32,
     pub(super) count: i32,
     #[serde(flatten)]
-    pub(super) item: Named,
+    pub(super) item: NamedId,
 }
 
 #[derive(Serialize)]
 pub(super) struct Global {
     #[serde(flatten)]
-    pub(super) global: Named,
+    pub(super) global: NamedId,
     pub(super) value: i32,
 }
 
@@ -103,7 +103,7 @@ pub(super) struct PlotString<'a> {
     pub(super) text: Shown<Text<'a>>,
 }
 
-impl Named {
+impl NamedId {
     fn new(id: impl Into<i64>, name: Option<&str>) -> Self {
         Self {
             id: id.into(),
@@ -124,9 +124,9 @@ impl<'a> Summary<'a> {
         let item = |entry: rsav::InventorySlot| Item {
             slot: entry.slot,
             count: entry.count,
-            item: Named::look_up(names, Entity::Item, entry.item),
+            item: NamedId::look_up(names, Entity::Item, entry.item),
         };
-        let tag = |id| Named::look_up(names, Entity::Tag, id);
+        let tag = |id| NamedId::look_up(names, Entity::Tag, id);
         let string = |(id, text): (StringId, _)| PlotString {
             id: id.0,
             text: Shown(text),
@@ -137,7 +137,7 @@ impl<'a> Summary<'a> {
             globals_only: save.version().is_none() && save.party().next().is_none(),
             game_version: slot.game_version,
             play_time: save.play_time().to_string(),
-            map: Named::look_up(names, Entity::Map, location.map),
+            map: NamedId::look_up(names, Entity::Map, location.map),
             x: location.x,
             y: location.y,
             facing: location.facing.to_string(),
@@ -165,7 +165,7 @@ fn globals(slot: &Slot, names: &Names) -> Vec<Global> {
     for (id, value) in slot.save.globals() {
         let given_name = names.get(Entity::Global, id.into());
         let name = given_name.or(stored.get(&id).map(AsRef::as_ref));
-        let global = Named::new(id, name);
+        let global = NamedId::new(id, name);
         globals.push(Global { global, value });
     }
     globals
@@ -224,12 +224,12 @@ impl<'a> Hero<'a> {
             let values = hero.stat(stat).unwrap_or_default();
             [values.current, values.maximum]
         };
-        let item = |equipped: rsav::Equipped| Named::look_up(names, Entity::Item, equipped.item);
-        let attack = |spell: rsav::Spell| Named::look_up(names, Entity::Attack, spell.attack);
+        let item = |equipped: rsav::Equipped| NamedId::look_up(names, Entity::Item, equipped.item);
+        let attack = |spell: rsav::Spell| NamedId::look_up(names, Entity::Attack, spell.attack);
         Self {
             slot: hero.slot(),
             name: Shown(hero.name()),
-            hero: Named::look_up(names, Entity::Hero, hero.id()),
+            hero: NamedId::look_up(names, Entity::Hero, hero.id()),
             level: hero.level(),
             experience: hero.experience().earned,
             next_level: hero.experience().needed,

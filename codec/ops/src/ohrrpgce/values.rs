@@ -10,6 +10,16 @@ use crate::error::Error;
 use crate::options::{Edit, PathOptions};
 use crate::tree;
 
+// The rows of the schema whose edits need more than setting.
+const HERO_ID: &str = "party/slot/id";
+const STAT_MAXIMUM: &str = "party/slot/stats/stat/max";
+
+struct ParsedEdit<'a> {
+    path: Path,
+    /// `None` removes the value.
+    text: Option<&'a str>,
+}
+
 /// The state as the RSAV file that holds it, which takes far less memory than its tree.
 pub(crate) fn section(save: &Save) -> Result<Section<'static>, Error> {
     Ok(Section::new("", save.encode()?, |bytes, visit| {
@@ -24,6 +34,7 @@ pub(crate) fn get(
     out: &mut dyn Write,
 ) -> Result<Vec<String>, Error> {
     let bytes = save.encode()?;
+    // The tree is freed before the bytes are parsed again.
     drop(save);
     tree::get(
         Part::new(&rsav::FORMAT, &bytes),
@@ -42,23 +53,37 @@ pub(crate) fn edit(
 ) -> Result<(), Error> {
     let mut parsed = Vec::new();
     for edit in edits {
-        parsed.push((edit.path.parse::<Path>()?, edit.value));
+        parsed.push(ParsedEdit {
+            path: edit.path.parse()?,
+            text: edit.value,
+        });
     }
-    // A new hero's id clears the party slot, which must not undo the edits that come with it.
-    parsed.sort_by_key(|(path, _)| !is_at(path, "party/slot/id"));
-    for (path, text) in &parsed {
-        tree::edit(save, path, *text, options, hints)?;
+    // A new hero's id clears the party slot, which must not undo the edits that come with it. So
+    // ids go first, and the sort leaves the other edits in their order.
+    parsed.sort_by_key(|edit| !is_at(&edit.path, HERO_ID));
+    for edit in &parsed {
+        tree::edit(save, &edit.path, edit.text, options, hints)?;
     }
-    for (path, text) in &parsed {
-        if text.is_some() && is_at(path, "party/slot/stats/stat/max") {
-            let base = sibling(path, "base");
-            let is_edited = parsed.iter().any(|(other, _)| *other == base);
-            if !is_edited && save.root().get(&base)?.is_some() {
-                hints.push(format!(
-                    "the engine works `max` out from `base` at the next level or change of \
-                     equipment; to make this last, set `{base}` too"
-                ));
-            }
+    hint_at_base_stats(save, &parsed, hints)
+}
+
+/// Adds a hint for each maximum of a stat that is set without the base that it follows from.
+fn hint_at_base_stats(
+    save: &Save,
+    edits: &[ParsedEdit<'_>],
+    hints: &mut Vec<String>,
+) -> Result<(), Error> {
+    for edit in edits {
+        if edit.text.is_none() || !is_at(&edit.path, STAT_MAXIMUM) {
+            continue;
+        }
+        let base = sibling(&edit.path, "base");
+        let is_base_edited = edits.iter().any(|other| other.path == base);
+        if !is_base_edited && save.root().get(&base)?.is_some() {
+            hints.push(format!(
+                "the engine works `max` out from `base` at the next level or change of \
+                 equipment; to make this last, set `{base}` too"
+            ));
         }
     }
     Ok(())

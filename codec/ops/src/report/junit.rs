@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use savecheck_codec::Severity;
 use savecheck_codec::text::printable;
+use savecheck_codec::{Finding, Severity};
 
 use super::style::shown;
 use super::verdict::{INCOMPLETE, Report};
@@ -35,10 +35,17 @@ impl From<Report<'_>> for JunitCase {
     }
 }
 
+/// A finding displays with its rule's own severity first, which the policy may have raised.
+fn line(severity: Severity, finding: &Finding) -> String {
+    let own = finding.rule.severity.name();
+    let text = finding.to_string().replacen(own, severity.name(), 1);
+    printable(&text).to_string()
+}
+
 fn output(report: Report<'_>) -> String {
     let mut text = String::new();
-    for (_, finding) in report.listed() {
-        text += &format!("{}\n", printable(&finding.to_string()));
+    for (severity, finding) in report.listed() {
+        text += &format!("{}\n", line(severity, finding));
     }
     for omitted in report.omitted() {
         text += &format!("and {} more of {}\n", omitted.count, omitted.rule.id);
@@ -54,7 +61,7 @@ fn status(report: Report<'_>, output: &str) -> TestCaseStatus {
     if let Some((_, error)) = listed.find(|(severity, _)| *severity == Severity::Error) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status.set_type(error.rule.id);
-        status.set_message(printable(&error.to_string()).to_string());
+        status.set_message(line(Severity::Error, error));
         status.set_description(output);
         return status;
     }

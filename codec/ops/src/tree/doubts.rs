@@ -7,14 +7,16 @@ use std::ops::Range;
 
 use savecheck_codec::field::{Field, Role};
 use savecheck_codec::reload::{Document, Node};
-use savecheck_codec::{Contents, Finding, Part, Severity, Value};
+use savecheck_codec::{Contents, Finding, Severity, Value};
 
 use crate::account::Account;
+use crate::fields::whole_file;
 use crate::paths::PathPrinter;
 
 /// A run of so many zeros that ends in a wrong field is more likely lost data than chance.
 const TELLING_ZEROS: usize = 8;
 
+// The reasons that an account gives for a node in doubt.
 const ZEROED: &str = "it ends in zeros that run on into the damage, and is taken to have been \
                       saved so";
 const PADDED: &str = "it has a number that takes more bytes than it needs, which is taken to be \
@@ -55,17 +57,20 @@ impl<'d> Doubts<'d> {
                 doubts.zeros = zeros_before(bytes, fault.span.offset);
             }
         }
-        // Each stored name is a part of the input, and its length lies between it and the last.
-        let mut end = None;
+        // The first name is the empty one, which is not stored. Each other is a slice of the input,
+        // and its length field fills the gap between it and the name before.
+        let mut table_end = None;
         for &name in &document.names()[1..] {
             let name_start = name.as_ptr().addr() - bytes.as_ptr().addr();
-            let stored = end.unwrap_or(name_start - 1)..name_start + name.len();
+            // Of the first stored name's length field, only the last byte is known.
+            let length_start = table_end.unwrap_or(name_start - 1);
+            let stored = length_start..name_start + name.len();
             if faults.iter().any(|fault| overlaps(fault, &stored)) {
                 doubts.odd_names.push(name);
             }
-            end = Some(stored.end);
+            table_end = Some(stored.end);
         }
-        if let Some(end) = end {
+        if let Some(end) = table_end {
             doubts.trailing = &bytes[end..];
         }
         doubts
@@ -81,7 +86,7 @@ impl<'d> Doubts<'d> {
     pub(super) fn enter(&self, repaired: &Contents, account: &mut Account) {
         let mut nodes = self.document.nodes();
         let mut paths = PathPrinter::default();
-        Part::new(repaired.format, repaired.bytes(None)).fields(&mut |field| {
+        whole_file(repaired).fields(&mut |field| {
             if field.role == Role::Data
                 && let Some(node) = nodes.next()
                 && let Some(reason) = self.reason(node, field)
@@ -110,7 +115,8 @@ impl<'d> Doubts<'d> {
         if self.odd_names.contains(&node.name()?) {
             return Some(ODD_NAME);
         }
-        // A name that has grown pushes its own end out of the table. No name ends as a line does.
+        // If bytes were added to the last name, its end now lies after the table. But no name ends
+        // in a control character, such as the line end that an editor appends.
         let may_end_a_name = self.trailing.last().is_some_and(|&last| last >= b' ');
         let has_last_name = node.name_index() + 1 == self.document.names().len();
         (may_end_a_name && has_last_name && !is_confirmed).then_some(LAST_NAME)

@@ -84,9 +84,10 @@ pub(crate) fn edit(
 
     let Some(text) = text else {
         let was_there = target.remove(path)?;
-        return was_there
-            .then_some(())
-            .ok_or_else(|| hints::absent(schema, path));
+        if !was_there {
+            return Err(hints::absent(schema, path));
+        }
+        return Ok(());
     };
     let kind = match known_kind {
         Some(kind) => kind,

@@ -7,8 +7,9 @@ use savecheck_codec::schema::{Kind, Schema};
 use savecheck_codec::{Part, Path, reload};
 
 use super::hints;
-use crate::datum::{Datum, is_holder, try_each_field};
+use crate::datum::Datum;
 use crate::error::Error;
+use crate::fields::{is_holder, try_each_field};
 use crate::options::PathOptions;
 use crate::paths::PathPrinter;
 use crate::typed::require_text;
@@ -36,7 +37,9 @@ pub(crate) fn get(
     let Some(found) = root.find(path)? else {
         let mut parent = path.clone();
         parent.steps.pop();
-        if kind != Some(Kind::Flag) || root.find(&parent)?.is_none() {
+        // A flag is off by being absent, so that is its value wherever its parent is there.
+        let is_flag_off = kind == Some(Kind::Flag) && root.find(&parent)?.is_some();
+        if !is_flag_off {
             return Err(absent());
         }
         writeln!(out, "false")?;
@@ -62,8 +65,10 @@ fn write_node(part: Part<'_>, offset: usize, out: &mut dyn Write) -> io::Result<
     let mut paths = PathPrinter::default();
     let mut progress = Progress::Before;
     let step = |field: &Field<'_>| {
+        if field.role != Role::Data {
+            return Ok(());
+        }
         match progress {
-            _ if field.role != Role::Data => {}
             Progress::Before if field.span.offset != offset => {}
             Progress::Before if is_holder(field) => {
                 progress = Progress::Inside { depth: field.depth };
@@ -81,5 +86,5 @@ fn write_node(part: Part<'_>, offset: usize, out: &mut dyn Write) -> io::Result<
         }
         Ok(())
     };
-    try_each_field(|visit| part.fields(visit), step)
+    try_each_field(part, step)
 }

@@ -16,21 +16,22 @@ pub(super) fn absent(schema: &'static Schema, path: &Path) -> Error {
 
 /// For a path that the schema does not have, the one that ends most like it.
 pub(super) fn similar_paths(schema: &'static Schema, path: &Path) -> Vec<String> {
-    let Some(last) = path
-        .steps
-        .last()
-        .filter(|_| schema.place_of(path).is_none())
-    else {
+    /// A slip is one letter that is added, dropped, changed or swapped with the next.
+    const LETTERS_PER_SLIP: usize = 4;
+    if schema.place_of(path).is_some() {
+        return Vec::new();
+    }
+    let Some(last) = path.steps.last() else {
         return Vec::new();
     };
     let wanted = String::from_utf8_lossy(&last.name).to_lowercase();
-    let slips = |row: &&Row| strsim::osa_distance(row.name(), &wanted);
-    let nearest = schema.places().map(Place::row).min_by_key(slips);
-    let near_enough = nearest.filter(|row| 4 * slips(row) <= wanted.len());
-    near_enough
-        .map(|row| row.path.to_owned())
-        .into_iter()
-        .collect()
+    let most_slips = wanted.len() / LETTERS_PER_SLIP;
+    let slips = |row: &Row| strsim::osa_distance(row.name(), &wanted);
+    let rows = schema.places().map(Place::row);
+    match rows.min_by_key(|row| slips(row)) {
+        Some(nearest) if slips(nearest) <= most_slips => vec![nearest.path.to_owned()],
+        _ => Vec::new(),
+    }
 }
 
 /// A sentence for each step of a path that could have meant more than one node.

@@ -1,11 +1,12 @@
 //! Mends the framing of a document whose nodes and names can all be read.
 
 use savecheck_codec::reload::{self, Tree};
-use savecheck_codec::{Class, Contents, Finding, Findings, Severity};
+use savecheck_codec::{Contents, Finding, Findings, Severity};
 
 use super::doubts::Doubts;
 use super::rival::has_rival;
 use crate::account::Account;
+use crate::damage::is_fault;
 use crate::error::Error;
 use crate::handler::Mend;
 
@@ -17,7 +18,7 @@ pub(crate) fn repair(
 ) -> Result<Mend, Error> {
     let faults: Vec<_> = findings
         .iter()
-        .filter(|finding| finding.rule.class != Class::Value)
+        .filter(|finding| is_fault(finding.rule))
         .collect();
     if faults.is_empty() {
         return Ok(contents.clone().into());
@@ -29,10 +30,11 @@ pub(crate) fn repair(
         && let Some(recounted) = reload::recount_names(bytes)
     {
         let pairs = bytes.iter().zip(&recounted);
-        let at = pairs.take_while(|(old, new)| old == new).count();
+        let count_at = pairs.take_while(|(old, new)| old == new).count();
         let message = "a wrong count of names, where the nodes and the table agree on another";
-        account.mend(cause, at..at + 1, message);
-        return Ok(Mend::of_nameless(Contents::new(contents.format, recounted)));
+        account.mend(cause, count_at..count_at + 1, message);
+        let repaired = Contents::new(contents.format, recounted);
+        return Ok(Mend::of_restored_names(repaired));
     }
 
     let document = reload::decode(bytes).value;
@@ -43,29 +45,31 @@ pub(crate) fn repair(
         }
         let hides_a_part = |fault: &&Finding| fault.rule.class.hides_a_part();
         if !document.is_whole() || faults.iter().any(hides_a_part) {
-            let reason = "some nodes are unreadable or have lost their names; restore a backup";
-            return Err(Error::cannot_repair(cause, reason));
+            let reason = "some nodes are unreadable or have lost their names";
+            return Err(Error::needs_backup(cause, reason));
         }
         if has_rival(&document, contents, cause) {
             let reason = "damage to the value before it would look the same, and the two \
-                          readings differ; restore a backup";
-            return Err(Error::cannot_repair(cause, reason));
+                          readings differ";
+            return Err(Error::needs_backup(cause, reason));
         }
     }
     // One changed byte in a node's name or type shifts the reading, and then shows as several wrong
     // sizes. To mend those would move nodes under the wrong parent.
-    if (first_error.is_some() && faults.len() > 1) || doubts.may_names_be_shifted() {
+    let is_error_among_faults = first_error.is_some() && faults.len() > 1;
+    if is_error_among_faults || doubts.may_names_be_shifted() {
         let reason = "the file has other faults too, and together they fit more than one \
-                      reading; restore a backup";
+                      reading";
         let cause = first_error.unwrap_or(faults[0]);
-        return Err(Error::cannot_repair(cause, reason));
+        return Err(Error::needs_backup(cause, reason));
     }
 
     let repaired = Contents::new(contents.format, Tree::from(&document).encode()?);
     doubts.enter(&repaired, account);
-    // Each fault that is only counted is in a node or a name that is then not listed.
+    // A fault past the cap on findings has no span, so the node that it puts in doubt cannot be
+    // listed, and is only counted.
     for (rule, count) in findings.omitted() {
-        if rule.class != Class::Value {
+        if is_fault(rule) {
             account.assumed.omitted += count;
         }
     }

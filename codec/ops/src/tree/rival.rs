@@ -13,9 +13,10 @@ const LAST_TYPE: u8 = 6;
 pub(super) fn has_rival(document: &Document<'_>, contents: &Contents, cause: &Finding) -> bool {
     let bytes = contents.bytes(None);
     let is_suspect = |node: &Node<'_>| {
-        let is_its_count = node.value_span().range().end == cause.span.offset;
-        let is_next_size = node.span().range().end == cause.span.offset;
-        is_its_count || (is_next_size && node.children().next().is_some())
+        let is_at_its_count = node.value_span().range().end == cause.span.offset;
+        let is_at_next_size = node.span().range().end == cause.span.offset;
+        let has_children = || node.children().next().is_some();
+        is_at_its_count || (is_at_next_size && has_children())
     };
     let Some(node) = document.nodes().find(is_suspect) else {
         return false;
@@ -25,16 +26,30 @@ pub(super) fn has_rival(document: &Document<'_>, contents: &Contents, cause: &Fi
         Value::Bytes(text) => value.offset..value.range().end - text.len(),
         _ => 0..0,
     };
-    let type_at = value.offset - 1;
-    let types = (0..=LAST_TYPE).map(|code| (type_at, code));
-    let lengths = length_field.flat_map(|at| (0..8).map(move |bit| (at, bytes[at] ^ (1 << bit))));
 
-    let mut changes = types.chain(lengths).filter(|&(at, byte)| bytes[at] != byte);
-    changes.any(|(at, byte)| {
-        let mut rival = bytes.to_vec();
-        rival[at] = byte;
-        // The format's own rules apply, so a schema can rule the reading out.
-        let worst = Contents::new(contents.format, rival).check().worst();
-        worst.is_none_or(|worst| worst == Severity::Note)
-    })
+    // The type code is the byte before the value.
+    let type_at = value.offset - 1;
+    for code in 0..=LAST_TYPE {
+        if code != bytes[type_at] && is_sound_with(contents, type_at, code) {
+            return true;
+        }
+    }
+    // Of a length, only the values that one flipped bit leads to are tried.
+    for at in length_field {
+        for bit in 0..u8::BITS {
+            if is_sound_with(contents, at, bytes[at] ^ (1 << bit)) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Whether the file would have no error and no warning if it had `byte` at this offset.
+fn is_sound_with(contents: &Contents, at: usize, byte: u8) -> bool {
+    let mut rival = contents.bytes(None).to_vec();
+    rival[at] = byte;
+    // The format's own rules apply, so a schema can rule the reading out.
+    let worst = Contents::new(contents.format, rival).check().worst();
+    worst.is_none_or(|worst| worst == Severity::Note)
 }

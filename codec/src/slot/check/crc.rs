@@ -2,7 +2,7 @@
 
 use crate::Span;
 
-/// That of the CRC-32 of zlib and PNG, with its bits reversed.
+/// The polynomial of the CRC-32 of zlib and PNG, with its bits reversed.
 const POLYNOMIAL: u32 = 0xedb8_8320;
 
 /// Past this many bytes, chance alone would explain too many mismatches by one flipped bit.
@@ -42,7 +42,7 @@ fn flipped_bit(difference: u32, len: usize) -> Option<usize> {
             return Some(bit);
         }
         let carry = if change & 1 != 0 { POLYNOMIAL } else { 0 };
-        change = change >> 1 ^ carry;
+        change = (change >> 1) ^ carry;
     }
     None
 }

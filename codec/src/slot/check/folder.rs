@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::crc::{self, Damage};
 use crate::format::Files;
 use crate::reload::Document;
-use crate::slot::files::{MANIFEST, PENDING, README, STAGING, is_clutter};
+use crate::slot::files::{MANIFEST, README, is_clutter, is_journal};
 use crate::slot::lump_set::LumpSet;
 use crate::slot::lumps::Lump;
 use crate::slot::manifest::{self, Entry};
@@ -21,7 +21,8 @@ pub(super) struct File<'f> {
     pub(super) bytes: &'f [u8],
     pub(super) lump: Option<&'static Lump>,
     listed: bool,
-    /// Whether a finding about its contents would be more than an echo of one about the file.
+    /// Whether its contents are worth checking. They are not if the file as a whole has a finding,
+    /// since any about them would only repeat that one.
     pub(super) intact: bool,
 }
 
@@ -57,6 +58,7 @@ impl<'f> Folder<'f> {
         // This takes a second reading of the manifest, which few slots need.
         let mut lump_set = None;
         for (name, bytes) in files {
+            // A new name gets the index that its file is about to have, where there is no file yet.
             let entry = folder.by_folded_name.entry(name.to_ascii_lowercase());
             let first = *entry.or_insert(folder.files.len());
             let Some(twin) = folder.files.get_mut(first) else {
@@ -180,7 +182,7 @@ impl<'f> File<'f> {
             ),
             None if self.listed => (&rules::FROM_NEWER_WRITER, "found a lump of an unknown kind"),
             None if is_clutter(self.name) => return,
-            None if [STAGING, PENDING].contains(&self.name) => (
+            None if is_journal(self.name) => (
                 &rules::INTERRUPTED_SAVE,
                 "expected only lumps, found a writer's journal",
             ),

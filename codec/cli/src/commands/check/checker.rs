@@ -1,4 +1,4 @@
-//! Reads and checks one save, and words its report. Many threads do so at once.
+//! Reads and checks one save, and renders its report. Many threads do so at once.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ const UNKNOWN: &str = "unknown";
 
 /// The values of `--format`.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Style {
+pub(super) enum ReportStyle {
     Human,
     Json,
     Junit,
@@ -28,7 +28,7 @@ pub(super) struct Checker<'a> {
     pub(super) forced: Option<&'static Format>,
     pub(super) comparison: Comparison<'a>,
     pub(super) policy: Policy,
-    pub(super) style: Style,
+    pub(super) style: ReportStyle,
     pub(super) with_notes: bool,
 }
 
@@ -43,18 +43,18 @@ pub(super) struct Checked {
     pub(super) hidden_notes: usize,
     /// Whether it is an OHRRPGCE save, to which a game applies.
     pub(super) holds_a_state: bool,
-    pub(super) report: Worded,
+    pub(super) report: Rendered,
 }
 
 /// A report that waits to be printed.
-pub(super) enum Worded {
+pub(super) enum Rendered {
     Human(String),
     Json(Vec<u8>),
     Junit(JunitCase),
 }
 
 /// What was at a path.
-enum Read {
+enum Input {
     Save(Contents),
     OtherFile(Vec<u8>),
 }
@@ -65,40 +65,40 @@ impl Checker<'_> {
         let path = &target.path;
         let read = match &target.kind {
             Kind::Unreadable(reason) => return Ok(Outcome::Unreadable(reason.clone())),
-            Kind::Folder(format) => savecheck_store::read(path, Some(format)).map(Read::Save),
+            Kind::Folder(format) => savecheck_store::read(path, Some(format)).map(Input::Save),
             Kind::File | Kind::Misnamed => self.read_file(path),
         };
         let checked = match read {
-            Ok(Read::Save(contents)) => {
+            Ok(Input::Save(contents)) => {
                 let mut findings = check::check(&contents, &self.comparison)?;
                 if let Kind::Misnamed = target.kind {
                     findings.absorb(savecheck_codec::misnamed(&file_name(path)), None);
                 }
                 let format = Some(contents.format);
-                self.word(path, format, &findings, |lump| contents.bytes(lump))?
+                self.render(path, format, &findings, |lump| contents.bytes(lump))?
             }
-            Ok(Read::OtherFile(bytes)) => {
+            Ok(Input::OtherFile(bytes)) => {
                 let (_, findings) = savecheck_codec::check(&bytes, "");
-                self.word(path, None, &findings, |_| &bytes)?
+                self.render(path, None, &findings, |_| &bytes)?
             }
             Err(Error::TooLarge(_)) => {
-                self.word(path, None, &savecheck_codec::too_large(), |_| &[])?
+                self.render(path, None, &savecheck_codec::too_large(), |_| &[])?
             }
             Err(error) => return Ok(Outcome::Unreadable(error.to_string())),
         };
         Ok(Outcome::Checked(checked))
     }
 
-    fn read_file(&self, path: &Path) -> Result<Read, Error> {
+    fn read_file(&self, path: &Path) -> Result<Input, Error> {
         let bytes = input::read_bytes(path)?;
         let format = self.forced.or_else(|| detect(&bytes, &file_name(path)));
         Ok(match format {
-            Some(format) => Read::Save(Contents::new(format, bytes)),
-            None => Read::OtherFile(bytes),
+            Some(format) => Input::Save(Contents::new(format, bytes)),
+            None => Input::OtherFile(bytes),
         })
     }
 
-    fn word<'b>(
+    fn render<'b>(
         &self,
         path: &Path,
         format: Option<&'static Format>,
@@ -111,20 +111,22 @@ impl Checker<'_> {
             findings,
             policy: &self.policy,
         };
-        let worded = match self.style {
-            Style::Human => Worded::Human(report.human(bytes_of, self.with_notes).to_string()),
-            Style::Junit => Worded::Junit(report.into()),
-            Style::Json => {
+        let rendered = match self.style {
+            ReportStyle::Human => {
+                Rendered::Human(report.human(bytes_of, self.with_notes).to_string())
+            }
+            ReportStyle::Junit => Rendered::Junit(report.into()),
+            ReportStyle::Json => {
                 let mut line = Vec::new();
                 write_json_line(&mut line, &report)?;
-                Worded::Json(line)
+                Rendered::Json(line)
             }
         };
         Ok(Checked {
             status: report.status(),
             hidden_notes: if self.with_notes { 0 } else { report.notes() },
             holds_a_state: format.is_some_and(state::is_held_by),
-            report: worded,
+            report: rendered,
         })
     }
 }

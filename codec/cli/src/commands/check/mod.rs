@@ -13,7 +13,7 @@ use savecheck_codec::text::plural;
 use savecheck_game::Comparison;
 use savecheck_ops::report::Policy;
 
-use self::checker::{Checker, Outcome, Style};
+use self::checker::{Checker, Outcome, ReportStyle};
 use self::printer::Printer;
 use super::options::{self, Naming, Reading, open_game};
 use crate::failure::Exit;
@@ -36,7 +36,7 @@ pub(super) struct Options {
     paths: Vec<PathBuf>,
     /// The report's form
     #[arg(long, value_enum, default_value = "human")]
-    format: Style,
+    format: ReportStyle,
     /// Make a rule an error; `warnings` does so for every warning
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     deny: Vec<String>,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use savecheck_codec::Severity;
 use savecheck_ops::report::{JunitCase, Tally, write_junit};
 
-use super::checker::{Checked, Outcome, Style, Worded};
+use super::checker::{Checked, Outcome, Rendered, ReportStyle};
 use crate::failure::Exit;
 use crate::terminal::{Out, complain};
 use crate::walk::Target;
@@ -15,14 +15,14 @@ pub(super) struct Printer<'o> {
     pub(super) tally: Tally,
     /// Whether any save was an OHRRPGCE one.
     pub(super) has_met_a_state: bool,
-    style: Style,
+    style: ReportStyle,
     /// A JUnit report starts with its totals, so its cases wait for the end.
     cases: Vec<JunitCase>,
     out: &'o mut Out,
 }
 
 impl<'o> Printer<'o> {
-    pub(super) fn new(style: Style, skipped: usize, out: &'o mut Out) -> Self {
+    pub(super) fn new(style: ReportStyle, skipped: usize, out: &'o mut Out) -> Self {
         Self {
             tally: Tally {
                 skipped,
@@ -41,8 +41,11 @@ impl<'o> Printer<'o> {
                 Outcome::Checked(checked) => self.print_checked(checked)?,
                 Outcome::Unreadable(reason) => {
                     self.tally.unreadable += 1;
-                    let case = JunitCase::unreadable(&target.path, &reason);
-                    self.cases.push(case);
+                    if self.style == ReportStyle::Junit {
+                        let case = JunitCase::unreadable(&target.path, &reason);
+                        self.cases.push(case);
+                    }
+                    // The reports so far come before the message.
                     self.out.flush()?;
                     complain(Severity::Error, reason);
                 }
@@ -56,18 +59,18 @@ impl<'o> Printer<'o> {
         self.tally.hidden_notes += checked.hidden_notes;
         self.has_met_a_state |= checked.holds_a_state;
         match checked.report {
-            Worded::Human(text) => self.out.styled(&text)?,
-            Worded::Json(line) => self.out.write_all(&line)?,
-            Worded::Junit(case) => self.cases.push(case),
+            Rendered::Human(text) => self.out.styled(&text)?,
+            Rendered::Json(line) => self.out.write_all(&line)?,
+            Rendered::Junit(case) => self.cases.push(case),
         }
         Ok(())
     }
 
     pub(super) fn finish(self) -> Result<Exit> {
         match self.style {
-            Style::Human => self.out.styled(&self.tally.to_string())?,
-            Style::Junit => write_junit(self.cases, self.out)?,
-            Style::Json => {}
+            ReportStyle::Human => self.out.styled(&self.tally.to_string())?,
+            ReportStyle::Junit => write_junit(self.cases, self.out)?,
+            ReportStyle::Json => {}
         }
         Ok(if self.tally.unreadable > 0 {
             Exit::Failed

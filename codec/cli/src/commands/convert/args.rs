@@ -8,7 +8,7 @@ use crate::commands::options::{Naming, Reading};
 use crate::output::Output;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Target {
+pub(super) enum OutputFormat {
     /// The file that the engine loads
     Rsav,
     /// A slot folder
@@ -29,7 +29,7 @@ pub(crate) struct Options {
     pub(super) output: PathBuf,
     /// The format to write
     #[arg(long, value_enum)]
-    pub(super) to: Target,
+    pub(super) to: OutputFormat,
     /// Only this save of a legacy file, from 0
     #[arg(long, value_name = "N")]
     pub(super) slot: Option<usize>,

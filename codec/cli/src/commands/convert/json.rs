@@ -1,23 +1,20 @@
 //! `convert --to json` and `--to native`.
 
 use std::fs;
-use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 use savecheck_codec::detect;
-use savecheck_game::Names;
-use savecheck_ops::account::Purpose;
 use savecheck_ops::{Account, json};
 use savecheck_store::Inputs;
 
+use super::announce::announce;
 use super::args::Options;
 use crate::failure::Exit;
-use crate::input::{self, is_standard_stream};
-use crate::output::Output;
+use crate::input;
 use crate::terminal::{Out, note, shown};
 
 pub(super) fn export(options: &Options, out: &mut Out) -> Result<Exit> {
-    let inputs = accept(options)?;
+    let inputs = check_options(options)?;
     let contents = options.reading.read(&options.input)?;
     let output = options.output(&options.output, &inputs);
     let mut account = Account::default();
@@ -30,12 +27,13 @@ pub(super) fn export(options: &Options, out: &mut Out) -> Result<Exit> {
 }
 
 pub(super) fn import(options: &Options, out: &mut Out) -> Result<Exit> {
-    let inputs = accept(options)?;
+    let inputs = check_options(options)?;
     if options.reading.forced.is_some() {
         note("exported JSON names its own format, so --as does nothing");
     }
     let name = shown(&options.input);
-    // An export is several times the size of its save, so the limit on saves does not apply.
+    // An export is several times the size of its save, so a file is not held to the limit on saves.
+    // A stream still is, since it might never end.
     let text = if options.input.is_file() {
         fs::read(&options.input).with_context(|| name.clone())?
     } else {
@@ -54,7 +52,7 @@ pub(super) fn import(options: &Options, out: &mut Out) -> Result<Exit> {
 }
 
 /// Refuses options that would change the save, and returns the inputs.
-fn accept(options: &Options) -> Result<Inputs> {
+fn check_options(options: &Options) -> Result<Inputs> {
     let changes_the_save = options.slot.is_some()
         || options.vehicle.is_some()
         || options.map_state.is_some()
@@ -70,15 +68,4 @@ fn accept(options: &Options) -> Result<Inputs> {
     let mut inputs = options.naming.load()?.inputs;
     input::protect(&mut inputs, &options.input);
     Ok(inputs)
-}
-
-/// Says that a result is written, and what it lacks.
-pub(super) fn announce(output: Output<'_>, account: &Account, out: &mut Out) -> Result<()> {
-    let mut commentary = output.commentary(out);
-    if !is_standard_stream(output.path) {
-        writeln!(commentary, "Wrote {}.", shown(output.path))?;
-    }
-    let names = Names::default();
-    write!(commentary, "{}", account.lines(Purpose::Conversion, &names))?;
-    Ok(())
 }

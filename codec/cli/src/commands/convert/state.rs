@@ -10,8 +10,8 @@ use savecheck_ops::convert::{self, records_game};
 use savecheck_ops::state::Numbered;
 use savecheck_store::{Inputs, folder};
 
+use super::announce::announce;
 use super::args::Options;
-use super::json::announce;
 use super::map_state;
 use crate::failure::Exit;
 use crate::input::{self, is_standard_stream};
@@ -23,6 +23,8 @@ struct Conversion<'a> {
     target: &'static Format,
     how: convert::Options<'a>,
     inputs: &'a Inputs,
+    /// The folder that the save's map state is to be written to.
+    map_output: Option<&'a Path>,
 }
 
 pub(super) fn convert(options: &Options, target: &'static Format, out: &mut Out) -> Result<Exit> {
@@ -32,10 +34,16 @@ pub(super) fn convert(options: &Options, target: &'static Format, out: &mut Out)
     );
     let mut named = options.naming.load()?;
     input::protect(&mut named.inputs, &options.input);
-    let map_state = match &options.map_state {
-        Some(folder) if records_game(target) => Some(map_state::read(folder, &mut named.inputs)?),
-        _ => None,
-    };
+    // A target that can hold map state takes it from the folder. For any other, it is put there.
+    let mut map_state = None;
+    let mut map_output = None;
+    if let Some(folder) = options.map_state.as_deref() {
+        if records_game(target) {
+            map_state = Some(map_state::read(folder, &mut named.inputs)?);
+        } else {
+            map_output = Some(folder);
+        }
+    }
     let conversion = Conversion {
         options,
         target,
@@ -45,9 +53,10 @@ pub(super) fn convert(options: &Options, target: &'static Format, out: &mut Out)
             game_version: options.game_version,
             vehicle: options.vehicle.map(|id| VehicleId(id.into())),
             map_state: map_state.as_ref(),
-            take_map_state: options.map_state.is_some() && !records_game(target),
+            take_map_state: map_output.is_some(),
         },
         inputs: &named.inputs,
+        map_output,
     };
 
     let contents = options.reading.read(&options.input)?;
@@ -64,9 +73,7 @@ impl Conversion<'_> {
         let converted = convert::convert(contents, options.slot, self.target, self.how)
             .with_context(|| shown(&options.input))?;
         self.note_unused(converted.is_riding);
-        let map_folder = options.map_state.as_ref();
-        let map_folder = map_folder.filter(|_| self.how.take_map_state);
-        let map_files = match map_folder {
+        let map_files = match self.map_output {
             Some(folder) => map_state::files(&converted.map_state, folder)?,
             None => Vec::new(),
         };
@@ -74,9 +81,10 @@ impl Conversion<'_> {
         let output = options.output(&options.output, self.inputs);
         output.permit(self.target.is_folder())?;
         for file in &map_files {
-            options.output(&file.path, self.inputs).permit(false)?;
+            let is_folder = false;
+            options.output(&file.path, self.inputs).permit(is_folder)?;
         }
-        if let Some(folder) = map_folder {
+        if let Some(folder) = self.map_output {
             create_folder(folder)?;
         }
         output.write(&converted.contents, out)?;

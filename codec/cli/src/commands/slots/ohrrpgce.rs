@@ -3,10 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use savecheck_codec::{rsav, sav, slot};
-use savecheck_store::{Found, classify};
+use savecheck_store::{Found, GamePlaces, classify};
 
 use super::row::Row;
 use crate::input::file_name;
+use crate::terminal::shown;
+
+/// The most slots that a game can have.
+const SLOTS: u32 = 1000;
+const QUICK_SAVE: &str = "quick0";
 
 /// The engine writes a save under this extension, and then renames it.
 const TEMPORARY: &str = ".tmp";
@@ -21,7 +26,7 @@ pub(super) fn in_folder(entries: &[PathBuf], is_searched: bool) -> Vec<Row> {
 fn row_of(path: &Path, siblings: &[PathBuf], is_searched: bool) -> Option<Row> {
     let name = file_name(path).to_ascii_lowercase();
     let found = classify(path, path.is_dir());
-    if found == Found::Slot && is_slot_name(&name) {
+    if found == Found::Slot && number_of(&name).is_some() {
         let row = Row::read(&name, path, &slot::FORMAT);
         return Some(row.loaded_unless(Some("the engine does not read slot folders")));
     }
@@ -29,8 +34,11 @@ fn row_of(path: &Path, siblings: &[PathBuf], is_searched: bool) -> Option<Row> {
     let passed_over = match (found, ending) {
         (Found::Misnamed, _) => return Some(Row::misnamed(slot, path, &rsav::FORMAT)),
         (Found::Save, TEMPORARY) => Some(why_temporary(slot, siblings)),
-        (Found::Save, "") if !is_slot_name(slot) => {
-            Some("not named as a slot, so the engine never reads it")
+        (Found::Save, "") if !is_loadable(slot) => {
+            Some("the engine loads only 0.rsav to 999.rsav, and quick0.rsav")
+        }
+        (Found::Save, "") if !is_found_in_lower_case(path, siblings) => {
+            Some("on this disk, the engine finds only a name in lower case")
         }
         (Found::Save, "") if !is_searched => Some("not in the folder that the engine searches"),
         (Found::Save, "") => None,
@@ -50,28 +58,42 @@ fn why_temporary(slot: &str, siblings: &[PathBuf]) -> &'static str {
     }
 }
 
-/// A number as the engine spells it, perhaps after one of its prefixes.
-fn is_slot_name(name: &str) -> bool {
-    let number = name.trim_start_matches("quick").trim_start_matches("mail");
-    let parsed = number.parse::<u32>();
-    parsed.is_ok_and(|parsed| parsed.to_string() == number)
+/// The menus and scripts load slots 0 to 999, and the quick save is the one other name.
+fn is_loadable(slot: &str) -> bool {
+    slot == QUICK_SAVE || number_of(slot).is_some_and(|number| number < SLOTS)
 }
 
-/// Adds the saves of a game's legacy files. The engine reads only the first file, and from that
-/// only a slot that has no RSAV file.
-pub(super) fn add_legacy(rows: &mut Vec<Row>, files: &[PathBuf]) {
-    for (rank, path) in files.iter().filter(|path| path.is_file()).enumerate() {
+/// The engine spells a number with no sign and no leading zero.
+fn number_of(name: &str) -> Option<u32> {
+    let number: u32 = name.parse().ok()?;
+    (number.to_string() == name).then_some(number)
+}
+
+/// The engine opens a name in lower case. Whether that finds this file is up to the file system.
+fn is_found_in_lower_case(path: &Path, siblings: &[PathBuf]) -> bool {
+    let opened = path.with_file_name(file_name(path).to_ascii_lowercase());
+    opened == path || opened.exists() && !siblings.contains(&opened)
+}
+
+/// Adds the saves of a game's legacy files. The engine reads only one file, and from that only a
+/// slot that has no RSAV file.
+pub(super) fn add_legacy(rows: &mut Vec<Row>, places: &GamePlaces) {
+    for path in places.legacy.iter().filter(|path| path.is_file()) {
         for row in Row::read_numbered(path, &sav::FORMAT) {
-            let mut loaded = rows.iter_mut().filter(|other| other.loaded);
-            let passed_over = if rank > 0 {
-                Some("the engine reads the legacy file beside the game instead".to_owned())
-            } else if let Some(rival) = loaded.find(|other| other.slot == row.slot) {
-                rival.add_note("the engine loads this; it hides the legacy save");
-                Some(format!("hidden by {}.rsav", row.slot))
-            } else {
-                None
+            let passed_over = match &places.engine_legacy {
+                Some(read) if read == path => hide_behind_rsav(&row, rows),
+                Some(read) => Some(format!("the engine reads {} instead", shown(read))),
+                None => Some("the engine does not look for a file of this spelling here".into()),
             };
             rows.push(row.loaded_unless(passed_over.as_deref()));
         }
     }
+}
+
+/// If an RSAV file hides a legacy save, notes that in the file's row and returns the reason.
+fn hide_behind_rsav(legacy: &Row, rows: &mut [Row]) -> Option<String> {
+    let mut loaded = rows.iter_mut().filter(|row| row.loaded);
+    let rival = loaded.find(|row| row.slot == legacy.slot)?;
+    rival.add_note("the engine loads this; it hides the legacy save");
+    Some(format!("hidden by {}.rsav", legacy.slot))
 }

@@ -113,6 +113,13 @@ impl Row {
         self
     }
 
+    /// Marks a save that is kept under a name which no game beside it has.
+    pub(super) fn mark_as_orphan(&mut self) {
+        self.loaded = false;
+        // What was noted took a game of that name for granted.
+        self.note = Some("no game here keeps its saves under this name, so none loads it".into());
+    }
+
     /// The row of a save whose name has an extension too many, such as `1.rsav.txt`.
     pub(super) fn misnamed(slot: &str, path: &Path, format: &'static Format) -> Self {
         let mut row = Self::read(slot, path, format);

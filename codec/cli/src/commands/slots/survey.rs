@@ -1,6 +1,6 @@
 //! Finds the places where a game's saves may be, and lists what is there.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -37,32 +37,27 @@ impl Survey {
         let is_named_as_a_game = has_extension(game, GAME_EXTENSIONS);
         if game.is_dir() && !has_extension(game, &["rpgdir"]) {
             survey.add_folder(game)?;
+        } else if game.exists() && has_extension(game, SAVE_EXTENSIONS) {
+            survey.add_games(&[], &[&game.to_owned()])?;
         } else if game.exists() {
-            survey.add_game(&save_name(game)?, Some(game))?;
+            survey.add_games(&[&game.to_owned()], &[])?;
         } else {
             let is_bare_name = game.components().count() == 1 && !is_named_as_a_game;
             ensure!(is_bare_name, "{} does not exist", shown(game));
-            survey.add_game(&file_name(game), None)?;
+            let rows = survey.rows_of(&file_name(game), None)?;
+            survey.add_sorted(rows);
         }
         Ok(survey)
     }
 
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let entries = self.list(folder);
-        // A game, its folder of saves and its legacy file all lead to the same places.
-        let mut games = BTreeMap::new();
-        for path in &entries {
-            let is_twin = file_name(path).starts_with("._");
-            let leads_to_saves =
-                has_extension(path, GAME_EXTENSIONS) || has_extension(path, SAVE_EXTENSIONS);
-            if leads_to_saves && !is_twin {
-                let name = save_name(path)?;
-                games.entry(name.to_lowercase()).or_insert((name, path));
-            }
-        }
-        for (name, path) in games.into_values() {
-            self.add_game(&name, Some(path))?;
-        }
+        let named = |extensions| -> Vec<_> {
+            let is_twin = |path: &PathBuf| file_name(path).starts_with("._");
+            let own = entries.iter().filter(|path| !is_twin(path));
+            own.filter(|path| has_extension(path, extensions)).collect()
+        };
+        self.add_games(&named(GAME_EXTENSIONS), &named(SAVE_EXTENSIONS))?;
 
         self.searched.push(folder.to_owned());
         self.add_sorted(ohrrpgce::in_folder(&entries, true));
@@ -76,22 +71,46 @@ impl Survey {
         Ok(())
     }
 
-    fn add_game(&mut self, name: &str, game_file: Option<&Path>) -> Result<()> {
-        let places = GamePlaces::new(&settings_folder()?, name, game_file)?;
-        // The engine searches one folder only: beside the game, unless it cannot write there.
-        let searches_beside = places.beside_game.as_deref().is_some_and(can_be_made);
-        let mut rows = Vec::new();
-        if let Some(folder) = places.beside_game {
-            rows.extend(ohrrpgce::in_folder(&self.list(&folder), searches_beside));
-            self.searched.push(folder);
+    /// Adds the saves of games and, after them, those under names that none of these games has.
+    fn add_games(&mut self, games: &[&PathBuf], saves: &[&PathBuf]) -> Result<()> {
+        // A game, its folder of saves and its legacy file all lead to the same places.
+        let mut seen = BTreeSet::new();
+        for game in games {
+            let name = match open_game(game)?.save_name() {
+                Some(name) => name.to_owned(),
+                None => stem(game),
+            };
+            if seen.insert(name.to_lowercase()) {
+                let rows = self.rows_of(&name, Some(game))?;
+                self.add_sorted(rows);
+            }
         }
-        let entries = self.list(&places.in_settings);
-        rows.extend(ohrrpgce::in_folder(&entries, !searches_beside));
-        self.searched.push(places.in_settings);
-
-        ohrrpgce::add_legacy(&mut rows, &places.legacy);
-        self.add_sorted(rows);
+        // An author who renames a game, or gives it a `savename`, leaves its saves behind.
+        for path in games.iter().chain(saves) {
+            let name = stem(path);
+            if !seen.insert(name.to_lowercase()) {
+                continue;
+            }
+            let mut rows = self.rows_of(&name, Some(path))?;
+            if !games.is_empty() {
+                rows.iter_mut().for_each(Row::mark_as_orphan);
+            }
+            self.add_sorted(rows);
+        }
         Ok(())
+    }
+
+    /// The saves under one name. `beside` is the game's file, or anything in its folder.
+    fn rows_of(&mut self, name: &str, beside: Option<&Path>) -> Result<Vec<Row>> {
+        let places = GamePlaces::new(&settings_folder()?, name, beside)?;
+        let mut rows = Vec::new();
+        for folder in places.beside_game.iter().chain([&places.in_settings]) {
+            let is_searched = *folder == places.engine_folder;
+            rows.extend(ohrrpgce::in_folder(&self.list(folder), is_searched));
+            self.searched.push(folder.clone());
+        }
+        ohrrpgce::add_legacy(&mut rows, &places);
+        Ok(rows)
     }
 
     /// Numbers come first, in their order. Within a slot, the save that is loaded comes first.
@@ -113,7 +132,7 @@ impl Survey {
             if tag::FORMAT.by_name(&proper_name) != Likeness::Strong {
                 continue;
             }
-            let slot = stem.trim_start_matches("game_save_");
+            let slot = stem.strip_prefix("game_save_").unwrap_or(stem);
             match classify(path, path.is_dir()) {
                 Found::Save => {
                     let is_used = TAG_SLOTS.contains(&slot);
@@ -146,25 +165,12 @@ impl Survey {
     }
 }
 
-fn can_be_made(saves_folder: &Path) -> bool {
-    let parent = saves_folder
-        .parent()
-        .and_then(|path| fs::metadata(path).ok());
-    parent.is_some_and(|parent| !parent.permissions().readonly())
-}
-
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
     extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
 }
 
-/// The name that the saves go by, given the game or one of its saves.
-fn save_name(path: &Path) -> Result<String> {
-    if !has_extension(path, SAVE_EXTENSIONS)
-        && let Some(name) = open_game(path)?.save_name()
-    {
-        return Ok(name.to_owned());
-    }
+fn stem(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
-    Ok(stem.to_string_lossy().into_owned())
+    stem.to_string_lossy().into_owned()
 }

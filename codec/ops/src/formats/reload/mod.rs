@@ -4,11 +4,12 @@ use std::io::Write;
 
 use savecheck_codec::schema::ANY;
 use savecheck_codec::text::{escape, plural};
-use savecheck_codec::{Contents, Findings, Part, reload};
+use savecheck_codec::{Contents, Findings, reload};
 
 use crate::account::Account;
 use crate::encode::write_json_line;
 use crate::error::Error;
+use crate::fields::whole_file;
 use crate::handler::{Abilities, Handler, Mend};
 use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions, Style};
 use crate::tree;
@@ -37,13 +38,7 @@ impl Handler for ReloadHandler {
         options: PathOptions,
         out: &mut dyn Write,
     ) -> Result<Vec<String>, Error> {
-        tree::get(
-            Part::new(contents.format, contents.bytes(None)),
-            &ANY,
-            &path.parse()?,
-            options,
-            out,
-        )
+        tree::get(whole_file(contents), &ANY, &path.parse()?, options, out)
     }
 
     fn edit(

@@ -7,11 +7,12 @@ use std::io::Write;
 
 use savecheck_codec::rsav::{SCHEMA, Save};
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Contents, Findings, Format, Part, convert};
+use savecheck_codec::{Contents, Findings, Format, convert};
 use savecheck_game::Comparison;
 
 use crate::account::Account;
 use crate::error::Error;
+use crate::fields::whole_file;
 use crate::handler::{Abilities, Handler, Mend, State};
 use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
 use crate::{ohrrpgce, tree};
@@ -56,13 +57,7 @@ impl Handler for RsavHandler {
         options: PathOptions,
         out: &mut dyn Write,
     ) -> Result<Vec<String>, Error> {
-        tree::get(
-            Part::new(contents.format, contents.bytes(None)),
-            &SCHEMA,
-            &path.parse()?,
-            options,
-            out,
-        )
+        tree::get(whole_file(contents), &SCHEMA, &path.parse()?, options, out)
     }
 
     fn edit(

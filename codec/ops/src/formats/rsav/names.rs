@@ -9,8 +9,17 @@ use savecheck_codec::rsav::SCHEMA;
 use savecheck_codec::schema::{Kind, Place, Presence, Row};
 use savecheck_codec::text::escape;
 
+/// A second answer shows that there is no single one, so the search ends there.
+const ENOUGH_ANSWERS: usize = 2;
+
+/// Looking through so many names of the table costs one step of the budget.
+const NAMES_PER_STEP: usize = 64;
+
+/// A rank after that of every child.
+const PAST_LAST_RANK: usize = usize::MAX;
+
 /// A name table in which some names are still unknown.
-type Names<'d> = Vec<Option<&'d [u8]>>;
+type PartialTable<'d> = Vec<Option<&'d [u8]>>;
 
 /// A node whose children are being placed.
 #[derive(Clone, Copy)]
@@ -24,10 +33,10 @@ struct Parent {
 
 struct Search<'d> {
     nodes: Vec<Node<'d>>,
-    names: Names<'d>,
+    names: PartialTable<'d>,
     /// `None` in a save of only globals.
     version: Option<i64>,
-    answers: Vec<Names<'d>>,
+    answers: Vec<PartialTable<'d>>,
     /// Steps left. Damage that the search cannot settle in linear time is refused.
     budget: usize,
 }
@@ -40,9 +49,10 @@ pub(super) fn infer<'d>(document: &'d Document<'d>) -> Result<Vec<&'d [u8]>, Str
     let nodes: Vec<_> = document.nodes().collect();
     let root = *nodes.first().ok_or_else(no_answer)?;
 
-    let mut names: Names<'d> = document.names().iter().copied().map(Some).collect();
+    let mut names: PartialTable<'d> = document.names().iter().copied().map(Some).collect();
     let highest_index = nodes.iter().map(|node| node.name_index()).max();
-    names.resize(names.len().max(highest_index.unwrap_or(0) + 1), None);
+    let names_in_use = highest_index.unwrap_or(0) + 1;
+    names.resize(names.len().max(names_in_use), None);
     names[root.name_index()].get_or_insert(SCHEMA.root_name.as_bytes());
     let mut search = Search {
         budget: FIXED_STEPS + STEPS_FOR_EACH_NODE * nodes.len(),
@@ -55,6 +65,7 @@ pub(super) fn infer<'d>(document: &'d Document<'d>) -> Result<Vec<&'d [u8]>, Str
     search.place_from(1, vec![Parent::new(root, Some(SCHEMA.root()))]);
 
     match &search.answers[..] {
+        // A search that has run out of steps may have missed a second answer.
         [answer] if search.budget > 0 => {
             let whole: Option<Vec<_>> = answer.iter().copied().collect();
             whole.ok_or_else(no_answer)
@@ -89,15 +100,17 @@ impl Parent {
 impl Search<'_> {
     /// Places nodes from `index` on. It recurses once for each lost name, and no two get the same.
     fn place_from(&mut self, mut index: usize, mut parents: Vec<Parent>) {
-        while self.budget > 0 && self.answers.len() < 2 {
+        while self.budget > 0 && self.answers.len() < ENOUGH_ANSWERS {
             self.budget -= 1;
             while let Some(finished) = parents.pop_if(|parent| parent.awaited == 0) {
-                if self.skips_a_needed_node(finished, usize::MAX) {
+                if self.skips_a_needed_node(finished, PAST_LAST_RANK) {
                     return;
                 }
             }
             let (Some(&node), Some(parent)) = (self.nodes.get(index), parents.last_mut()) else {
-                return self.answers.push(self.names.clone());
+                // Every node has found its place.
+                self.answers.push(self.names.clone());
+                return;
             };
             let Some(name) = self.names[node.name_index()] else {
                 return self.try_each_name(index, parents);
@@ -130,7 +143,7 @@ impl Search<'_> {
             if self.names.contains(&name) {
                 continue;
             }
-            let cost = parents.len() + self.names.len() / 64;
+            let cost = parents.len() + self.names.len() / NAMES_PER_STEP;
             self.budget = self.budget.saturating_sub(cost);
             self.names[lost] = name;
             self.place_from(index, parents.clone());
@@ -146,10 +159,10 @@ impl Search<'_> {
             let are_lists = last.row().list && row.list;
             last.rank() < place.rank() || is_repeat || are_lists
         });
-        let is_for_globals = row.path == "script" || row.path.starts_with("script/globals");
+        let is_globals_only = self.version.is_none();
         has_its_type(node.value(), row)
             && is_in_order
-            && (self.version.is_some() || is_for_globals)
+            && (!is_globals_only || is_written_with_globals(row))
             && !self.skips_a_needed_node(parent, place.rank())
     }
 
@@ -158,7 +171,8 @@ impl Search<'_> {
         let (Some(place), Some(version)) = (parent.place, self.version) else {
             return false;
         };
-        let skipped_ranks = parent.last_child.map_or(0, Place::rank) + 1..rank;
+        let last_rank = parent.last_child.map_or(0, Place::rank);
+        let skipped_ranks = (last_rank + 1)..rank;
         place.children().any(|child| {
             let row = child.row();
             let is_always_written =
@@ -166,6 +180,11 @@ impl Search<'_> {
             skipped_ranks.contains(&child.rank()) && row.since <= version && is_always_written
         })
     }
+}
+
+/// Whether a save of only globals can have this row: the globals, or the node above them.
+fn is_written_with_globals(row: &Row) -> bool {
+    row.path == "script" || row.path.starts_with("script/globals")
 }
 
 fn has_its_type(value: Value<'_>, row: &Row) -> bool {

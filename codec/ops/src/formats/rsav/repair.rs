@@ -2,10 +2,11 @@
 
 use savecheck_codec::reload::{self, Document};
 use savecheck_codec::text::plural;
-use savecheck_codec::{Class, Contents, Finding, Findings, rsav};
+use savecheck_codec::{Contents, Finding, Findings, rsav};
 
 use super::names;
 use crate::account::Account;
+use crate::damage::is_fault;
 use crate::error::Error;
 use crate::handler::Mend;
 use crate::tree;
@@ -15,9 +16,7 @@ pub(super) fn repair(
     findings: &Findings,
     account: &mut Account,
 ) -> Result<Mend, Error> {
-    let mut faults = findings
-        .iter()
-        .filter(|finding| finding.rule.class != Class::Value);
+    let mut faults = findings.iter().filter(|finding| is_fault(finding.rule));
     let Some(cause) = faults.next() else {
         return Ok(contents.clone().into());
     };
@@ -29,7 +28,7 @@ pub(super) fn repair(
         && let Some(document) = with_lost_names(bytes)
     {
         let restored = restore_names(&document, bytes, cause, account)?;
-        Mend::of_nameless(Contents::new(contents.format, restored))
+        Mend::of_restored_names(Contents::new(contents.format, restored))
     } else {
         tree::repair(contents, findings, account)?
     };
@@ -37,10 +36,10 @@ pub(super) fn repair(
     // The framing has no checksum, but the schema is a second witness to it.
     if let Some(misfit) = rsav::misfit(&mend.contents.check()) {
         let reason = format!(
-            "the mend would leave {} at `{}`, so it may be the wrong one; restore a backup",
+            "the mend would leave {} at `{}`, so it may be the wrong one",
             misfit.rule.id, misfit.field
         );
-        return Err(Error::cannot_repair(cause, reason));
+        return Err(Error::needs_backup(cause, reason));
     }
     Ok(mend)
 }
@@ -65,7 +64,7 @@ fn restore_names(
     cause: &Finding,
     account: &mut Account,
 ) -> Result<Vec<u8>, Error> {
-    let refuse = |reason| Error::cannot_repair(cause, format_args!("{reason}; restore a backup"));
+    let refuse = |reason: String| Error::needs_backup(cause, reason);
     let names = names::infer(document).map_err(refuse)?;
     let repaired = document.encode_with_names(&names)?;
 

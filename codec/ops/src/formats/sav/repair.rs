@@ -7,6 +7,9 @@ use crate::account::{Account, Loss};
 use crate::error::Error;
 use crate::handler::Mend;
 
+/// A legacy file is a run of 16-bit words.
+const WORD_BYTES: usize = 2;
+
 pub(super) fn repair(
     contents: &Contents,
     findings: &Findings,
@@ -56,15 +59,15 @@ fn without_cut_slot<'b>(
     let cut_slot = sav::slots(bytes).last().filter(|slot| slot.is_cut());
     let whole = cut_slot.map_or(bytes, |cut| &bytes[..cut.index * SLOT_BYTES]);
     if let Some(cause) = at_the_end {
-        if !whole.len().is_multiple_of(2) {
+        if !whole.len().is_multiple_of(WORD_BYTES) {
             let reason = "nothing shows where a byte was added or lost, and any value after it is \
-                          shifted; restore a backup";
-            return Err(Error::cannot_repair(cause, reason));
+                          shifted";
+            return Err(Error::needs_backup(cause, reason));
         }
         let has_a_game = sav::slots(whole).any(|slot| slot.kind() == SlotKind::Game);
         if cut_slot.is_some() && !has_a_game {
-            let reason = "no save in the file is whole; restore a backup";
-            return Err(Error::cannot_repair(cause, reason));
+            let reason = "no save in the file is whole";
+            return Err(Error::needs_backup(cause, reason));
         }
     }
     if cut_slot.is_some() {

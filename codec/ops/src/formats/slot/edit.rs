@@ -5,7 +5,7 @@ use savecheck_codec::schema::Kind;
 use savecheck_codec::slot::{self, Lump, Slot};
 use savecheck_codec::{Contents, Files};
 
-use super::lumps::{LumpPath, Role, files_of};
+use super::lumps::{LumpPath, LumpRole, files_of};
 use crate::error::Error;
 use crate::options::{Edit, PathOptions};
 use crate::tree::{self, WithSchema};
@@ -46,7 +46,7 @@ pub(super) fn rebuild(old: &Contents, slot: Slot) -> Result<Contents, Error> {
 fn encode(old: &Contents, slot: Slot) -> Result<Files, Error> {
     let mut files = slot.encode()?;
     let mut parts = old.parts().into_iter();
-    if let Some(readme) = parts.find(|part| Role::of(*part) == Role::Readme) {
+    if let Some(readme) = parts.find(|part| LumpRole::of(*part) == LumpRole::Readme) {
         files.insert(slot::README.into(), readme.bytes.to_vec());
     }
     Ok(files)
@@ -63,10 +63,10 @@ fn edit_lump(
     let name = path.file.to_ascii_lowercase();
     let schema = Lump::named(&name).and_then(Lump::schema);
     match (path.role, &path.inside.steps[..], text, schema) {
-        (Role::Own, [], None, _) => {
+        (LumpRole::Own, [], None, _) => {
             files.remove(&name).ok_or_else(|| path.absent())?;
         }
-        (Role::Own, [], Some(text), _) if name == slot::VERSION => {
+        (LumpRole::Own, [], Some(text), _) if name == slot::VERSION => {
             if options.string {
                 typed::require_text(Some(Kind::Int), &name)?;
             }
@@ -74,7 +74,7 @@ fn edit_lump(
             let version: u32 = text.parse().map_err(expected)?;
             files.insert(name, version.to_le_bytes().into());
         }
-        (Role::Own, [_, ..], _, Some(schema)) => {
+        (LumpRole::Own, [_, ..], _, Some(schema)) => {
             let bytes = files.get_mut(&name).ok_or_else(|| path.absent())?;
             let tree = Tree::decode(bytes)?;
             let mut lump = WithSchema { tree, schema };

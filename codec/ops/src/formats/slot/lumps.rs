@@ -7,8 +7,9 @@ use savecheck_codec::slot::{self, Content, FIXES, Lump};
 use savecheck_codec::{Contents, Data, Files, Part, Path, Value, bits};
 
 use crate::compare::Section;
-use crate::datum::{Datum, try_each_field};
+use crate::datum::Datum;
 use crate::error::Error;
+use crate::fields::try_each_field;
 use crate::options::PathOptions;
 use crate::tree;
 
@@ -20,8 +21,9 @@ pub(super) fn files_of(contents: &Contents) -> &Files {
     }
 }
 
+/// What a lump is to paths and comparisons.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum LumpRole {
     /// It holds a share of the RSAV tree.
     Share,
     /// It holds other state, under paths that start with its name.
@@ -31,7 +33,7 @@ pub(super) enum Role {
     Readme,
 }
 
-impl Role {
+impl LumpRole {
     pub(super) fn of(part: Part<'_>) -> Self {
         Self::named(part.name.unwrap_or_default())
     }
@@ -55,17 +57,20 @@ pub(super) fn section(part: Part<'_>) -> Option<Section<'_>> {
     let mut section = Section::of_part(part);
     let lump = Lump::named(&section.name);
     section.holds = lump.map_or("A lump of an unknown kind", |lump| lump.holds);
-    match Role::of(part) {
-        Role::Readme => return None,
-        Role::Own => {}
-        Role::Share => section.is_prefix = false,
-        Role::Manifest => {
+    match LumpRole::of(part) {
+        LumpRole::Readme => return None,
+        LumpRole::Own => {}
+        LumpRole::Share => section.is_prefix = false,
+        LumpRole::Manifest => {
             section.holds = "The game's fingerprints";
             section.set_walk(move |_, visit| manifest_fields(part, visit));
         }
-        Role::FixBits => {
+        LumpRole::FixBits => {
             // The known bits follow from the state.
-            bits::set_bits(part.bytes).find(|&bit| bit >= FIXES.len())?;
+            let has_unknown_bit = bits::set_bits(part.bytes).any(|bit| bit >= FIXES.len());
+            if !has_unknown_bit {
+                return None;
+            }
             section.holds = "Unknown fix bits";
             section.set_walk(|bytes, visit| visit(&blob(bytes)));
         }
@@ -84,6 +89,7 @@ fn blob(bytes: &[u8]) -> Field<'_> {
 /// The manifest's fields, without those that only describe the other files.
 fn manifest_fields(manifest: Part<'_>, visit: Visitor<'_>) {
     const BOOKKEEPING: [&str; 4] = ["version", "lumps", "layout", "checksum"];
+    // Each child of the root decides for all the fields below it.
     let mut is_wanted = true;
     manifest.fields(&mut |field| {
         if field.role == field::Role::Data && field.depth == 1 {
@@ -99,7 +105,7 @@ fn manifest_fields(manifest: Part<'_>, visit: Visitor<'_>) {
 pub(super) struct LumpPath {
     /// The file's name as the slot has it, or would have it.
     pub(super) file: String,
-    pub(super) role: Role,
+    pub(super) role: LumpRole,
     /// The steps after that name.
     pub(super) inside: Path,
 }
@@ -114,9 +120,9 @@ impl LumpPath {
             Some(file) => file.to_owned(),
             None => Lump::named(name).map(|_| name.to_ascii_lowercase())?,
         };
-        let role = Role::named(&file);
+        let role = LumpRole::named(&file);
         let is_plain_name = first.key.is_none() && first.nth.is_none();
-        (is_plain_name && role != Role::Share).then(|| Self {
+        (is_plain_name && role != LumpRole::Share).then(|| Self {
             file,
             role,
             inside: Path {
@@ -148,14 +154,11 @@ impl LumpPath {
         if !self.inside.steps.is_empty() {
             return Err(self.absent());
         }
-        if options.string && self.role != Role::Readme {
-            return Err(Error::DoesNotApply(format!(
-                "`{}` holds no string",
-                self.file
-            )));
+        if options.string && self.role != LumpRole::Readme {
+            return Err(Error::no_string(&self.file));
         }
         let print = |field: &Field<'_>| writeln!(out, "{}", Datum::of(field));
-        try_each_field(|visit| part.fields(visit), print)?;
+        try_each_field(part, print)?;
         Ok(Vec::new())
     }
 }

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::handler::{Abilities, Handler, Mend, State};
 use crate::ohrrpgce;
 use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
-use lumps::{Role, files_of};
+use lumps::{LumpRole, files_of};
 
 pub(super) struct SlotHandler;
 
@@ -26,6 +26,7 @@ impl Handler for SlotHandler {
             is_tree: true,
             holds_state: true,
             records_game: true,
+            has_manifest: true,
             ..Abilities::default()
         }
     }
@@ -42,7 +43,7 @@ impl Handler for SlotHandler {
     ) -> Result<Vec<Section<'a>>, Error> {
         let state = ohrrpgce::section(&self.state(contents, None)?.slot.save)?;
         let parts = contents.parts().into_iter();
-        let others = parts.filter(|part| Role::of(*part) != Role::Share);
+        let others = parts.filter(|part| LumpRole::of(*part) != LumpRole::Share);
         let others = others.filter_map(lumps::section);
         Ok([state].into_iter().chain(others).collect())
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use savecheck_codec::slot::{self, Lump};
 use savecheck_codec::{Class, Contents, Files, Finding, Findings, Part, Rule, reload};
 
-use super::lumps::Role;
+use super::lumps::LumpRole;
 use crate::account::Account;
 use crate::error::Error;
 use crate::handler::Mend;
@@ -17,8 +17,10 @@ pub(super) fn repair(
     options: RepairOptions,
     account: &mut Account,
 ) -> Result<Mend, Error> {
-    let Some(cause) = findings.first_error().filter(|_| !findings.is_complete()) else {
-        return Ok(Contents::new(contents.format, lumps_of(contents)).into());
+    let cause = match findings.first_error() {
+        Some(cause) if !findings.is_complete() => cause,
+        // Every lump could be read, so the manifest stands.
+        _ => return Ok(Contents::new(contents.format, lumps_of(contents)).into()),
     };
     // This is tried even if it was not asked for, so that a refusal advises it only where it works.
     let mend = reseal(contents, findings, cause, account)?;
@@ -37,10 +39,14 @@ fn lumps_of(contents: &Contents) -> Files {
     for part in &parts {
         files.insert(name_of(*part).into(), part.bytes.to_vec());
     }
-    if !parts.iter().any(|part| Role::of(*part) == Role::Readme) {
+    if !parts.iter().any(is_readme) {
         files.insert(slot::README.into(), slot::README_TEXT.into());
     }
     files
+}
+
+fn is_readme(part: &Part<'_>) -> bool {
+    LumpRole::of(*part) == LumpRole::Readme
 }
 
 fn name_of(part: Part<'_>) -> &str {
@@ -81,7 +87,7 @@ fn reseal(
 
 fn unreadable_manifest(contents: &Contents) -> Option<&str> {
     let mut parts = contents.parts().into_iter();
-    let manifest = parts.find(|part| Role::of(*part) == Role::Manifest)?;
+    let manifest = parts.find(|part| LumpRole::of(*part) == LumpRole::Manifest)?;
     let is_unreadable = reload::check(manifest.bytes).first_error().is_some();
     manifest.name.filter(|_| is_unreadable)
 }
@@ -91,8 +97,8 @@ fn refuse_despite_new_manifest(cause: &Finding, remaining: &Finding) -> Error {
         // The manifest was not the trouble, so the rule's own advice stands.
         return Error::beyond_repair(cause);
     }
-    let reason = format_args!("a new manifest would still leave {remaining}; restore a backup");
-    Error::cannot_repair(cause, reason)
+    let reason = format_args!("a new manifest would still leave {remaining}");
+    Error::needs_backup(cause, reason)
 }
 
 fn lose_lump(name: &str, account: &mut Account) {
@@ -107,19 +113,19 @@ fn enter_unvouched_lumps(
     findings: &Findings,
     account: &mut Account,
 ) {
-    let is_damage = |rule: &Rule| rule.class == Class::Unreadable;
+    let is_unreadable = |rule: &Rule| rule.class == Class::Unreadable;
     let damaged: BTreeSet<_> = findings
         .iter()
-        .filter(|finding| is_damage(finding.rule))
+        .filter(|finding| is_unreadable(finding.rule))
         .filter_map(|finding| finding.lump.as_deref())
         .collect();
     let is_manifest = |name: &&str| name.eq_ignore_ascii_case(slot::MANIFEST);
-    let is_list_whole = !findings.omitted().any(|(rule, _)| is_damage(rule));
+    let is_list_whole = !findings.omitted().any(|(rule, _)| is_unreadable(rule));
     // Without a sound manifest, or with more findings than are listed, any lump may be changed.
     let doubts_all = damaged.iter().any(is_manifest) || !is_list_whole;
 
     let parts = contents.parts();
-    for part in parts.iter().filter(|part| Role::of(**part) != Role::Readme) {
+    for part in parts.iter().filter(|part| !is_readme(part)) {
         let name = name_of(*part);
         if kept.contains_key(name) && (doubts_all || damaged.contains(name)) {
             let reason = "no checksum vouches for it, and its values are taken as they are";

@@ -23,7 +23,7 @@ pub(super) fn edit(
                 return Err(flat::absent(contents, &spelling));
             }
             refuse_other_case(&dictionary, &key)?;
-            hints.push(announce(
+            hints.push(new_key_hint(
                 &spelling,
                 &flat::similar_keys(contents, &spelling),
             ));
@@ -52,7 +52,7 @@ fn refuse_other_case(dictionary: &Dictionary, key: &[u8]) -> Result<(), Error> {
     }
 }
 
-fn announce(key: &str, similar: &[String]) -> String {
+fn new_key_hint(key: &str, similar: &[String]) -> String {
     let mut hint = format!("`{key}` is a new key");
     if !similar.is_empty() {
         hint += &format!("; the save has `{}`", similar.join("` and `"));
