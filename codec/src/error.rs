@@ -56,7 +56,7 @@ pub enum Error {
     #[error("the file ends before `{0}`")]
     PastTheEnd(String),
     /// A legacy file has no room for the change, though the other formats have.
-    #[error("a legacy file has no room for this change")]
+    #[error("a legacy file cannot hold the result of this change")]
     NoRoom,
     /// The party is riding a vehicle whose id only the game knows.
     #[error("the party is riding a vehicle, and the save does not say which")]

@@ -2,7 +2,7 @@
 //!
 //! The libraries know nothing of commands and flags, so the advice that names one is added here.
 
-use savecheck_codec::{Class, Error as CodecError, Finding, Severity};
+use savecheck_codec::{Error as CodecError, Finding, Severity};
 use savecheck_ops::Error as OpsError;
 use savecheck_store::Error as StoreError;
 
@@ -25,11 +25,7 @@ pub(crate) fn report(error: &anyhow::Error) -> Exit {
         None => complain(Severity::Error, format_args!("{error:#}")),
     }
     if let Some(finding) = damage(error) {
-        if finding.rule.class == Class::Foreign {
-            note(finding.rule.advice);
-        } else {
-            note("`savecheck check` shows the damage, and `savecheck repair` may mend it");
-        }
+        note(finding.rule.advice);
         return Exit::Found;
     }
     match error.downcast_ref() {

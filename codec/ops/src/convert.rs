@@ -109,7 +109,10 @@ fn convert_opened(
     account.compare(&old, &target_handler.shared_sections(&converted, None)?);
     if !state.left_behind.is_empty() {
         let blocks = state.left_behind.join(", ");
-        account.lose_part(&blocks, "Words that today's engine does not restore");
+        account.lose_part(
+            &blocks,
+            "only their words that today's engine ignores, such as captions",
+        );
     }
     // A slot of a legacy file has no framing of its own to lose.
     if !source.handler.abilities().has_slots {

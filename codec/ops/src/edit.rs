@@ -48,7 +48,7 @@ pub fn apply(
     let edited = opened.handler.edit(contents, edits, options, &mut hints)?;
     let mut rewritten = account_for(&opened, contents, edited)?;
     hints.dedup();
-    rewritten.account.hints = hints;
+    rewritten.account.hints.extend(hints);
     Ok(rewritten)
 }
 
@@ -77,6 +77,9 @@ pub(crate) fn account_for(
         drop(new);
         let contents = old.clone();
         return Ok(Rewritten { contents, account });
+    }
+    if let Some(error) = after.first_error() {
+        account.hints.push(format!("the save still has {error}"));
     }
     account.enter_doubts(old, Some(&new));
     account.enter_mended(before, &after);

@@ -29,7 +29,9 @@ impl Typed {
             }
             Kind::Container | Kind::Key if switch(text) == Some(true) => Self::Switch(true),
             Kind::Container | Kind::Key => {
-                return Err(expected("a path to one of this node's children"));
+                return Err(expected(
+                    "no value, since this node only holds others; `get` lists their paths",
+                ));
             }
             _ => Self::Bytes(unescape(text)?),
         })

@@ -1,7 +1,6 @@
 //! A save's tree: making, reading and writing it, and reaching any value by its path.
 
 use super::check::decode_checked;
-use super::script::SCRIPT_TRIGGERS;
 use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA};
 use crate::error::Error;
 use crate::id::HeroId;
@@ -10,6 +9,10 @@ use crate::path::Path;
 use crate::reload::{Tree, TreeNode};
 use crate::schema::{Presence, Resolved};
 use crate::value::{NewValue, Value};
+
+/// The children of `script` that say which script runs when the game is lost, and when it is
+/// loaded.
+pub(crate) const SCRIPT_TRIGGERS: [&str; 2] = ["gameover_script", "loadgame_script"];
 
 /// The state of an OHRRPGCE game: an RSAV tree, whichever format it was read from.
 ///

@@ -13,10 +13,6 @@ use crate::reload::TreeNode;
 use crate::schema::FIRST_LOADED_BIT;
 use crate::text::{self, Text};
 
-/// The children of `script` that say which script runs when the game is lost, and when it is
-/// loaded.
-pub(crate) const SCRIPT_TRIGGERS: [&str; 2] = ["gameover_script", "loadgame_script"];
-
 /// In a string's `col`: the game's usual colour for text.
 const DEFAULT_COLOUR: i32 = -1;
 

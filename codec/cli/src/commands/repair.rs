@@ -131,10 +131,15 @@ fn conclude(
         Some(name) => format!("the name {name}"),
         None => "its name".into(),
     };
+    // No game plays from a slot's folder.
+    let opening = if options.output.is_dir() {
+        "To use it,"
+    } else {
+        "To play on, close the game,"
+    };
     writeln!(
         out,
-        "To play on, close the game, move the damaged save somewhere safe, and put {copy} in its \
-         place under {name}."
+        "{opening} move the old save somewhere safe, and put {copy} in its place under {name}."
     )
 }
 

@@ -104,6 +104,10 @@ fn an_option_that_does_nothing_says_so() {
         "convert 0.rsav out --to slot --vehicle 7",
         "--vehicle does nothing",
     );
+    sandbox.notes(
+        "check 0.rsav --deny game/missing-map",
+        "only against a game",
+    );
     sandbox.notes("check 0.rsav --names names.hss", "needs --game");
     sandbox.notes(
         "check 1.dat --game game.rpg",

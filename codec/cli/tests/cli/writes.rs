@@ -243,6 +243,7 @@ fn mode_owner_and_the_backups_time_are_kept() {
         fs::set_permissions(&path, fs::Permissions::from_mode(0o400)).unwrap();
         sandbox.refuses(&format!("set {save} state/gold 2"), "read-only");
     }
+    sandbox.refuses("set 0.rsav state/gold 2 --dry-run", "read-only");
 }
 
 #[test]
@@ -253,6 +254,27 @@ fn an_edit_that_is_refused_for_its_size_moves_no_backup() {
     sandbox.write("1.dat", format!("{} k\0{string}\x001", string.len() + 2));
     sandbox.write("1.dat.bak", "the earlier backup");
     sandbox.refuses("set 1.dat 'a key that does not fit' 1", "limit");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_that_the_disk_has_no_room_for_moves_no_backup() {
+    let sandbox = Sandbox::with(&[("0.rsav", TYPICAL), ("0", TYPICAL_SLOT)]);
+    for save in ["0.rsav", "0"] {
+        sandbox.ok(&format!("set {save} state/gold 1"));
+        let before = sandbox.files();
+        // A write past the limit fails, as on a full disk, once its signal is ignored.
+        let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" set $1 party/slot[0]/lev 9";
+        let mut command = sandbox.command("sh");
+        command.args(["-c", script, PROGRAM, save]);
+        let ran = Ran::from(command.output().unwrap());
+        assert_eq!(ran.code, 2, "{ran:?}");
+        assert_eq!(
+            sandbox.files().keys().collect::<Vec<_>>(),
+            before.keys().collect::<Vec<_>>()
+        );
+        assert!(sandbox.files() == before);
+    }
 }
 
 #[test]
@@ -337,4 +359,59 @@ fn standard_input_is_known_by_its_path_as_well_as_by_a_hyphen() {
         let ran = Ran::from(repair.output().unwrap());
         assert_has(&ran.out, "in its place under its name.");
     }
+}
+
+#[test]
+fn a_global_that_is_set_lets_its_object_go() {
+    let sandbox = Sandbox::with(&[("0", "valid/slot/every-lump")]);
+    let said = sandbox.ok("set 0 script/globals/global[8]/int 4");
+    assert_has(&said, "gone: scriptobjs.bin/global[8]");
+    assert_eq!(sandbox.ok("globals import 0 8"), "4");
+}
+
+#[test]
+fn a_conversion_lists_what_it_replaces() {
+    let sandbox = Sandbox::with(&[("0", "valid/slot/every-lump")]);
+    sandbox.write(
+        "new.hss",
+        "global variable (7, lives)\nglobal variable (1, other)\n",
+    );
+    let said = sandbox.ok("convert 0 1 --to slot --names new.hss --game-version 9");
+    assert_has(
+        &said,
+        "changed: names.bin/global[7]/name: \"boss count\" -> \"lives\"",
+    );
+    assert_has(&said, "changed: version.bin: 3 -> 9");
+    assert!(!said.contains("other"), "{said}");
+}
+
+#[test]
+fn a_path_that_is_mistyped_in_json_gets_a_warning() {
+    let sandbox = Sandbox::with(&[("0.rsav", TYPICAL)]);
+    let json = sandbox.ok("convert 0.rsav - --to json");
+    sandbox.write("0.json", json.replace("state/gold", "state/glod"));
+    sandbox.notes(
+        "convert 0.json 1.rsav --to native",
+        "expected a child `gold`",
+    );
+}
+
+#[test]
+fn a_key_without_its_quotes_is_not_taken_for_two_pairs() {
+    let sandbox = Sandbox::with(&[("1.dat", "valid/tag/taglike.dat")]);
+    sandbox.refuses("set 1.dat chest 20 coins1977102 0", "put quotes around it");
+    sandbox.ok("set 1.dat chest 20 coins 0");
+}
+
+#[test]
+fn an_edit_tells_of_the_error_that_it_leaves() {
+    let sandbox = Sandbox::with(&[("0.rsav", "invalid/rsav/allow-hides-game.rsav")]);
+    sandbox.notes("set 0.rsav state/playtime/days 3", "still has error[");
+    sandbox.notes("convert 0.rsav 0.json --to json", "--to native will refuse");
+}
+
+#[test]
+fn a_folder_of_results_is_not_named_like_one_save() {
+    let sandbox = Sandbox::with(&[("game.sav", "valid/sav/v0-fresh.sav")]);
+    sandbox.refuses("convert game.sav 0.rsav --to rsav", "--slot");
 }

@@ -44,8 +44,12 @@ impl Account {
             match purpose {
                 Purpose::Edit => list(f, "", &self.changed, change)?,
                 Purpose::Repair => list(f, "changed: ", &self.changed, change)?,
-                // All that a conversion changes is what it was asked to record.
-                Purpose::Conversion => {}
+                Purpose::Conversion => {
+                    // What a conversion adds, it was asked to record. What that replaces is news.
+                    let mut replaced = self.changed.clone();
+                    replaced.listed.retain(|change| change.old.is_some());
+                    list(f, "  changed: ", &replaced, change)?;
+                }
             }
             let (indent, gone) = match purpose {
                 Purpose::Conversion => ("  ", "left behind"),

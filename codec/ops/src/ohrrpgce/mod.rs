@@ -5,4 +5,4 @@ mod summary;
 mod values;
 
 pub(crate) use show::{show, show_numbered};
-pub(crate) use values::{edit, get, section};
+pub(crate) use values::{edit, get, global_at, section};

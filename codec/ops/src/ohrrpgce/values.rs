@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use savecheck_codec::rsav::{self, SCHEMA, Save};
-use savecheck_codec::{Part, Path};
+use savecheck_codec::{GlobalId, Part, Path};
 
 use crate::compare::Section;
 use crate::error::Error;
@@ -11,6 +11,7 @@ use crate::options::{Edit, PathOptions};
 use crate::tree;
 
 // The rows of the schema whose edits need more than setting.
+const GLOBAL_VALUE: &str = "script/globals/global/int";
 const HERO_ID: &str = "party/slot/id";
 const STAT_MAXIMUM: &str = "party/slot/stats/stat/max";
 
@@ -87,6 +88,13 @@ fn hint_at_base_stats(
         }
     }
     Ok(())
+}
+
+/// The global whose integer is at a path.
+pub(crate) fn global_at(path: &Path) -> Option<GlobalId> {
+    let key = path.steps.iter().find_map(|step| step.key)?;
+    let id = GlobalId(key.try_into().ok()?);
+    is_at(path, GLOBAL_VALUE).then_some(id)
 }
 
 /// Whether a path, whatever its keys, leads to this row of the schema.

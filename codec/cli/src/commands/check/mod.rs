@@ -114,7 +114,17 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let mut printer = Printer::new(options.format, walk.skipped, out);
     check_all(&walk.targets, &checker, &mut printer)?;
     options.note_unused(named.game.is_some(), printer.has_met_a_state);
+    if named.game.is_none() && options.game_version.is_none() {
+        note_idle_rules(&checker.policy);
+    }
     printer.finish()
+}
+
+/// With no game, a rule about the game cannot be broken, so denying it gives a false assurance.
+fn note_idle_rules(policy: &Policy) {
+    for rule in savecheck_game::rules().filter(|rule| policy.denied.contains(rule)) {
+        note(format_args!("{} is checked only against a game", rule.id));
+    }
 }
 
 fn check_all(targets: &[Target], checker: &Checker<'_>, printer: &mut Printer<'_>) -> Result<()> {

@@ -1,9 +1,10 @@
 //! `convert --to json` and `--to native`.
 
 use std::fs;
+use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
-use savecheck_codec::detect;
+use savecheck_codec::{Severity, detect};
 use savecheck_ops::{Account, json};
 use savecheck_store::Inputs;
 
@@ -11,7 +12,7 @@ use super::announce::announce;
 use super::args::Options;
 use crate::failure::Exit;
 use crate::input;
-use crate::terminal::{Out, note, shown};
+use crate::terminal::{Out, complain, note, shown};
 
 pub(super) fn export(options: &Options, out: &mut Out) -> Result<Exit> {
     let inputs = check_options(options)?;
@@ -23,6 +24,11 @@ pub(super) fn export(options: &Options, out: &mut Out) -> Result<Exit> {
         Ok(())
     })?;
     announce(output, &account, out)?;
+    if let Some(error) = contents.check().first_error() {
+        note(format_args!(
+            "--to native will refuse the JSON until this is corrected: {error}"
+        ));
+    }
     Ok(Exit::Fine)
 }
 
@@ -48,6 +54,13 @@ pub(super) fn import(options: &Options, out: &mut Out) -> Result<Exit> {
     let output = options.output(&options.output, &inputs);
     output.write(&contents, out)?;
     announce(output, &Account::default(), out)?;
+    out.flush()?;
+    // A mistyped path is no error, since a save may have unknown nodes. It shows here.
+    for finding in &contents.check() {
+        if finding.rule.severity == Severity::Warning {
+            complain(Severity::Warning, format_args!("the save has {finding}"));
+        }
+    }
     Ok(Exit::Fine)
 }
 

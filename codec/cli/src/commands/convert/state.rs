@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use savecheck_codec::{Contents, Format, Severity, VehicleId};
+use savecheck_codec::{Contents, Format, Severity, VehicleId, detect};
 use savecheck_ops::Account;
 use savecheck_ops::convert::{self, records_game};
 use savecheck_ops::state::Numbered;
@@ -14,7 +14,7 @@ use super::announce::announce;
 use super::args::Options;
 use super::map_state;
 use crate::failure::Exit;
-use crate::input::{self, is_standard_stream};
+use crate::input::{self, file_name, is_standard_stream};
 use crate::terminal::{Out, complain, note, shown};
 
 /// One run of the command.
@@ -156,6 +156,10 @@ impl Conversion<'_> {
         ensure!(
             self.options.map_state.is_none(),
             "pick the save that the map state belongs to with --slot"
+        );
+        ensure!(
+            path.is_dir() || detect(&[], &file_name(path)).is_none(),
+            "{name} is named as one save, and would be a folder of them; pick the save with --slot"
         );
         ensure!(
             !folder::is_slot(path),

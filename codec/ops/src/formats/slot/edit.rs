@@ -1,5 +1,7 @@
 //! Edits of a slot's state, and of its other lumps.
 
+use std::collections::BTreeMap;
+
 use savecheck_codec::reload::Tree;
 use savecheck_codec::schema::Kind;
 use savecheck_codec::slot::{self, Lump, Slot};
@@ -28,6 +30,7 @@ pub(super) fn edit(
 
     let mut slot = Slot::decode_lenient(files_of(contents))?;
     ohrrpgce::edit(&mut slot.save, &state_edits, options, hints)?;
+    unbind_objects(&mut slot, &state_edits)?;
     let mut files = encode(contents, slot)?;
     if !lump_edits.is_empty() {
         for (path, text) in lump_edits {
@@ -36,6 +39,25 @@ pub(super) fn edit(
         slot::reseal(&mut files)?;
     }
     Ok(Contents::new(contents.format, files))
+}
+
+/// A global holds an object or an integer, so one that is edited as an integer lets its object go.
+fn unbind_objects(slot: &mut Slot, edits: &[Edit<'_>]) -> Result<(), Error> {
+    let Some(objects) = &slot.objects else {
+        return Ok(());
+    };
+    let bound = objects.globals();
+    let mut integers = BTreeMap::new();
+    for edit in edits {
+        let global = ohrrpgce::global_at(&edit.path.parse()?);
+        if let Some(id) = global.filter(|id| bound.contains_key(id)) {
+            integers.insert(id, slot.save.global(id));
+        }
+    }
+    if !integers.is_empty() {
+        slot.set_globals(&integers)?;
+    }
+    Ok(())
 }
 
 pub(super) fn rebuild(old: &Contents, slot: Slot) -> Result<Contents, Error> {

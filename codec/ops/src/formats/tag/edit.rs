@@ -2,7 +2,7 @@
 
 use savecheck_codec::Contents;
 use savecheck_codec::tag::Dictionary;
-use savecheck_codec::text::{escape, unescape};
+use savecheck_codec::text::{escape, printable, unescape};
 
 use crate::error::Error;
 use crate::flat;
@@ -15,6 +15,7 @@ pub(super) fn edit(
     hints: &mut Vec<String>,
 ) -> Result<Contents, Error> {
     let mut dictionary = Dictionary::decode(contents.bytes(None))?;
+    refuse_split_key(&dictionary, edits)?;
     for edit in edits {
         let key = unescape(edit.path)?;
         if dictionary.get(&key).is_none() {
@@ -38,6 +39,28 @@ pub(super) fn edit(
         }
     }
     Ok(Contents::new(contents.format, dictionary.encode()?))
+}
+
+/// Keys have spaces and numbers in them, so one that lacks its quotes can pass for several pairs.
+fn refuse_split_key(dictionary: &Dictionary, edits: &[Edit<'_>]) -> Result<(), Error> {
+    let [first, _, ..] = edits else {
+        return Ok(());
+    };
+    if dictionary.get(&unescape(first.path)?).is_some() {
+        return Ok(());
+    }
+    let words = edits.iter().flat_map(|edit| [Some(edit.path), edit.value]);
+    let mut words: Vec<_> = words.flatten().collect();
+    // The last word would be the value.
+    words.pop();
+    let joined = words.join(" ");
+    if dictionary.get(&unescape(&joined)?).is_some() {
+        let key = printable(&joined);
+        return Err(Error::DoesNotApply(format!(
+            "the save has the key `{key}`; put quotes around it"
+        )));
+    }
+    Ok(())
 }
 
 /// An entry's string is its key with capitals, so a player who copies the string gets this wrong.

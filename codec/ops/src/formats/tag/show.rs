@@ -27,11 +27,18 @@ struct Group<'a> {
     entries: Members<'a>,
 }
 
-/// Some of a save's entries, by their places in it.
+/// Where an entry is shown: in its group, and there in the order of the save.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place<'a> {
+    group: &'a [u8],
+    index: usize,
+}
+
+/// Some of a save's entries.
 #[derive(Clone, Copy)]
 struct Members<'a> {
     dictionary: &'a Dictionary,
-    places: &'a [u32],
+    places: &'a [Place<'a>],
 }
 
 #[derive(Serialize)]
@@ -44,12 +51,15 @@ struct EntryJson<'a> {
 
 pub(super) fn show(dictionary: &Dictionary, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let count = dictionary.entries().len();
-    let group_name = |place: u32| group_name(dictionary.entry(place as usize).key);
-    let mut places: Vec<_> = (0..count as u32).collect();
-    places.sort_unstable_by_key(|&place| (group_name(place), place));
+    let mut places = Vec::with_capacity(count);
+    for (index, entry) in dictionary.entries().enumerate() {
+        let group = group_name(entry.key);
+        places.push(Place { group, index });
+    }
+    places.sort_unstable();
     let groups = || {
-        let runs = places.chunk_by(|&a, &b| group_name(a) == group_name(b));
-        runs.map(|places| Group::new(group_name(places[0]), Members { dictionary, places }))
+        let runs = places.chunk_by(|a, b| a.group == b.group);
+        runs.map(|places| Group::new(places[0].group, Members { dictionary, places }))
     };
 
     if style == Style::Json {
@@ -99,7 +109,7 @@ impl<'a> Group<'a> {
 impl<'a> Members<'a> {
     fn iter(self) -> impl Iterator<Item = Entry<'a>> {
         let places = self.places.iter();
-        places.map(|&place| self.dictionary.entry(place as usize))
+        places.map(|place| self.dictionary.entry(place.index))
     }
 }
 
