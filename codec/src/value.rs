@@ -27,6 +27,38 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The integer that the engine reads from it with nothing lost: an integer, a whole float, or
+    /// text that is the digits of one.
+    pub fn exact_int(self) -> Option<i64> {
+        match self {
+            Self::Int(int) => Some(int),
+            Self::Null => None,
+            // The engine keeps 32 bits, so a longer number is not read as it stands.
+            Self::Float(float) => {
+                let int = float as i32;
+                (f64::from(int) == float).then_some(int.into())
+            }
+            Self::Bytes(bytes) => {
+                let int: i32 = str::from_utf8(bytes).ok()?.parse().ok()?;
+                Some(int.into())
+            }
+        }
+    }
+
+    /// The float that the engine reads from it: a float, an integer, or text that is a number.
+    pub fn exact_float(self) -> Option<f64> {
+        match self {
+            Self::Float(float) => Some(float),
+            Self::Int(int) => Some(int as f64),
+            Self::Null => None,
+            Self::Bytes(bytes) => {
+                let float: f64 = str::from_utf8(bytes).ok()?.parse().ok()?;
+                // Words such as "inf" are numbers to Rust, but not in every build of the engine.
+                float.is_finite().then_some(float)
+            }
+        }
+    }
+
     /// The float, if it is one.
     pub fn float(self) -> Option<f64> {
         match self {

@@ -98,6 +98,7 @@ pub fn required() -> BTreeSet<Feature> {
     let paths = schemas.flat_map(|schema| {
         schema
             .places()
+            .filter(|place| !place.row().is_unwanted())
             .map(|place| Feature::Path(schema.root_name, place.row().path))
     });
     let versions =

@@ -3,6 +3,7 @@
 pub mod add;
 pub mod conform;
 pub mod coverage;
+pub mod judge;
 mod sample;
 pub mod snapshot;
 mod typed;
@@ -11,7 +12,7 @@ pub mod verify;
 use std::path::Path;
 use std::{fs, io};
 
-pub use sample::{Against, Corpus, Generate, Origin, Sample};
+pub use sample::{Against, Corpus, Generate, Origin, Outcome, Sample};
 use savecheck_codec::{Contents, Data};
 
 /// Writes a save as it is, damaged or not.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use savecheck_corpus::{Corpus, add, conform, coverage, verify};
+use savecheck_corpus::{Corpus, add, conform, coverage, judge, verify};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -44,6 +44,8 @@ enum CorpusTask {
     },
     /// List the rules, paths, lumps and versions with their samples
     Coverage,
+    /// Score the verdicts on saves that the real engine has played
+    Judge(judge::Options),
 }
 
 fn main() -> ExitCode {
@@ -66,6 +68,7 @@ fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
         }) => verify::folder(&folder, accept),
         Task::Corpus(CorpusTask::Verify { .. }) => Ok(verify::corpus(&corpus()?)),
         Task::Corpus(CorpusTask::Coverage) => coverage::print(&corpus()?),
+        Task::Corpus(CorpusTask::Judge(options)) => judge::run(&options).map(|()| true),
         Task::Conform(options) => conform::run(&corpus()?, &options),
         Task::Answer { mode, case } => conform::answer(mode, &case),
     }

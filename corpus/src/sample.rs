@@ -9,6 +9,7 @@ use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Contents, Data, Files, Findings, Format, Severity};
 use savecheck_game::{Comparison, Game};
+use savecheck_ops::report::Status;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -26,6 +27,64 @@ pub enum Origin {
     SavecheckWritten,
     /// A person or a script, byte by byte or by damaging another sample
     Crafted,
+}
+
+/// What the real engine was seen to do with a save.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// It died.
+    Crash,
+    /// It would not load the save.
+    Refused,
+    /// It read out of bounds, which is fatal with bounds checks and silent in a release.
+    OutOfBounds,
+    /// It took more than four seconds of processor time.
+    Hang,
+    /// The leader could not walk.
+    Stuck,
+    /// The load menu did not offer the slot.
+    Hidden,
+    /// It showed an error, and played on.
+    ErrorShown,
+    /// It saved the game again with another value.
+    SilentChange,
+    /// It played, and saved the game again as it was.
+    Intact,
+    /// It gave a removed or blank value its default.
+    DefaultTaken,
+}
+
+impl Outcome {
+    /// Whether this verdict is true of a save with this outcome.
+    pub fn allows(self, verdict: Status) -> bool {
+        match self {
+            Self::Crash | Self::Refused | Self::OutOfBounds => verdict == Status::Error,
+            Self::Hang | Self::Stuck | Self::Hidden | Self::ErrorShown | Self::SilentChange => {
+                verdict != Status::Ok
+            }
+            Self::Intact => verdict != Status::Error,
+            Self::DefaultTaken => true,
+        }
+    }
+
+    /// What happened, as the words that follow "the engine".
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Crash => "crashed",
+            Self::Refused => "refused to load it",
+            Self::OutOfBounds => "read out of bounds",
+            Self::Hang => "hung",
+            Self::Stuck => "left the leader unable to walk",
+            Self::Hidden => "did not offer it in the load menu",
+            Self::ErrorShown => "showed an error and played on",
+            Self::SilentChange => "changed a value in silence",
+            Self::Intact => "played it intact",
+            Self::DefaultTaken => "took a default value",
+        }
+    }
 }
 
 /// The games that a sample is checked against, as paths in the corpus.
@@ -91,6 +150,8 @@ pub struct Sample {
     /// The game loads it well though savecheck objects, which is a fault in the specification.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub game_loads: bool,
+    /// What the real engine did with these very bytes, if that was observed.
+    pub engine: Option<Outcome>,
     /// Set if it breaks its rules only beside a game.
     pub against: Option<Against>,
     /// Set if it is not stored.

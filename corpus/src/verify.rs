@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use savecheck_codec::{Contents, Findings};
+use savecheck_ops::report::Status;
 use savecheck_store::Found;
 use walkdir::WalkDir;
 
@@ -45,6 +46,15 @@ pub fn sample(corpus: &Corpus, sample: &Sample) -> Result<String> {
         sample.is_valid() == sample.rules.is_empty(),
         "a sample is in invalid/ if, and only if, it breaks a rule"
     );
+    if let Some(outcome) = sample.engine {
+        let verdict = Status::of(findings.worst());
+        ensure!(
+            outcome.allows(verdict),
+            "its verdict is {}, but the engine {}",
+            verdict.name(),
+            outcome.description()
+        );
+    }
     round_trip(&contents, &contents.check())?;
     Ok(snapshot::render(&contents, &findings))
 }
@@ -67,6 +77,10 @@ pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
     let has_odd_layout = findings
         .counts()
         .any(|(rule, _)| rule.id.starts_with("reload/"));
+    // A slot's lumps all have the right root, so a wrong one does not come back from them.
+    let is_misnamed = findings
+        .counts()
+        .any(|(rule, _)| rule.id == "rsav/root-name");
     for (way, back) in ways {
         if let Some(change) = savecheck_ops::diff::changes(contents, &back, None)?.first() {
             bail!("it does not come back from {way}: {change}");
@@ -75,7 +89,7 @@ pub fn round_trip(contents: &Contents, findings: &Findings) -> Result<()> {
             let pairs = old.bytes.iter().zip(new.bytes);
             let offset = pairs.take_while(|(old, new)| old == new).count();
             ensure!(
-                has_odd_layout || old.bytes == new.bytes,
+                has_odd_layout || is_misnamed || old.bytes == new.bytes,
                 "it comes back from {way} changed at byte {offset} {}",
                 old.name.unwrap_or_default()
             );

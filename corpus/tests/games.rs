@@ -156,6 +156,7 @@ fn an_unpacked_game_is_read_once_however_many_saves_are_checked() {
         unpacked.fingerprints().unwrap(),
         game(|_| {}).fingerprints().unwrap()
     );
+    assert!(findings(&contents, &unpacked, None).is_empty());
     scratch.close().unwrap();
     assert!(findings(&contents, &unpacked, Some(&unpacked)).is_empty());
 }

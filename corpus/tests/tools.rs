@@ -41,6 +41,60 @@ fn workshop(samples: &[&str]) -> TempDir {
 const ADD: &str = "corpus add --origin player --game Demo";
 
 #[test]
+fn a_verdict_is_held_to_what_the_engine_did() {
+    let folder = workshop(&["valid/rsav/v7-fresh.rsav"]);
+    let run = |line: &str| run(folder.path(), line, &[]);
+    assert_eq!(run(&format!("{ADD} --blank v7-fresh.rsav")).0, 0);
+    let index = folder.path().join("corpus/samples.toml");
+    let record = fs::read_to_string(&index).unwrap();
+    let verify_with = |outcome: &str| {
+        fs::write(&index, format!("{record}engine = \"{outcome}\"\n")).unwrap();
+        run("corpus verify")
+    };
+
+    assert_eq!(verify_with("intact").0, 0);
+    assert_eq!(verify_with("silent-change").0, 1);
+    let (code, output) = verify_with("crash");
+    assert_eq!(code, 1);
+    assert!(
+        output.contains("its verdict is ok, but the engine crashed"),
+        "{output}"
+    );
+}
+
+#[test]
+fn judging_counts_the_verdicts_and_lists_the_misses() {
+    let folder = workshop(&[
+        "valid/rsav/v7-fresh.rsav",
+        "invalid/rsav/off-map.rsav",
+        "invalid/rsav/another-game.rsav",
+        "games/rich.rpg",
+    ]);
+    let judge = |rows: &str, more: &[&str]| {
+        let table = format!("engine\tfile\tdetail\n{rows}");
+        fs::write(folder.path().join("outcomes.tsv"), table).unwrap();
+        let line = "corpus judge . outcomes.tsv --game rich.rpg";
+        run(folder.path(), line, more)
+    };
+    let rows = "silent-change\toff-map.rsav\t\n\
+                silent-change\tv7-fresh.rsav\tgold is lost\n\
+                crash\tanother-game.rsav\t\n";
+    let score = "\
+outcome         cases     ok  warning  error    true
+crash               1      0        0      1  100.0%
+silent-change       2      1        1      0   50.0%
+";
+    assert_eq!(judge(rows, &[]), (0, score.to_owned()));
+    let miss = "ok\tsilent-change\tv7-fresh.rsav\tgold is lost\n";
+    assert_eq!(judge(rows, &["--misses"]), (0, format!("{miss}{score}")));
+
+    for bad in ["melted\toff-map.rsav\n", "crash\tabsent.rsav\n", "crash\n"] {
+        let (code, output) = judge(bad, &[]);
+        assert!(code == 2 && output.contains("line 2"), "{output}");
+    }
+}
+
+#[test]
 fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     let folder = workshop(&[
         "valid/rsav/v7-fresh.rsav",

@@ -93,6 +93,39 @@ fn every_engine_sample_holds_what_its_script_set() {
     }
 }
 
+/// Each record of `eras.json` has the engine's own variables for some `slots`, may have more of slot
+/// 0 as RSAV `paths`, and lists as `lost` what the file does not hold.
+#[test]
+fn every_early_legacy_sample_holds_what_its_engine_held() {
+    let truth: serde_json::Map<_, _> = serde_json::from_slice(&bytes("truth/eras.json")).unwrap();
+    assert!(!truth.is_empty());
+    for (name, record) in &truth {
+        let contents = read(name);
+        let lost = record["lost"].as_array().cloned().unwrap_or_default();
+        for (slot, values) in record["slots"].as_object().unwrap() {
+            let state = state::read(&contents, slot.parse().ok()).unwrap();
+            let found = as_truth(&state.save);
+            for (key, value) in values.as_object().unwrap() {
+                if !lost.contains(&json!(format!("{slot}/{key}"))) {
+                    assert_eq!(&found[key], value, "{name}: slot {slot}: {key}");
+                }
+            }
+        }
+        let Some(paths) = record["paths"].as_object() else {
+            continue;
+        };
+        let mut save = state::read(&contents, Some(0)).unwrap().save;
+        if save.vehicle().is_some() {
+            save.set("vehicle/id", 0).unwrap();
+        }
+        let converted = common::as_rsav(&save);
+        for (path, value) in paths {
+            let found = get(&converted, path);
+            assert_eq!(found.as_deref(), value.as_str(), "{name}: {path}");
+        }
+    }
+}
+
 #[test]
 fn typed_access_gives_what_the_notes_in_the_truth_say() {
     let detail = save("valid/rsav/v7-hero_detail.rsav");

@@ -57,23 +57,20 @@ fn kind(row: &Row) -> String {
         Kind::Container => "-".into(),
         other => format!("{other:?}").to_lowercase(),
     };
-    if row.list {
-        format!("{kind}, list")
-    } else {
-        kind
-    }
+    let list = if row.list { ", list" } else { "" };
+    let unused = if row.unused { ", unused" } else { "" };
+    format!("{kind}{list}{unused}")
 }
 
 fn range(row: &Row) -> String {
     let show = |range: &RangeInclusive<i64>| {
         let lowest = *range.start();
         let highest = *range.end();
-        if highest != i64::from(i32::MAX) {
-            format!("{lowest} to {highest}")
-        } else if lowest != i64::from(i32::MIN) {
-            format!("{lowest} up")
-        } else {
-            String::new()
+        match (lowest > i32::MIN.into(), highest < i32::MAX.into()) {
+            (true, true) => format!("{lowest} to {highest}"),
+            (true, false) => format!("{lowest} up"),
+            (false, true) => format!("up to {highest}"),
+            (false, false) => String::new(),
         }
     };
     let usual = if row.usual == row.range {
@@ -86,6 +83,8 @@ fn range(row: &Row) -> String {
 
 fn presence(row: &Row) -> String {
     match row.presence {
+        _ if !row.types.is_empty() => format!("optional, in {}", row.types.join(" and ")),
+        _ if row.is_unwanted() => "unwanted".into(),
         Presence::Obsolete if row.until < 0 => "obsolete".into(),
         Presence::Obsolete => format!("obsolete after v{}", row.until),
         other if row.since > 0 => format!("{other:?} from v{}", row.since).to_lowercase(),

@@ -6,10 +6,11 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use savecheck_codec::{Contents, Format};
+use savecheck_codec::{Contents, Format, Severity};
+use savecheck_ops::state;
 use savecheck_store::{Error, Inputs, file};
 
-use crate::terminal::shown;
+use crate::terminal::{complain, shown};
 
 /// Whether the path is `-`, which is standard input or standard output by where it stands.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -75,5 +76,12 @@ pub(crate) fn protect(inputs: &mut Inputs, path: &Path) {
         inputs.add_stdin();
     } else {
         inputs.add(path);
+    }
+}
+
+/// Warns if the legacy slot that the user has named, and that has been read, holds junk.
+pub(crate) fn warn_of_junk(contents: &Contents, legacy_slot: Option<usize>) {
+    if let Some(warning) = state::junk_warning(contents, legacy_slot) {
+        complain(Severity::Warning, warning);
     }
 }

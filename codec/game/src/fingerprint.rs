@@ -7,6 +7,7 @@ use savecheck_codec::reload::Node;
 use savecheck_codec::slot::{Fingerprints, Subject};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::bounds::{SAVE_OFFSET_X, SAVE_OFFSET_Y};
 use crate::error::Error;
 use crate::game::Game;
 use crate::heroes::Spells;
@@ -14,10 +15,6 @@ use crate::layout::{self, Layout, MapLump};
 use crate::nodes::{child_bytes, int_of};
 use crate::records::{Record, after_header};
 use crate::shops::Shop;
-
-// Words of a record of `.map`: the offset that a saved position has on this map.
-const SAVE_OFFSET_X: usize = 20;
-const SAVE_OFFSET_Y: usize = 21;
 
 #[derive(Default)]
 struct Hasher(Xxh3Default);
@@ -68,7 +65,7 @@ impl Game {
 
 fn hash_shop(shop: &Shop) -> u64 {
     let mut hasher = Hasher::default();
-    for (&index, entry) in shop {
+    for (&index, entry) in &shop.entries {
         let is_hero = entry.sells.entity == Entity::Hero;
         hasher.add_row(
             &[index, is_hero.into(), entry.sells.id, entry.starting_stock],

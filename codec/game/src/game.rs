@@ -8,9 +8,10 @@ use std::sync::OnceLock;
 
 use savecheck_codec::slot::Fingerprints;
 
+use crate::bounds::MapBounds;
 use crate::counts::Counts;
 use crate::error::Error;
-use crate::general::{self, General};
+use crate::general::{General, HeroLimits, SaveOptions};
 use crate::heroes::{self, Spells};
 use crate::layout::Layout;
 use crate::lumps::Lumps;
@@ -18,8 +19,9 @@ use crate::names::Names;
 use crate::record_names;
 use crate::scripts::Scripts;
 use crate::shops::{self, Shop};
+use crate::sprites::{self, Sprites};
 
-/// What saves depend on in one game. Tiles and the like are read only if fingerprints are asked for.
+/// What saves depend on in one game. Maps and pictures are read only when they are needed.
 pub struct Game {
     pub(crate) layout: Layout,
     pub(crate) counts: Counts,
@@ -30,8 +32,14 @@ pub struct Game {
     pub(crate) shops: Vec<Shop>,
     pub(crate) scripts: Scripts,
     pub(crate) fingerprints: OnceLock<Fingerprints>,
+    pub(crate) limits: HeroLimits,
+    pub(crate) saving: SaveOptions,
+    pub(crate) bounds: MapBounds,
+    pub(crate) sprites: Sprites,
+    /// How many palettes there are, if that is known.
+    pub(crate) palettes: Option<u64>,
+    pub(crate) achievements: OnceLock<Vec<i32>>,
     names: Names,
-    save_name: Option<String>,
 }
 
 impl fmt::Debug for Game {
@@ -61,7 +69,7 @@ impl Game {
 
     /// Reads a `.rpg` file that is all of `reader`, whatever its position.
     ///
-    /// The game keeps the reader, and reads its maps from it when they are needed. The reader
+    /// The game keeps the reader, and reads its maps and pictures from it when they are needed. The reader
     /// needs no buffer of its own.
     ///
     /// ```no_run
@@ -87,7 +95,8 @@ impl Game {
         let heroes = heroes::read(&layout, counts.heroes, &mut names)?;
         let shops = shops::read(&layout, counts.shops, &mut names)?;
         record_names::read(&layout, counts, &mut names)?;
-        let save_name = general::read_save_name(&layout)?;
+        let saving = SaveOptions::read(&layout)?;
+        let palettes = sprites::count_palettes(&layout).filter(|_| general.has_counted_palettes);
         Ok(Self {
             layout,
             counts,
@@ -97,8 +106,13 @@ impl Game {
             shops,
             scripts,
             fingerprints: OnceLock::new(),
+            limits: general.limits,
+            saving,
+            bounds: MapBounds::new(counts.maps),
+            sprites: Sprites::default(),
+            palettes,
+            achievements: OnceLock::new(),
             names,
-            save_name,
         })
     }
 
@@ -110,6 +124,6 @@ impl Game {
 
     /// The name that the game keeps its saves under, if that is not its file's.
     pub fn save_name(&self) -> Option<&str> {
-        self.save_name.as_deref()
+        self.saving.name.as_deref()
     }
 }

@@ -8,7 +8,23 @@ use crate::records::{Record, WORD_BYTES, after_header};
 // Words of `.gen`.
 const LAST_ATTACK: usize = 34;
 const LAST_HERO: usize = 35;
+const ELEMENTS: usize = 89;
+const FORMAT_VERSION: usize = 95;
 const LAST_SHOP: usize = 97;
+const MAX_LEVEL: usize = 191;
+
+// Bits of `fixbits.bin`. Until one is set, its word of `.gen` holds junk.
+const HAS_ELEMENTS: usize = 20;
+const HAS_MAX_LEVEL: usize = 22;
+/// As much of that lump as holds them.
+const FIX_BITS_BYTES: u64 = 3;
+
+const ELEMENTS_IN_OLD_GAMES: i64 = 16;
+const MOST_ELEMENTS: i64 = 64;
+const MAX_LEVEL_IN_OLD_GAMES: i64 = 99;
+
+/// Before this format, `.pal` has another layout.
+const FIRST_FORMAT_WITH_COUNTED_PALETTES: i64 = 5;
 
 /// Preference bit 18: the game-over and load-game scripts are the game's, whatever a save says.
 const IGNORE_SAVED_SCRIPTS: Bit = Bit { word: 177, mask: 4 };
@@ -38,6 +54,38 @@ pub(crate) struct General {
     pub(crate) shops: i64,
     pub(crate) tags: usize,
     pub(crate) ignores_saved_scripts: bool,
+    pub(crate) has_counted_palettes: bool,
+    pub(crate) limits: HeroLimits,
+}
+
+/// How far a hero's numbers go.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct HeroLimits {
+    /// How many elements there are.
+    pub(crate) elements: i64,
+    /// The maximum level.
+    pub(crate) level: i64,
+}
+
+impl HeroLimits {
+    fn read(layout: &Layout, general: Record<'_>) -> Result<Self, Error> {
+        let fix_bits = layout.lumps.read_start("fixbits.bin", FIX_BITS_BYTES)?;
+        let is_set = |bit: usize| {
+            let byte = fix_bits.get(bit / 8);
+            byte.is_some_and(|byte| byte & (1 << (bit % 8)) != 0)
+        };
+        let elements = match general.word(ELEMENTS) {
+            _ if !is_set(HAS_ELEMENTS) => ELEMENTS_IN_OLD_GAMES,
+            stated @ 1.. => stated,
+            _ => MOST_ELEMENTS,
+        };
+        let level = if is_set(HAS_MAX_LEVEL) {
+            general.word(MAX_LEVEL)
+        } else {
+            MAX_LEVEL_IN_OLD_GAMES
+        };
+        Ok(Self { elements, level })
+    }
 }
 
 impl General {
@@ -59,21 +107,53 @@ impl General {
             shops: record.word(LAST_SHOP) + 1,
             tags,
             ignores_saved_scripts: IGNORE_SAVED_SCRIPTS.is_set(record),
+            has_counted_palettes: record.word(FORMAT_VERSION) >= FIRST_FORMAT_WITH_COUNTED_PALETTES,
+            limits: HeroLimits::read(layout, record)?,
         })
     }
 }
 
-/// The name that the author has chosen for the folder of saves, if any.
-pub(crate) fn read_save_name(layout: &Layout) -> Result<Option<String>, Error> {
-    let name = layout.read_document("general.reld", |root| {
-        let name = match root.child("saved_games") {
-            Some(options) => child_name(options, "savename")?,
-            None => b"",
-        };
-        // The engine drops all but ASCII, and whatever some system takes for a path or a wildcard.
-        let is_kept = |byte: &&u8| (b' '..=0x7f).contains(*byte) && !br"/\:*?[]<>".contains(byte);
-        let kept = name.iter().filter(is_kept);
-        Ok(kept.copied().map(char::from).collect::<String>())
-    })?;
-    Ok(name.filter(|name| !name.is_empty()))
+/// The author's options for saves, from `general.reld`. A game without that lump has none on.
+#[derive(Debug, Default)]
+pub(crate) struct SaveOptions {
+    /// The name of the folder of saves, if the author has chosen one.
+    pub(crate) name: Option<String>,
+    pub(crate) keeps_strings: bool,
+    pub(crate) keeps_slices: bool,
+}
+
+impl SaveOptions {
+    pub(crate) fn read(layout: &Layout) -> Result<Self, Error> {
+        let options = layout.read_document("general.reld", |root| {
+            let Some(options) = root.child("saved_games") else {
+                return Ok(Self::default());
+            };
+            let name = as_file_name(child_name(options, "savename")?);
+            Ok(Self {
+                name: (!name.is_empty()).then_some(name),
+                // An option is on if its node is there, whatever its value.
+                keeps_strings: options.child("strings").is_some(),
+                keeps_slices: options.child("sprite_layer").is_some(),
+            })
+        })?;
+        Ok(options.unwrap_or_default())
+    }
+}
+
+/// The engine drops all but ASCII, and whatever some system takes for a path or a wildcard.
+fn as_file_name(name: &[u8]) -> String {
+    let is_kept = |byte: &&u8| (b' '..=0x7f).contains(*byte) && !br"/\:*?[]<>".contains(byte);
+    let kept = name.iter().filter(is_kept);
+    kept.copied().map(char::from).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_save_name_loses_what_the_engine_drops() {
+        assert_eq!(
+            super::as_file_name(b"../Quest: Zo\xeb [2]\n"),
+            "..Quest Zo 2"
+        );
+    }
 }

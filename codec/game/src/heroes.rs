@@ -8,7 +8,7 @@ use savecheck_codec::reload::Node;
 use crate::error::Error;
 use crate::layout::{self, Layout};
 use crate::names::Names;
-use crate::nodes::{child_name, int_of};
+use crate::nodes::{child_name, grandchildren, int_of};
 use crate::records::{Record, WideText};
 
 // A record of `.dt0`.
@@ -109,11 +109,4 @@ fn spell_of_node(node: Node<'_>) -> Option<Spell> {
         node.child_int("learnlev").unwrap_or(TAUGHT_BY_ITEM)
     };
     Some(Spell { attack, level })
-}
-
-/// The nodes called `name` in the first child called `group`.
-fn grandchildren<'d>(node: Node<'d>, group: &str, name: &str) -> impl Iterator<Item = Node<'d>> {
-    node.child(group)
-        .into_iter()
-        .flat_map(move |group| group.children_named(name))
 }

@@ -11,6 +11,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod achievements;
+mod bounds;
 mod check;
 mod counts;
 mod error;
@@ -19,6 +21,7 @@ mod game;
 mod general;
 mod heroes;
 mod layout;
+mod lazy;
 pub mod limits;
 mod lumps;
 mod maps;
@@ -29,6 +32,7 @@ mod records;
 mod rules;
 mod scripts;
 mod shops;
+mod sprites;
 
 pub use check::Comparison;
 pub use error::Error;

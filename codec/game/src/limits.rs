@@ -14,7 +14,7 @@ pub const MAX_LUMPS: usize = 100_000;
 
 /// The largest lump that is read whole, and the largest script file, in bytes.
 ///
-/// Lumps that saves do not depend on, such as music and graphics, may have any size.
+/// Music and graphics may have any size. Saves are not checked against graphics past this one.
 pub const MAX_READ_BYTES: u64 = 256 << 20;
 
 /// The most heroes in a game.

@@ -9,7 +9,7 @@ use crate::layout::{self, Layout, MapLump};
 use crate::records::{Record, after_header};
 
 /// A map's instances are arrays of this many words: x, y, definition, direction, frame and pool.
-const NPC_INSTANCES: usize = 300;
+pub(crate) const NPC_INSTANCES: usize = 300;
 const DEFINITION_ARRAY: usize = 2;
 const POOL_ARRAY: usize = 5;
 
@@ -26,8 +26,7 @@ const VEHICLE: usize = 14;
 impl Game {
     /// The id of the vehicle that the party rides, which a legacy save leaves to the game.
     ///
-    /// `None` if the party is on foot, or if the engine would make it dismount because the NPC is
-    /// gone, hidden or no vehicle.
+    /// `None` if the party is on foot, or if the NPC is gone, hidden or no vehicle.
     ///
     /// # Errors
     /// [`Error::Io`] or [`Error::TooLarge`] if the map's lumps cannot be read.

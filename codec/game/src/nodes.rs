@@ -24,3 +24,14 @@ pub(crate) fn child_name<'d>(node: Node<'d>, name: &str) -> Result<&'d [u8], Err
     }
     Ok(bytes)
 }
+
+/// The nodes called `name` in the first child called `group`.
+pub(crate) fn grandchildren<'d>(
+    node: Node<'d>,
+    group: &str,
+    name: &str,
+) -> impl Iterator<Item = Node<'d>> {
+    node.child(group)
+        .into_iter()
+        .flat_map(move |group| group.children_named(name))
+}

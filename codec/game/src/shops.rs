@@ -39,8 +39,13 @@ pub(crate) struct Entry {
     pub(crate) starting_stock: i64,
 }
 
-/// By stock index, which follows an entry when the author reorders the shop.
-pub(crate) type Shop = BTreeMap<i64, Entry>;
+#[derive(Debug)]
+pub(crate) struct Shop {
+    /// By stock index, which follows an entry when the author reorders the shop.
+    pub(crate) entries: BTreeMap<i64, Entry>,
+    /// The place of the last entry.
+    pub(crate) last: i64,
+}
 
 /// What a kind and an id, as a shop entry and a save's `orig_*` hold them, stand for.
 pub(crate) fn on_sale(kind: i64, id: i64) -> Goods {
@@ -64,12 +69,16 @@ pub(crate) fn read(layout: &Layout, count: i64, names: &mut Names) -> Result<Vec
     for (id, record) in (0..count).zip(records) {
         names.insert_8_bit(Entity::Shop, id, &record.wide_text(NAME));
         let last = record.word(LAST_ENTRY).min(ENTRIES_PER_SHOP - 1);
-        let mut shop = Shop::new();
+        let mut shop = Shop {
+            entries: BTreeMap::new(),
+            last,
+        };
         for place in 0..=last {
             let index = (ENTRIES_PER_SHOP * id + place) as usize;
             // In real games `.stf` can end before an entry that a shop lists.
             let entry = Record::nth(&entries, entry_size, index).unwrap_or_default();
-            shop.insert(stock_index(entry, place), entry_of(entry));
+            shop.entries
+                .insert(stock_index(entry, place), entry_of(entry));
         }
         shops.push(shop);
     }

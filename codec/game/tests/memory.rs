@@ -8,14 +8,15 @@ use std::time::Instant;
 use std::{env, fs};
 
 use common::{HEADER, embedded, game, general, lump};
-use savecheck_codec::Value;
 use savecheck_codec::limits as codec_limits;
 use savecheck_codec::reload::{NodeId, Tree};
+use savecheck_codec::rsav::Save;
+use savecheck_codec::{HeroId, Value};
 use savecheck_game::limits::{
     MAX_DECLARATIONS, MAX_DECLARED_BYTES, MAX_HEROES, MAX_INCLUDES, MAX_ITEMS, MAX_LUMPS,
     MAX_NAME_BYTES, MAX_SHOPS,
 };
-use savecheck_game::{Error, Game, Names};
+use savecheck_game::{Comparison, Error, Game, Names};
 
 use Outcome::{Read, Refused};
 
@@ -304,6 +305,43 @@ fn many_heroes_and_spells() {
         tree.append(spell, "attack", 1);
     });
     assert_game("spells", &[lump("heroes.reld", &spells)], Read);
+}
+
+/// These lumps are read only for a save that needs them.
+#[test]
+fn many_pictures_achievements_and_maps() {
+    let mut save = Save::new(HeroId(0)).unwrap();
+    save.set("party/slot[0]/walkabout/pic", 1).unwrap();
+    save.set("achievements/achievement[1]/value", 1).unwrap();
+    let save = save.encode().unwrap();
+
+    let numbered_nodes = |path: &[&str], name: &'static str| {
+        document(path, size() / 10, |tree, parent, id| {
+            tree.append(parent, name, id);
+        })
+    };
+    let pictures = numbered_nodes(&["spritesets"], "spriteset");
+    let achievements = numbered_nodes(&[], "achievement");
+    let maps = numbered(MAX_LUMPS - 20, |map| match map {
+        0..100 => lump(&format!("g.t{map:02}"), b""),
+        _ => lump(&format!("{map}.t"), b""),
+    });
+    let records = [record_sizes(&[(MAP_SIZE, 1)]), lump("g.map", &filled(b"a"))];
+    for (shape, lumps) in [
+        ("pictures", lump("walkabouts.rgfx", &pictures)),
+        ("achievements", lump("achievements.reld", &achievements)),
+        ("map bounds", [maps, records.concat()].concat()),
+    ] {
+        let bytes = game(&[lumps]);
+        assert_within_budget(shape, bytes.len(), Read, || {
+            let game = Game::from_bytes(bytes.clone())?;
+            let comparison = Comparison {
+                game: Some(&game),
+                ..Comparison::default()
+            };
+            comparison.check_rsav(&save).map(drop)
+        });
+    }
 }
 
 #[test]

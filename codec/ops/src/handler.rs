@@ -49,7 +49,7 @@ impl From<Slot> for State {
 pub struct NumberedSave {
     /// Its slot, from 0.
     pub slot: usize,
-    /// Whether the slot is marked empty, and holds only a deleted save or old disk contents.
+    /// Whether the slot is marked empty, and holds a deleted save or junk. It is read only as globals.
     pub is_leftovers: bool,
     /// What is wrong with it.
     pub findings: Findings,
@@ -119,6 +119,11 @@ pub(crate) trait Handler: Sync {
     /// For a file of several saves: each slot that is not all zeros.
     fn numbered_saves(&self, _contents: &Contents) -> Vec<NumberedSave> {
         Vec::new()
+    }
+
+    /// For a file of several saves: the globals of a slot that holds no game and more than globals.
+    fn globals_amid_junk(&self, _contents: &Contents, _legacy_slot: usize) -> Option<Slot> {
+        None
     }
 
     /// The state, even if some of its values break rules.

@@ -22,6 +22,29 @@ pub fn read(contents: &Contents, legacy_slot: Option<usize>) -> Result<Slot, Err
     Ok(sound_state(&opened, contents, legacy_slot)?.slot)
 }
 
+/// As [`read`], for a caller that wants only the globals. As in the engine, those of a legacy slot
+/// can be read whatever its first word is.
+///
+/// # Errors
+/// As [`read`].
+pub fn read_globals(contents: &Contents, legacy_slot: Option<usize>) -> Result<Slot, Error> {
+    let opened = open_state(contents, legacy_slot)?;
+    let amid_junk = legacy_slot.and_then(|slot| opened.handler.globals_amid_junk(contents, slot));
+    match amid_junk {
+        Some(globals) => Ok(globals),
+        None => Ok(sound_state(&opened, contents, legacy_slot)?.slot),
+    }
+}
+
+/// A warning for whoever has read the state of a legacy slot, if junk surrounds its globals.
+pub fn junk_warning(contents: &Contents, legacy_slot: Option<usize>) -> Option<String> {
+    let slot = legacy_slot?;
+    handler_of(contents.format).globals_amid_junk(contents, slot)?;
+    Some(format!(
+        "slot {slot} holds no saved game, and leftovers surround its globals, which may be junk too"
+    ))
+}
+
 /// The saves of a file that holds several, and a way to read each without checking the whole file
 /// again.
 pub struct Numbered<'a> {

@@ -16,7 +16,17 @@ pub(super) struct Origin {
     pub(super) word: usize,
 }
 
+/// What becomes of a value that a legacy slot may hold, and that would be an error in RSAV.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Misfits {
+    /// It gives way to the nearest value that RSAV allows, and counts as left behind.
+    Replace,
+    /// It stays, so that it can be seen and mended.
+    Keep,
+}
+
 pub(super) struct Builder<'a> {
+    pub(super) misfits: Misfits,
     pub(super) slot: LegacySlot<'a>,
     pub(super) tree: Tree,
     /// In the order of the nodes' ids.
@@ -26,8 +36,9 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(slot: LegacySlot<'a>, tree: Tree) -> Self {
+    pub(super) fn new(slot: LegacySlot<'a>, tree: Tree, misfits: Misfits) -> Self {
         Self {
+            misfits,
             slot,
             tree,
             origins: Vec::new(),
@@ -64,6 +75,24 @@ impl<'a> Builder<'a> {
 
     pub(super) fn copy(&mut self, parent: NodeId, name: &str, word: usize) -> NodeId {
         self.derived(parent, name, word, i64::from(self.slot.word(word)))
+    }
+
+    /// A node at `path` in the schema, whose range `value` may miss though the slot has no error.
+    pub(super) fn fitted(&mut self, parent: NodeId, path: &str, word: usize, value: i64) {
+        let Some(row) = SCHEMA.place(path).map(Place::row) else {
+            unreachable!("the schema has no `{path}`");
+        };
+        let fitted = match self.misfits {
+            Misfits::Replace => value.clamp(*row.range.start(), *row.range.end()),
+            Misfits::Keep => value,
+        };
+        self.derived(parent, row.name(), word, fitted);
+        self.carried[word] = fitted == value;
+    }
+
+    /// As [`fitted`](Self::fitted), for a word that is stored as RSAV stores it.
+    pub(super) fn copy_fitted(&mut self, parent: NodeId, path: &str, word: usize) {
+        self.fitted(parent, path, word, self.slot.word(word).into());
     }
 
     /// Copies words that follow one another.

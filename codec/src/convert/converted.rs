@@ -1,6 +1,6 @@
 //! The ways into the one tree from a legacy slot, and out of a slot into RSAV.
 
-use super::builder::{Builder, Origin};
+use super::builder::{Builder, Misfits, Origin};
 use crate::error::{Error, invalid};
 use crate::finding::Finding;
 use crate::reload::{NodeId, Tree};
@@ -17,6 +17,7 @@ pub struct Converted {
     /// The names of the slot's blocks that hold something which the state does not.
     pub left_behind: Vec<&'static str>,
     pub(super) origins: Vec<Origin>,
+    pub(super) misfits: Misfits,
 }
 
 impl Converted {
@@ -34,13 +35,15 @@ impl Converted {
 /// Converts a slot that holds a game, or only exported globals.
 ///
 /// Unlike the engine, it keeps the inventory and the negative globals of an early save, and tags
-/// 992 to 999. It takes nothing from the old memory at the end of a version 2 slot.
+/// 992 to 999. It takes nothing from the old memory at the end of a version 2 slot. A value
+/// that would be an error only in RSAV, such as a negative picture, becomes the nearest that is
+/// not.
 ///
 /// # Errors
 /// [`Error::Damaged`] if the slot has an error; [`Error::Invalid`] if it is empty, leftovers or not.
 pub fn from_legacy(slot: LegacySlot<'_>) -> Result<Converted, Error> {
     sav::check_slot(slot).require_sound()?;
-    convert(slot)
+    convert(slot, Misfits::Replace)
 }
 
 /// As [`from_legacy`], but a wrong value is no obstacle, and is taken as the engine takes it.
@@ -49,35 +52,40 @@ pub fn from_legacy(slot: LegacySlot<'_>) -> Result<Converted, Error> {
 /// [`Error::Damaged`] if the slot is cut; [`Error::Invalid`] if it holds no game and no globals.
 pub fn from_legacy_lenient(slot: LegacySlot<'_>) -> Result<Converted, Error> {
     sav::check_slot(slot).require_readable()?;
-    convert(slot)
+    convert(slot, Misfits::Keep)
 }
 
-fn convert(slot: LegacySlot<'_>) -> Result<Converted, Error> {
+/// Takes only the globals of a slot, whatever else it holds, as a script that imports them does.
+///
+/// Amid leftovers they may be real, or junk themselves: nothing in the slot tells.
+pub fn globals_from_legacy(slot: LegacySlot<'_>) -> Converted {
+    let mut builder = Builder::new(slot, Tree::new(SCHEMA.root_name), Misfits::Keep);
+    let script = builder.node(builder.tree.root().id(), "script");
+    builder.globals(script);
+    finish(slot, builder)
+}
+
+pub(super) fn convert(slot: LegacySlot<'_>, misfits: Misfits) -> Result<Converted, Error> {
     let index = slot.index;
-    let builder = match slot.kind() {
+    match slot.kind() {
         SlotKind::Game => {
-            let mut builder = Builder::new(slot.trusted(), Save::with_version().tree);
+            let mut builder = Builder::new(slot.trusted(), Save::with_version().tree, misfits);
             builder.game();
-            builder
+            Ok(finish(slot, builder))
         }
-        SlotKind::Globals => {
-            let mut builder = Builder::new(slot, Tree::new(SCHEMA.root_name));
-            let script = builder.node(builder.tree.root().id(), "script");
-            builder.globals(script);
-            builder
-        }
-        SlotKind::Leftovers => {
-            return Err(invalid!(
-                "slot {index} is empty, and its leftovers are not taken for globals"
-            ));
-        }
-        SlotKind::Nothing | SlotKind::Unknown => return Err(invalid!("slot {index} is empty")),
-    };
-    Ok(Converted {
+        SlotKind::Globals => Ok(globals_from_legacy(slot)),
+        SlotKind::Leftovers => Err(invalid!("slot {index} is empty but for leftovers")),
+        SlotKind::Nothing | SlotKind::Unknown => Err(invalid!("slot {index} is empty")),
+    }
+}
+
+fn finish(slot: LegacySlot<'_>, builder: Builder<'_>) -> Converted {
+    Converted {
         left_behind: left_behind(slot, &builder),
         save: Save { tree: builder.tree },
         origins: builder.origins,
-    })
+        misfits: builder.misfits,
+    }
 }
 
 /// Compares the slot with what the builder took of it.

@@ -3,7 +3,8 @@
 //! | From | To | Call |
 //! |---|---|---|
 //! | legacy slot | tree | [`from_legacy`] |
-//! | that tree, changed | the legacy slot again | [`Converted::write_back`] |
+//! | any legacy slot | tree of its globals | [`globals_from_legacy`] |
+//! | a converted tree, changed | the legacy slot again | [`Converted::write_back`] |
 //! | tree | slot | [`Slot::new`](crate::slot::Slot::new) |
 //! | slot | tree for an RSAV file | [`to_rsav`] |
 //!
@@ -25,4 +26,4 @@ mod party;
 mod state;
 mod write_back;
 
-pub use converted::{Converted, from_legacy, from_legacy_lenient, to_rsav};
+pub use converted::{Converted, from_legacy, from_legacy_lenient, globals_from_legacy, to_rsav};

@@ -76,7 +76,11 @@ impl Builder<'_> {
         let pictures = HERO_PICS.at(hero.index);
         let has_pictures = self.slot.word(PICS_MAGIC.word) == MAGIC;
         if has_pictures {
-            self.copy(hero.node, "def_wep", pictures + DEFAULT_WEAPON.word);
+            self.copy_fitted(
+                hero.node,
+                "party/slot/def_wep",
+                pictures + DEFAULT_WEAPON.word,
+            );
         }
         let picture = stats + WEAPON_PICTURE.word;
         let palette = stats + WEAPON_PALETTE.word;
@@ -86,9 +90,13 @@ impl Builder<'_> {
             self.copy(weapon, "pal", palette);
         }
         if has_pictures {
-            for part in [BATTLE_SPRITE, WALKABOUT_SPRITE] {
+            for (part, picture_path) in [
+                (BATTLE_SPRITE, "party/slot/in_battle/pic"),
+                (WALKABOUT_SPRITE, "party/slot/walkabout/pic"),
+            ] {
                 let sprite = self.node(hero.node, part.name);
-                self.copy_each(sprite, &["pic", "pal"], pictures + part.word);
+                self.copy_fitted(sprite, picture_path, pictures + part.word);
+                self.copy(sprite, "pal", pictures + part.at(1));
             }
         }
     }
@@ -143,9 +151,10 @@ impl Builder<'_> {
         for index in 0..EQUIP.count {
             let word = EQUIPMENT.at(hero.index) + EQUIP.at(index);
             let is_weapon = index == 0;
-            if (hero.occupied && is_weapon) || self.slot.word(word) > 0 {
+            let id = i64::from(self.slot.word(word)) - 1;
+            if (hero.occupied && is_weapon) || id >= 0 {
                 let equip = self.keyed(equipment, "equip", index);
-                self.unbiased(equip, "item", word);
+                self.fitted(equip, "party/slot/equipment/equip/item", word, id);
             }
         }
     }

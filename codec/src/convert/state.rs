@@ -60,16 +60,14 @@ impl Builder<'_> {
         let caterpillar = self.node(state, "caterpillar");
         for (rank, word) in WALKERS.into_iter().enumerate() {
             let hero = self.keyed(caterpillar, "hero", rank);
-            self.copy_each(hero, &["x", "y", "d"], word);
+            self.copy_each(hero, &["x", "y"], word);
+            self.copy_fitted(hero, "state/caterpillar/hero/d", word + DIRECTION.word);
         }
         self.copy(state, "random_battle_countdown", BATTLE_COUNTDOWN.word);
         let camera = self.node(state, "camera");
         self.copy_each(camera, &["x", "y"], CAMERA_X.word);
-        self.copy_each(
-            camera,
-            &["mode", "arg1", "arg2", "arg3", "arg4"],
-            CAMERA_MODE.word,
-        );
+        self.copy_fitted(camera, "state/camera/mode", CAMERA_MODE.word);
+        self.copy_each(camera, &["arg1", "arg2", "arg3", "arg4"], CAMERA_ARGS.word);
         self.number(state, "gold", GOLD.words());
         let playtime = self.node(state, "playtime");
         self.copy_each(

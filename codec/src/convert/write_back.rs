@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::converted::{Converted, from_legacy_lenient};
+use super::converted::{Converted, convert};
 use super::state::BIT_SETS;
 use crate::error::Error;
 use crate::id::GlobalId;
@@ -29,10 +29,7 @@ impl Converted {
 
         // What was written is a guess at the inverse of the conversion, and this is its proof.
         let bytes = file.slot_bytes(slot.index);
-        let result = from_legacy_lenient(LegacySlot {
-            index: slot.index,
-            bytes: &bytes,
-        });
+        let result = convert(slot.with_bytes(&bytes), self.misfits);
         let result = result.map_err(|_| Error::NoRoom)?.save;
         if normalised(result)? != normalised(wanted)? {
             return Err(Error::NoRoom);

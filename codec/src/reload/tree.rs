@@ -167,6 +167,12 @@ impl Tree {
         self.link(parent, previous, id);
     }
 
+    /// Makes a node that has been removed the last child of `parent`.
+    pub(crate) fn reattach(&mut self, parent: NodeId, id: NodeId) {
+        let last = self.nodes[parent].last_child();
+        self.link(parent, last, id);
+    }
+
     /// Puts `child` after `previous` among the children of `parent`, or else first.
     #[inline]
     fn link(&mut self, parent: NodeId, previous: Option<NodeId>, child: NodeId) {

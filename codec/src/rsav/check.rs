@@ -1,5 +1,7 @@
 //! The rules of an RSAV save that its schema table cannot state.
 
+use super::extra::check_extra;
+use super::order::check_order;
 use super::rules;
 use super::slices::check_slices;
 use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_slot};
@@ -7,9 +9,14 @@ use crate::bits::set_bits;
 use crate::finding::{Decoded, Finding, Findings};
 use crate::limits::MAX_BITS;
 use crate::reload::{self, Document, Node};
-use crate::schema::{self, Resolved, Scope};
-use crate::text::plural;
+use crate::schema::{self, Presence, Resolved, Scope};
+use crate::text::{excerpt, plural};
 use crate::value::Value;
+
+/// The last of the party slots whose heroes walk on the map, and of the places in their line.
+const LAST_ACTIVE_SLOT: i32 = 3;
+/// The camera mode in which `arg1` is a place in the line.
+const FOLLOW_HERO: i32 = 0;
 
 /// Applies every rule.
 pub fn check(bytes: &[u8]) -> Findings {
@@ -24,7 +31,10 @@ pub fn misfit(findings: &Findings) -> Option<&Finding> {
         &schema::rules::MISSING_NODE,
         &schema::rules::REPEATED_NODE,
         &schema::rules::ODD_TYPE,
+        &schema::rules::UNUSED_VALUE,
+        &rules::ROOT_NAME,
         &rules::SCRIPT_ID,
+        &rules::SCRIPT_NAME,
         &rules::NO_VERSION,
     ];
     findings
@@ -37,12 +47,9 @@ pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
         value: document,
         mut findings,
     } = reload::decode_checked(bytes);
-    check_tree(
-        &document,
-        Context::of(Some(&document), Some(&document)),
-        None,
-        &mut findings,
-    );
+    // One document holds both the version and the size of the inventory.
+    let context = Context::of(Some(&document), Some(&document));
+    check_tree(&document, context, None, &mut findings);
     Decoded {
         value: document,
         findings,
@@ -62,7 +69,7 @@ impl Context {
     pub(crate) fn of(ver: Option<&Document<'_>>, size: Option<&Document<'_>>) -> Self {
         let int_in = |document: Option<&Document<'_>>, path| {
             let found = SCHEMA.resolve(document?.root()?).at(path)?;
-            Some(found.node.value().int().unwrap_or(0))
+            Some(found.node.value().exact_int().unwrap_or(0))
         };
         Self {
             version: int_in(ver, "ver"),
@@ -84,9 +91,12 @@ pub(crate) fn check_tree(
     lump: Option<&'static str>,
     findings: &mut Findings,
 ) {
+    let is_misnamed = lump.is_none() && check_root_name(document, findings);
     let scope = Scope {
         version: context.version,
         lump,
+        converts_numbers: true,
+        allows_any_root: is_misnamed,
     };
     if schema::check(document, &SCHEMA, scope, findings)
         && let Some(root) = document.root().filter(|_| document.is_whole())
@@ -94,6 +104,8 @@ pub(crate) fn check_tree(
         for section in root.children() {
             match section.name().unwrap_or_default() {
                 b"ver" => check_version(section, findings),
+                b"state" => check_camera(section, findings),
+                b"maps" => check_npcs(section, findings),
                 b"script" => check_script_ids(section, findings),
                 b"slices" => check_slices(section, findings),
                 b"tags" | b"onetime" => check_bits(section, findings),
@@ -103,6 +115,10 @@ pub(crate) fn check_tree(
                 b"vehicle" => check_vehicle(section, lump.is_none(), findings),
                 _ => {}
             }
+        }
+        // A slot's sections get their order when its lumps are merged.
+        if lump.is_none() {
+            check_order(root, findings);
         }
         if lump.is_none() && root.children().next().is_none() && findings.is_empty() {
             findings.add(
@@ -116,8 +132,52 @@ pub(crate) fn check_tree(
     schema::name_fields(document, Some(&SCHEMA), findings);
 }
 
+/// Reports a save whose root has another name, and says whether this is one. Any other document
+/// with such a root is left to the schema's check.
+fn check_root_name(document: &Document<'_>, findings: &mut Findings) -> bool {
+    let Some(root) = document.root().filter(|_| document.is_whole()) else {
+        return false;
+    };
+    let is_essential = |section: Node<'_>| {
+        let place = SCHEMA.root().child(section.name().unwrap_or_default());
+        place.is_some_and(|place| place.row().presence == Presence::Essential)
+    };
+    let is_misnamed = !root.is(SCHEMA.root_name) && root.children().any(is_essential);
+    if is_misnamed {
+        let found = excerpt(root.name().unwrap_or_default());
+        let message = format_args!("expected the root `{}`, found `{found}`", SCHEMA.root_name);
+        findings.add(&rules::ROOT_NAME, root.span(), "", message);
+    }
+    is_misnamed
+}
+
+fn check_camera(state: Node<'_>, findings: &mut Findings) {
+    let state = Resolved {
+        node: state,
+        place: SCHEMA.place("state"),
+    };
+    // The engine checks the arguments of the other modes, or can take any.
+    if state.int_at("camera/mode") == FOLLOW_HERO
+        && let Some(rank) = state.at("camera/arg1")
+        && !(0..=LAST_ACTIVE_SLOT).contains(&rank.int())
+    {
+        let found = rank.int();
+        let message = format_args!("expected 0 to {LAST_ACTIVE_SLOT} in mode 0, found {found}");
+        findings.add(&rules::CAMERA_TARGET, rank.node.value_span(), "", message);
+    }
+}
+
+fn check_npcs(maps: Node<'_>, findings: &mut Findings) {
+    let lists = maps.children().filter_map(|map| map.child("npcs"));
+    for npc in lists.flat_map(Node::children) {
+        if let Some(extra) = npc.child("extravec") {
+            check_extra(extra, findings);
+        }
+    }
+}
+
 fn check_version(ver: Node<'_>, findings: &mut Findings) {
-    if let Value::Int(version) = ver.value()
+    if let Some(version) = ver.value().exact_int()
         && version > CURRENT_VERSION
         && i32::try_from(version).is_ok()
     {
@@ -131,7 +191,9 @@ fn check_script_ids(script: Node<'_>, findings: &mut Findings) {
         .children()
         .filter(|n| n.is("gameover_script") || n.is("loadgame_script"));
     for trigger in triggers {
-        if trigger.child("id").is_none() && trigger.value() != Value::Int(0) {
+        // A `name` has its finding from the table, and an `id` would not help beside it.
+        let names_a_script = trigger.child("id").or(trigger.child("name")).is_some();
+        if !names_a_script && trigger.value() != Value::Int(0) {
             let message = format_args!(
                 "expected a child `id`, found {} in the node",
                 trigger.value()
@@ -142,7 +204,10 @@ fn check_script_ids(script: Node<'_>, findings: &mut Findings) {
 }
 
 fn check_bits(set: Node<'_>, findings: &mut Findings) {
-    let count = set.child_int("count").map(u16::try_from);
+    let count = set
+        .child("count")
+        .and_then(|count| count.value().exact_int());
+    let count = count.map(u16::try_from);
     let (Some(Ok(count)), Some(data)) = (count, set.child("data")) else {
         return;
     };
@@ -151,7 +216,7 @@ fn check_bits(set: Node<'_>, findings: &mut Findings) {
     };
     let count = usize::from(count);
     // The engine writes whole 16-bit words, rounding down.
-    let written = count / 16 * 2;
+    let written = count / u16::BITS as usize * size_of::<u16>();
     if bits.len() < written && count <= MAX_BITS {
         let message = format_args!("expected {}, found {}", plural(written, "byte"), bits.len());
         return findings.add(&rules::BITS_LOST, data.value_span(), "", message);
@@ -177,11 +242,25 @@ fn check_party(party: Node<'_>, context: Context, findings: &mut Findings) {
             "expected `ver` in a save with a party, found none",
         );
     }
-    let occupied = |slot: Node<'_>| {
-        slot.child("id")
-            .is_some_and(|id| id.value() != Value::Int(-1))
-    };
-    if !party.children_named("slot").any(occupied) {
+    let mut is_empty = true;
+    for slot in party.children_named("slot") {
+        let key = slot.value().exact_int();
+        let is_active = key.is_some_and(|key| (0..=LAST_ACTIVE_SLOT.into()).contains(&key));
+        // Most of the reserve is empty, and to search it all would slow every check.
+        if !is_active && !is_empty {
+            continue;
+        }
+        let Some(id) = slot.child("id") else {
+            continue;
+        };
+        if id.value().exact_int() != Some(-1) {
+            is_empty = false;
+        } else if is_active {
+            let message = "expected a hero, found -1";
+            findings.add(&rules::ABSENT_HERO, id.value_span(), "", message);
+        }
+    }
+    if is_empty {
         findings.add(
             &rules::EMPTY_PARTY,
             party.span(),
@@ -198,7 +277,7 @@ fn check_inventory(inventory: Node<'_>, context: Context, findings: &mut Finding
         .into_iter()
         .flat_map(Node::children)
     {
-        if let Value::Int(index @ ..=LAST_INVENTORY_SLOT) = slot.value()
+        if let Some(index @ ..=LAST_INVENTORY_SLOT) = slot.value().exact_int()
             && index > last
             && slot.is("slot")
         {
@@ -221,7 +300,7 @@ fn check_vehicle(vehicle: Node<'_>, needs_id: bool, findings: &mut Findings) {
             let message = "expected the id of the vehicle being ridden, found none";
             findings.add(&rules::VEHICLE_UNKNOWN, vehicle.span(), "id", message);
         }
-        Some(id) if id.value() == Value::Int(-1) => {
+        Some(id) if id.value().exact_int() == Some(-1) => {
             let message = "expected a vehicle, found -1";
             findings.add(&rules::VEHICLE_STUCK, id.value_span(), "", message);
         }

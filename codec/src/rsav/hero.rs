@@ -127,7 +127,7 @@ impl<'a> Hero<'a> {
             earned: self.slot.int_at("exp"),
             needed: self.slot.int_at("exp_next"),
             curve: curve
-                .and_then(|curve| curve.node.value().float())
+                .and_then(|curve| curve.node.value().exact_float())
                 .unwrap_or(0.0),
         }
     }

@@ -18,9 +18,11 @@
 //! ```
 
 mod check;
+mod extra;
 mod format;
 mod hero;
 mod inventory;
+mod order;
 mod party;
 pub(crate) mod rules;
 mod save;
@@ -31,12 +33,13 @@ mod table;
 
 pub(crate) use check::{Context, check_tree};
 pub use check::{check, misfit};
+pub(crate) use extra::check_extra;
 pub use format::FORMAT;
 pub use hero::{Equipped, Experience, Hero, HeroMut, Spell, Sprite, Stat, StatValues};
 pub use inventory::InventorySlot;
+pub(crate) use order::put_achievements_last;
 pub(crate) use save::SCRIPT_TRIGGERS;
 pub use save::Save;
-pub(crate) use slices::check_extra;
 pub use state::{Direction, Location, PlayTime, Vehicle};
 pub use table::{CURRENT_VERSION, LAST_GLOBAL, SCHEMA};
 pub(crate) use table::{LAST_INVENTORY_SLOT, LAST_NPC, MAX_EXTRA_LENGTH, last_inventory_slot};

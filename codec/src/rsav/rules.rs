@@ -12,7 +12,8 @@ crate::define_rules! {
         "add it with `savecheck set SAVE ver 7`";
     EMPTY_PARTY = "rsav/empty-party", Warning, Value, Observed, "rsav.md#rules-across-nodes",
         "there is no hero in the party",
-        "This is what the engine saves after it has loaded a file that was cut short.",
+        "The game loads with no message, and the player has no hero to see or to fight with. This \
+         is what the engine saves after it has loaded a file that was cut short.",
         "restore an older save";
     BITS_LOST = "rsav/bits-lost", Warning, Value, Stated, "rsav.md#bit-sets",
         "a bit set does not match its count",
@@ -36,16 +37,52 @@ crate::define_rules! {
         "the party is riding vehicle -1",
         "The engine loads the save, and the party cannot move.",
         "give `vehicle/id` its right value with `savecheck set`";
-    SLICE_TYPE = "rsav/slice-type", Warning, Value, Stated, "rsav.md#slices",
-        "a slice is of an unknown type",
-        "The engine shows an error and makes it an empty container.",
-        "correct the type with `savecheck set`";
+    SLICE_TYPE = "rsav/slice-type", Warning, Value, Observed, "rsav.md#slices",
+        "a slice has no type, or an unknown type or class",
+        "The player sees an error on loading. The slice becomes a container, which keeps its place \
+         and its children but draws nothing itself.",
+        "correct the type with `savecheck set`, or remove the class with `savecheck unset`";
     SLICE_HANDLE = "rsav/slice-handle", Warning, Value, Stated, "rsav.md#slices",
-        "two slices have the same handle",
-        "Scripts can reach only one of them.",
-        "remove one handle with `savecheck unset`";
-    EXTRA_OVERFLOW = "rsav/extra-overflow", Warning, Value, Inferred, "rsav.md#slices",
+        "a slice's handle is invalid, or is another slice's too",
+        "The slice is left with no handle, so scripts cannot reach it. The player sees an error on \
+         loading, unless the only fault is that the handle's low 21 bits are 0.",
+        "correct the handle with `savecheck set`, or remove it with `savecheck unset`";
+    SLICE_TOO_LARGE = "rsav/slice-too-large", Error, Value, Observed, "rsav.md#slices",
+        "an ellipse or a scaled sprite is too large to draw",
+        "The engine makes an image of the slice's whole size, and crashes when it cannot.",
+        "correct `w` or `h` with `savecheck set`";
+    EXTRA_OVERFLOW = "rsav/extra-overflow", Error, Value, Observed, "rsav.md#slices",
         "extra data has more values than its length",
-        "The values past the length are lost.",
-        "correct the length with `savecheck set`";
+        "The engine writes the other values past the end of the array, over whatever is there. It \
+         mostly crashes, while loading or as late as the next save.",
+        "raise the length with `savecheck set`";
+    SECTION_ORDER = "rsav/section-order", Error, Value, Observed, "rsav.md#the-order-of-sections",
+        "a section comes after `achievements`",
+        "The engine reads nothing after `achievements`, and says nothing. The game goes on without \
+         the party, the tags or whatever else was there, and its next save makes the loss final.",
+        "do not load it in the game; change any value with `savecheck set`, which puts \
+         `achievements` last";
+    ROOT_NAME = "rsav/root-name", Warning, Value, Observed, "rsav.md#reading",
+        "the save's root is not named `rsav`",
+        "The engine logs it and loads the save intact. Other programs may not know it for a save.",
+        "load it in the game and save again";
+    ABSENT_HERO = "rsav/absent-hero", Error, Value, Observed, "rsav.md#rules-across-nodes",
+        "an active party slot has the hero id -1",
+        "The engine adds a hero for any `id` that is there. This one is only half made, and the \
+         engine crashes on the map.",
+        "to leave the slot empty, remove its `id` with `savecheck unset`";
+    CAMERA_TARGET = "rsav/camera-target", Error, Value, Observed, "rsav.md#rules-across-nodes",
+        "the camera follows a hero who is not one of the four in the line",
+        "The engine reads outside its table of walking heroes, and mostly crashes on the map.",
+        "follow the leader with `savecheck set SAVE state/camera/arg1 0`";
+    SCRIPT_NAME = "rsav/script-name", Warning, Value, Observed, "rsav.md#rules-across-nodes",
+        "a script trigger has a `name`",
+        "The engine cannot find a script by name, and then ignores the `id` too. The script does \
+         not run, and the next save has the id 0.",
+        "remove the `name` with `savecheck unset`";
+    MAY_HANG = "rsav/may-hang", Warning, Value, Observed, "rsav.md#numbers-that-hang-the-game",
+        "a number is so large that the game may hang",
+        "The engine works through a level, a time or a slice's size one step at a time, and does \
+         not answer the player until it is done.",
+        "correct it with `savecheck set`";
 }

@@ -1,6 +1,7 @@
 //! A save's tree: making, reading and writing it, and reaching any value by its path.
 
 use super::check::decode_checked;
+use super::order::put_achievements_last;
 use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA};
 use crate::error::Error;
 use crate::id::HeroId;
@@ -117,7 +118,8 @@ impl Save {
 
     /// Sets the value at a path such as `party/slot[3]/lev`, adding nodes if need be.
     ///
-    /// Giving an empty party slot an `id` clears what an earlier hero left there.
+    /// Giving an empty party slot an `id` clears what an earlier hero left there. If a section would
+    /// be lost because it comes after `achievements`, that is moved to the end.
     ///
     /// # Errors
     /// As [`Schema::set`](crate::schema::Schema::set).
@@ -128,6 +130,7 @@ impl Save {
         if let Some(slot) = empty_slot {
             self.clear_stale_hero(&slot)?;
         }
+        put_achievements_last(&mut self.tree);
         Ok(())
     }
 

@@ -72,7 +72,7 @@ impl Save {
     /// A global's value.
     pub fn global(&self, id: GlobalId) -> i32 {
         let value = self.get(&format!("script/globals/global[{id}]/int"));
-        let int = value.ok().flatten().and_then(|value| value.int());
+        let int = value.ok().flatten().and_then(|value| value.exact_int());
         int.unwrap_or(0) as i32
     }
 
@@ -119,7 +119,8 @@ impl Save {
     ) -> Result<(), Error> {
         let globals = SCHEMA.reach(&mut self.tree, &"script/globals".parse()?)?;
         let is_stale = |entry: TreeNode<'_>| {
-            let id = i32::try_from(entry.int()).map(GlobalId);
+            let id = entry.value().exact_int().unwrap_or(0);
+            let id = i32::try_from(id).map(GlobalId);
             entry.is("global") && id.is_ok_and(&is_replaced)
         };
         self.tree.retain_children(globals, |entry| !is_stale(entry));

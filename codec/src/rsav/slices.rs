@@ -1,11 +1,19 @@
 //! The rules for saved slices, which are the things that scripts have put on the screen.
+//!
+//! The table has each property's type and range. These are the rules that take in more than one.
+
+use std::ops::RangeInclusive;
 
 use hashbrown::HashSet;
 
+use super::extra::check_extra;
 use super::rules;
-use super::table::MAX_EXTRA_LENGTH;
+use super::table::MOST_PIXELS;
 use crate::finding::Findings;
 use crate::reload::Node;
+use crate::rule::Rule;
+use crate::schema::report_range;
+use crate::schema::rules::{OUT_OF_RANGE, UNUSUAL_VALUE};
 use crate::text::excerpt;
 use crate::value::Value;
 
@@ -29,56 +37,217 @@ const SLICE_TYPES: [&str; 14] = [
 /// The low bits of a handle are its place in the engine's table; the rest count its reuses.
 const HANDLE_SLOT_MASK: i64 = (1 << 21) - 1;
 
+/// The top five bits of a handle say what kind of thing it is for. Old handles have 0 there.
+const HANDLE_KIND_SHIFT: u32 = 27;
+const FIRST_SLICE_HANDLE_KIND: i32 = 12;
+
+/// The lookup code that the engine gives `sprite_layer`, whatever the save says.
+const SCRIPT_LAYER_LOOKUP: i64 = -100_005;
+const LAST_BOX_STYLE: i64 = 14;
+const LAST_TRANSLUCENCY: i64 = 3;
+
+/// An image of more pixels than this takes seconds to draw.
+const SLOW_IMAGE_AREA: i64 = 100_000_000;
+/// An image of more pixels than this needs more memory than a 32-bit engine can get at once.
+const LARGEST_IMAGE_AREA: i64 = 1 << 30;
+
+/// The properties that these rules look at. Of a repeated one, the engine takes the first.
+#[derive(Default)]
+struct Properties<'d> {
+    slice_type: Option<Node<'d>>,
+    class: Option<Node<'d>>,
+    handle: Option<Node<'d>>,
+    extra: Option<Node<'d>>,
+    children: Option<Node<'d>>,
+    width: Option<Node<'d>>,
+    height: Option<Node<'d>>,
+    style: Option<Node<'d>>,
+    translucency: Option<Node<'d>>,
+    scaled: Option<Node<'d>>,
+    opacity: Option<Node<'d>>,
+}
+
+impl<'d> Properties<'d> {
+    fn of(slice: Node<'d>) -> Self {
+        let mut found = Self::default();
+        for property in slice.children() {
+            let field = match property.name().unwrap_or_default() {
+                b"type" => &mut found.slice_type,
+                b"class" => &mut found.class,
+                b"tableslot_handle" => &mut found.handle,
+                b"extra" => &mut found.extra,
+                b"children" => &mut found.children,
+                b"w" => &mut found.width,
+                b"h" => &mut found.height,
+                b"style" => &mut found.style,
+                b"trans" => &mut found.translucency,
+                b"scaled" => &mut found.scaled,
+                b"opacity" => &mut found.opacity,
+                _ => continue,
+            };
+            field.get_or_insert(property);
+        }
+        found
+    }
+
+    fn type_name(&self) -> &'d [u8] {
+        let name = self.slice_type.and_then(|node| node.value().bytes());
+        name.unwrap_or_default()
+    }
+}
+
 pub(super) fn check_slices(slices: Node<'_>, findings: &mut Findings) {
+    let Some(layer) = slices.child("sprite_layer") else {
+        return;
+    };
+    let lookups = SCRIPT_LAYER_LOOKUP..=SCRIPT_LAYER_LOOKUP;
+    check_range(layer.child("lookup"), lookups, &UNUSUAL_VALUE, findings);
+
     let mut handles = HashSet::new();
-    let mut levels: Vec<_> = vec![slices.children_named("sprite_layer")];
+    let children = check_slice(layer, &mut handles, findings);
+    let mut levels = Vec::from_iter(children.map(Node::children));
     while let Some(level) = levels.last_mut() {
         let Some(slice) = level.next() else {
             levels.pop();
             continue;
         };
-        for property in slice.children() {
-            match property.name().unwrap_or_default() {
-                b"type" => check_slice_type(property, findings),
-                b"tableslot_handle" => {
-                    let handle = property.value().int().unwrap_or(0);
-                    if handle != 0 && !handles.insert(handle & HANDLE_SLOT_MASK) {
-                        let message = format_args!("expected a new handle, found {handle} again");
-                        findings.add(&rules::SLICE_HANDLE, property.value_span(), "", message);
-                    }
-                }
-                b"extra" => check_extra(property, findings),
-                b"children" => levels.push(property.children_named("")),
-                _ => {}
-            }
-        }
+        let children = check_slice(slice, &mut handles, findings);
+        levels.extend(children.map(Node::children));
     }
 }
 
-fn check_slice_type(property: Node<'_>, findings: &mut Findings) {
-    if let Value::Bytes(name) = property.value()
+/// Checks one slice, and returns the node that holds its children.
+fn check_slice<'d>(
+    slice: Node<'d>,
+    handles: &mut HashSet<i64>,
+    findings: &mut Findings,
+) -> Option<Node<'d>> {
+    let properties = Properties::of(slice);
+    check_type(slice, &properties, findings);
+    check_size(&properties, findings);
+    check_by_type(&properties, findings);
+    if let Some(handle) = properties.handle {
+        check_handle(handle, handles, findings);
+    }
+    if let Some(extra) = properties.extra {
+        check_extra(extra, findings);
+    }
+    properties.children
+}
+
+fn check_type(slice: Node<'_>, properties: &Properties<'_>, findings: &mut Findings) {
+    let Some(node) = properties.slice_type else {
+        let message = "expected a child `type`, found none";
+        return findings.add(&rules::SLICE_TYPE, slice.span(), "type", message);
+    };
+    if let Value::Bytes(name) = node.value()
         && !SLICE_TYPES.iter().any(|known| known.as_bytes() == name)
     {
         let message = format_args!("expected a slice type, found \"{}\"", excerpt(name));
-        findings.add(&rules::SLICE_TYPE, property.value_span(), "", message);
+        findings.add(&rules::SLICE_TYPE, node.value_span(), "", message);
+    }
+    if let Some(class) = properties.class
+        && let Value::Bytes(name @ [_, ..]) = class.value()
+    {
+        let message = format_args!("expected no class, found \"{}\"", excerpt(name));
+        findings.add(&rules::SLICE_TYPE, class.value_span(), "", message);
     }
 }
 
-/// Checks an array of extra data, of a slice, an NPC or a zone.
-pub(crate) fn check_extra(extra: Node<'_>, findings: &mut Findings) {
-    let Value::Int(length @ 0..) = extra.value() else {
+fn check_size(properties: &Properties<'_>, findings: &mut Findings) {
+    let sides = [properties.width, properties.height];
+    let [width, height] = sides.map(|side| int_of(side).unwrap_or(0).abs());
+    let longer_side = if width >= height {
+        properties.width
+    } else {
+        properties.height
+    };
+    let Some(longer_side) = longer_side else {
         return;
     };
-    let mut values = 0;
-    for run in extra.children() {
-        if run.is("int") {
-            values += 1;
-        } else if run.is("repeat") {
-            values += run.value().int().unwrap_or(0).clamp(0, MAX_EXTRA_LENGTH);
+    let is_one_image = match properties.type_name() {
+        b"Ellipse" => true,
+        b"Sprite" => int_of(properties.scaled).is_some_and(|scaled| scaled != 0),
+        _ => false,
+    };
+    let area = width * height;
+    if is_one_image && area > SLOW_IMAGE_AREA {
+        let rule = if area > LARGEST_IMAGE_AREA {
+            &rules::SLICE_TOO_LARGE
+        } else {
+            &rules::MAY_HANG
+        };
+        let message =
+            format_args!("expected at most {SLOW_IMAGE_AREA} pixels, found {width} by {height}");
+        return findings.add(rule, longer_side.value_span(), "", message);
+    }
+    for side in sides {
+        check_range(side, -MOST_PIXELS..=MOST_PIXELS, &rules::MAY_HANG, findings);
+    }
+}
+
+/// Checks the ranges that the table cannot hold: those that differ by type, and that of a float.
+fn check_by_type(properties: &Properties<'_>, findings: &mut Findings) {
+    let style = properties.style;
+    match properties.type_name() {
+        b"Rectangle" => {
+            check_range(style, -1..=LAST_BOX_STYLE, &UNUSUAL_VALUE, findings);
+            let translucency = properties.translucency;
+            check_range(
+                translucency,
+                0..=LAST_TRANSLUCENCY,
+                &UNUSUAL_VALUE,
+                findings,
+            );
         }
+        // Unlike a rectangle, a scroll bar looks its style up unchecked.
+        b"Scroll" => check_range(style, 0..=LAST_BOX_STYLE, &OUT_OF_RANGE, findings),
+        b"Sprite" => {
+            if let Some(node) = properties.opacity
+                && let Some(opacity) = node.value().exact_float()
+                && !(0.0..=1.0).contains(&opacity)
+            {
+                let message = format_args!("expected 0 to 1, found {}", node.value());
+                findings.add(&UNUSUAL_VALUE, node.value_span(), "", message);
+            }
+        }
+        _ => {}
     }
-    if values > length {
-        let message = format_args!("expected at most {length} values, found {values}");
-        findings.add(&rules::EXTRA_OVERFLOW, extra.value_span(), "", message);
+}
+
+fn check_handle(node: Node<'_>, handles: &mut HashSet<i64>, findings: &mut Findings) {
+    let Some(handle) = int_of(Some(node)).filter(|&handle| handle != 0) else {
+        return;
+    };
+    let kind = handle as i32 >> HANDLE_KIND_SHIFT;
+    let is_for_a_slice = kind == 0 || kind >= FIRST_SLICE_HANDLE_KIND;
+    // Place 0 of the table stands for no handle.
+    let place = handle & HANDLE_SLOT_MASK;
+    if !is_for_a_slice || place == 0 {
+        let message = format_args!("expected a slice's handle, found {handle}");
+        findings.add(&rules::SLICE_HANDLE, node.value_span(), "", message);
+    } else if !handles.insert(place) {
+        let message = format_args!("expected a new handle, found {handle} again");
+        findings.add(&rules::SLICE_HANDLE, node.value_span(), "", message);
     }
+}
+
+fn check_range(
+    property: Option<Node<'_>>,
+    range: RangeInclusive<i64>,
+    rule: &'static Rule,
+    findings: &mut Findings,
+) {
+    if let Some(node) = property
+        && let Some(found) = int_of(property)
+        && !range.contains(&found)
+    {
+        report_range(rule, node, &range, found, findings);
+    }
+}
+
+/// A property's integer of 32 bits. Any other value has its finding from the table.
+fn int_of(property: Option<Node<'_>>) -> Option<i64> {
+    let int = property?.value().exact_int()?;
+    i32::try_from(int).is_ok().then_some(int)
 }

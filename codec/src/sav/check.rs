@@ -1,18 +1,16 @@
 //! The rules of a legacy file, slot by slot.
 
-use std::fmt::{self, Display};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use super::element::Element;
+use super::footer::without_footer;
 use super::layout::*;
-use super::read::{LegacySlot, Marker, OLD_VERSION, SlotKind, slots};
+use super::read::{LegacySlot, SlotKind, slots};
+use super::report::SlotCheck;
 use super::rules;
 use crate::file;
 use crate::finding::Findings;
 use crate::limits::MAX_SAVE_BYTES;
-use crate::rsav::{LAST_NPC, last_inventory_slot};
-use crate::rule::Rule;
-use crate::text::{escape, plural};
+use crate::text::plural;
 
 /// How many of its first bytes a finding about a whole file points at.
 const SHOWN_BYTES: usize = 16;
@@ -30,12 +28,17 @@ pub fn check(bytes: &[u8]) -> Findings {
         report_strange_file(bytes, &mut findings);
         return findings;
     }
-    for slot in slots(bytes) {
+    let body = without_footer(bytes);
+    for slot in slots(body) {
         let findings = &mut findings;
         SlotCheck { slot, findings }.run();
     }
-    // A cut that is reported explains the length already.
-    if !bytes.len().is_multiple_of(WORD_BYTES) && !slots(bytes).any(LegacySlot::is_cut) {
+    // A footer or a cut that is reported explains the length already.
+    if body.len() < bytes.len() {
+        let found = plural(bytes.len() - body.len(), "more byte");
+        let message = format_args!("expected the end of the file, found {found}");
+        findings.add(&rules::FOOTER, body.len()..bytes.len(), "", message);
+    } else if !bytes.len().is_multiple_of(WORD_BYTES) && !slots(bytes).any(LegacySlot::is_cut) {
         let message = format_args!("expected whole words, found {} bytes", bytes.len());
         let last_byte = bytes.len() - 1..bytes.len();
         findings.add(&rules::ODD_LENGTH, last_byte, "", message);
@@ -81,11 +84,6 @@ fn report_strange_file(bytes: &[u8], findings: &mut Findings) {
     }
 }
 
-struct SlotCheck<'a> {
-    slot: LegacySlot<'a>,
-    findings: &'a mut Findings,
-}
-
 impl SlotCheck<'_> {
     fn run(&mut self) {
         match self.slot.kind() {
@@ -128,120 +126,6 @@ impl SlotCheck<'_> {
         self.findings
             .add(&rules::TRUNCATED_SLOT, end, field, message);
         self.findings.skip_checks();
-    }
-
-    fn check_game(&mut self) {
-        if self.slot.version() == OLD_VERSION {
-            self.report(&rules::VERSION_2, VERSION.words(), "expected 3, found 2");
-        }
-        self.slot = self.slot.trusted();
-        self.check_state();
-        self.check_party();
-        self.check_inventory();
-        self.check_globals();
-    }
-
-    fn check_state(&mut self) {
-        self.check_range(MAP.word, 0..=i16::MAX);
-        for position in WALKERS {
-            self.check_range(position + DIRECTION.word, 0..=3);
-        }
-        self.check_range(CAMERA_MODE.word, -1..=4);
-        self.check_number(GOLD.words());
-        if self.slot.word(VEHICLE.word + RIDING.word) != 0 {
-            self.check_range(VEHICLE.word + RIDE_NPC.word, 0..=LAST_NPC as i16);
-        }
-    }
-
-    fn check_party(&mut self) {
-        for hero in self.slot.party() {
-            self.check_characters(HERO_NAME.element(hero));
-            self.check_number(EXP.within(EXPERIENCE.at(hero)));
-            self.check_number(EXP_NEXT.within(EXPERIENCE.at(hero)));
-        }
-        if self.slot.party().next().is_none() {
-            let message = "expected a hero, found none";
-            self.report(&rules::EMPTY_PARTY, HERO_ID.words(), message);
-        }
-    }
-
-    fn check_inventory(&mut self) {
-        let slot = self.slot;
-        if slot.marker() == Marker::Unknown {
-            let message = format_args!("expected 0 or 1, found {}", slot.word(INV_MODE.word));
-            return self.report(&rules::BAD_MARKER, INV_MODE.element(0), message);
-        }
-        let last = last_inventory_slot(slot.word(INVENTORY_SIZE.word).into()) as usize;
-        let mut in_8_bit_table = 0;
-        for item in slot.inventory() {
-            if item.is_8_bit() {
-                in_8_bit_table += 1;
-            } else {
-                self.check_range(item.word, -1..=i16::MAX);
-            }
-            if item.slot > last {
-                let message = format_args!("expected a slot from 0 to {last}, found {}", item.slot);
-                self.report(&rules::ITEM_BEYOND_SIZE, item.word..item.word + 1, message);
-            }
-        }
-        if in_8_bit_table > 0 && slot.marker() != Marker::EightBit {
-            let items = plural(in_8_bit_table, "used slot");
-            let message = format_args!(
-                "expected the items in the 16-bit tables, found {items} in the 8-bit one"
-            );
-            self.report(&rules::INVENTORY_LOST, INV_MODE.words(), message);
-        }
-    }
-
-    fn check_globals(&mut self) {
-        if !self.slot.has_16_bit_globals() {
-            return;
-        }
-        for word in GLOBALS_LOW.words() {
-            let value = self.slot.word(word);
-            if value < 0 {
-                let message = format_args!("found {value}, which would load as {}", value as u16);
-                self.report(&rules::GLOBAL_SIGN_LOST, word..word + 1, message);
-            }
-        }
-    }
-
-    fn check_range(&mut self, word: usize, range: RangeInclusive<i16>) {
-        let value = self.slot.word(word);
-        if !range.contains(&value) {
-            let (lowest, highest) = range.into_inner();
-            let message = format_args!("expected {lowest} to {highest}, found {value}");
-            self.report(&rules::OUT_OF_RANGE, word..word + 1, message);
-        }
-    }
-
-    fn check_number(&mut self, words: Range<usize>) {
-        if self.slot.number(words.clone()).is_some() {
-            return self.check_characters(words);
-        }
-        let text: Vec<_> = self.slot.text(words.clone()).collect();
-        let found = escape(&text);
-        let message = format_args!("expected a 32-bit decimal number, found \"{found}\"");
-        self.report(&rules::BAD_NUMBER, words, message);
-    }
-
-    fn check_characters(&mut self, mut words: Range<usize>) {
-        let is_no_character = |word: &usize| u8::try_from(self.slot.word(*word)).is_err();
-        if let Some(word) = words.find(is_no_character) {
-            let message = format_args!("expected 0 to 255, found {}", self.slot.word(word));
-            self.report(&rules::BAD_CHARACTER, word..word + 1, message);
-        }
-    }
-
-    #[cold]
-    fn report(&mut self, rule: &'static Rule, words: Range<usize>, message: impl Display) {
-        let span = self.slot.span(words.clone());
-        // The path is worked out only if the finding is kept.
-        let field = fmt::from_fn(|f| match Element::holding(self.slot.index, words.start) {
-            Some((_, path)) => f.write_str(&path),
-            None => Ok(()),
-        });
-        self.findings.add(rule, span, field, message);
     }
 }
 

@@ -1,8 +1,9 @@
 //! A legacy file that can be edited.
 
 use super::element::Element;
+use super::globals::{GlobalWords, LAST_GLOBAL};
 use super::layout::{GLOBALS_LOW, SLOT_BYTES, SLOT_WORDS, Shape, WORD_BYTES};
-use super::read::{GlobalWords, LAST_GLOBAL, LegacySlot};
+use super::read::LegacySlot;
 use crate::error::Error;
 use crate::limits::MAX_SAVE_BYTES;
 use crate::path::Path;
@@ -50,10 +51,7 @@ impl LegacyFile {
         if bytes.len() < WORD_BYTES * element.words().end {
             return Err(Error::PastTheEnd(path.to_string()));
         }
-        let slot = LegacySlot {
-            index: element.slot,
-            bytes: &bytes,
-        };
+        let slot = LegacySlot::alone(element.slot, &bytes);
         *buffer = match (element.block.shape, element.bit) {
             (_, Some(bit)) => return Ok(Value::Int(slot.bit(element.word, bit).into())),
             (Shape::Bits(_), None) => slot.bytes_of(element.words()).to_vec(),
@@ -73,10 +71,7 @@ impl LegacyFile {
     pub fn set(&mut self, path: &Path, value: NewValue<'_>) -> Result<(), Error> {
         let element = Element::at(path)?;
         let bytes = self.slot_bytes(element.slot);
-        let slot = LegacySlot {
-            index: element.slot,
-            bytes: &bytes,
-        };
+        let slot = LegacySlot::alone(element.slot, &bytes);
         // To fill a cut with zeros would make it look as if nothing had been lost.
         let may_grow = !bytes.is_empty() && !slot.is_used() && self.len.is_multiple_of(WORD_BYTES);
         if bytes.len() < WORD_BYTES * element.words().end && !may_grow {

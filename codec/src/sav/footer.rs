@@ -20,3 +20,8 @@ pub fn footer_start(bytes: &[u8]) -> Option<usize> {
     let is_no_slot = last.is_stub() && last.kind() == SlotKind::Unknown;
     (is_in_place && is_no_slot).then_some(last.index * SLOT_BYTES)
 }
+
+/// The file up to its footer, or all of it if it has none.
+pub fn without_footer(bytes: &[u8]) -> &[u8] {
+    &bytes[..footer_start(bytes).unwrap_or(bytes.len())]
+}

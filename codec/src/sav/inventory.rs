@@ -3,6 +3,9 @@
 use super::layout::*;
 use super::read::{LegacySlot, Marker};
 
+/// The slots of the two 16-bit tables together.
+pub(super) const WIDE_SLOTS: usize = INV16_A.count + INV16_B.count;
+
 /// A used inventory slot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct HeldItem {
@@ -24,7 +27,12 @@ impl HeldItem {
     }
 
     pub(super) fn is_8_bit(self) -> bool {
-        INV8.words().contains(&self.word)
+        (INV8.word..INV8_PAD.end()).contains(&self.word)
+    }
+
+    /// Whether it is in a slot that only the earliest releases had in their 8-bit table.
+    pub(super) fn is_in_8_bit_pad(self) -> bool {
+        INV8_PAD.words().contains(&self.word)
     }
 }
 
@@ -40,15 +48,41 @@ impl LegacySlot<'_> {
     /// The used inventory slots, from whichever table really holds each.
     pub(crate) fn inventory(self) -> impl Iterator<Item = HeldItem> {
         let trusted = self.trusted();
-        let wide_slots = match trusted.marker() {
-            // For most of 2008 the second table was not written, not even its empty slots.
-            Marker::SixteenBit if trusted.is_zero(INV16_B.words()) => INV16_A.count,
-            Marker::SixteenBit => INV16_A.count + INV16_B.count,
-            _ => 0,
-        };
+        let wide_slots = trusted.wide_slots();
         let wide = (0..wide_slots).filter_map(move |slot| trusted.item_of_16_bits(slot));
-        let narrow = (wide_slots..INV8.count).filter_map(move |slot| trusted.item_of_8_bits(slot));
+        let narrow_slots = wide_slots..trusted.narrow_slots();
+        let narrow = narrow_slots.filter_map(move |slot| trusted.item_of_8_bits(slot));
         wide.chain(narrow)
+    }
+
+    /// How many slots its writer kept in the 16-bit tables.
+    pub(super) fn wide_slots(self) -> usize {
+        match self.marker() {
+            // Voxhumana and werewaffle did not write the second table, not even its empty slots.
+            Marker::SixteenBit if self.is_zero(INV16_B.words()) => INV16_A.count,
+            Marker::SixteenBit => WIDE_SLOTS,
+            _ => 0,
+        }
+    }
+
+    /// Whether a count in the 16-bit tables is negative, whether or not they are in use.
+    pub(super) fn may_have_a_negative_count(self) -> bool {
+        [INV16_A, INV16_B].iter().any(|table| {
+            let (items, _) = self.bytes_of(table.words()).as_chunks();
+            // A count is the high half of an item, so it gives the whole its sign. There is no
+            // early exit, so that the loop is vectorised.
+            let items = items.iter().map(|&item| i32::from_le_bytes(item));
+            items.fold(0, |all, item| all | item) < 0
+        })
+    }
+
+    /// How many slots its writer kept in the 8-bit table.
+    fn narrow_slots(self) -> usize {
+        match self.marker() {
+            // Up to hasta-la-qb, the engine filled two more slots than its menu showed.
+            Marker::Early => INV8.count + INV8_PAD.count,
+            _ => INV8.count,
+        }
     }
 
     fn item_of_16_bits(self, slot: usize) -> Option<HeldItem> {

@@ -152,7 +152,7 @@ blocks! { pub SLOT "A slot's blocks, which cover its words in order with no gap.
     HERO_NAME "hero_name" 11259 41 Text(17), "Name";
     INV_MODE "inv_mode" 11956 3 Word, "The inventory marker";
     INV8 "inv8" 11959 198 Word, "8-bit inventory: item id + 1 in the low byte, the count in the high";
-    INV8_PAD "inv8_pad" 12157 2 Word, "Slots 198 and 199, never usable";
+    INV8_PAD "inv8_pad" 12157 2 Word, "Slots 198 and 199 if the marker is 1, 1, 1; otherwise spare";
     MENU_CAPTIONS "menu_captions" 12159 3 Text(12), "The item menu's buttons, in early files; not read";
     INV8_CAPTIONS "inv8_captions" 12195 200 Text(12), "Each item's name and count as shown; not read";
     EQUIPMENT "equipment" 14595 41 Record(EQUIPPED), "Equipment";

@@ -11,23 +11,27 @@
 //! # Ok::<(), savecheck_codec::Error>(())
 //! ```
 
+mod camera;
 mod check;
 mod element;
 mod fields;
 mod file;
 mod footer;
 mod format;
+mod globals;
 pub(crate) mod inventory;
 pub(crate) mod layout;
 mod modernise;
 mod read;
+mod report;
 pub(crate) mod rules;
+mod values;
 
 pub use check::{check, check_slot};
 pub(crate) use element::Element;
 pub use element::kind_of;
 pub use file::LegacyFile;
-pub use footer::footer_start;
+pub use footer::{footer_start, without_footer};
 pub use format::FORMAT;
 pub use layout::{Block, SLOT as LAYOUT, SLOT_BYTES, Shape};
 pub use read::{LegacySlot, SlotKind, slots};

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
+use super::globals::Exporter;
 use super::layout::*;
 use crate::finding::Span;
-
-/// The last id of a global that a legacy save can hold.
-pub(crate) const LAST_GLOBAL: usize = GLOBALS_LOW.count + GLOBALS_EXT.count - 1;
 
 /// Every engine since 2000 has written this version.
 pub(crate) const USUAL_VERSION: i16 = 3;
@@ -15,8 +13,13 @@ pub(crate) const OLD_VERSION: i16 = 2;
 
 /// The slots of a file. The last may be short.
 pub fn slots(bytes: &[u8]) -> impl ExactSizeIterator<Item = LegacySlot<'_>> {
+    let exporter = Exporter::of(bytes);
     let chunks = bytes.chunks(SLOT_BYTES).enumerate();
-    chunks.map(|(index, bytes)| LegacySlot { index, bytes })
+    chunks.map(move |(index, bytes)| LegacySlot {
+        index,
+        bytes,
+        exporter,
+    })
 }
 
 /// One slot of a legacy file. Words past the end of the file read as 0, as they do in the engine.
@@ -26,6 +29,7 @@ pub struct LegacySlot<'a> {
     pub index: usize,
     /// Its bytes, as far as the file has them.
     pub bytes: &'a [u8],
+    pub(super) exporter: Exporter,
 }
 
 /// What a slot holds.
@@ -36,7 +40,7 @@ pub enum SlotKind {
     Nothing,
     /// Globals that a script exported to the empty slot, and nothing else.
     Globals,
-    /// It is marked empty, but holds a deleted save or old disk contents.
+    /// It is marked empty, but holds a deleted save, old disk contents, or globals amid junk.
     Leftovers,
     /// A saved game, of version 2 or 3.
     Game,
@@ -47,7 +51,7 @@ pub enum SlotKind {
 /// What the three words of [`INV_MODE`] say of the inventory, and so of the save's age.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Marker {
-    /// 1, 1, 1: the 8-bit table, in a save from before the marker meant anything.
+    /// 1, 1, 1: the 8-bit table, in a release up to hasta-la-qb, before the marker meant anything.
     Early,
     /// 0: the 8-bit table.
     EightBit,
@@ -57,28 +61,25 @@ pub(crate) enum Marker {
     Unknown,
 }
 
-/// The words of a global's two halves.
-pub(crate) struct GlobalWords {
-    pub(crate) low: usize,
-    pub(crate) high: usize,
-}
-
-impl GlobalWords {
-    pub(crate) fn of(id: usize) -> Self {
-        match id.checked_sub(GLOBALS_LOW.count) {
-            None => Self {
-                low: GLOBALS_LOW.at(id),
-                high: GLOBALS_HIGH.at(id),
-            },
-            Some(index) => Self {
-                low: GLOBALS_EXT.at(index) + LOW.word,
-                high: GLOBALS_EXT.at(index) + HIGH.word,
-            },
+impl<'a> LegacySlot<'a> {
+    /// A slot without what the rest of its file would tell of it.
+    pub(super) fn alone(index: usize, bytes: &'a [u8]) -> Self {
+        Self {
+            index,
+            bytes,
+            exporter: Exporter::Unknown,
         }
     }
-}
 
-impl<'a> LegacySlot<'a> {
+    /// The same slot of the same file, after a change to its bytes.
+    pub(crate) fn with_bytes(self, bytes: &[u8]) -> LegacySlot<'_> {
+        LegacySlot {
+            index: self.index,
+            bytes,
+            exporter: self.exporter,
+        }
+    }
+
     /// The word at an offset from the slot's start.
     #[inline]
     pub(crate) fn word(self, at: usize) -> i16 {
@@ -210,28 +211,5 @@ impl<'a> LegacySlot<'a> {
             [1, ..] => Marker::SixteenBit,
             _ => Marker::Unknown,
         }
-    }
-
-    /// Whether the globals are the signed 16-bit ones of an early save.
-    pub(crate) fn has_16_bit_globals(self) -> bool {
-        let is_early = self.is_used() && self.marker() == Marker::Early;
-        self.version() == OLD_VERSION || (is_early && self.is_zero(GLOBALS_HIGH.words()))
-    }
-
-    /// The ids of the globals that are not 0, each with its value.
-    pub(crate) fn globals(self) -> impl Iterator<Item = (usize, i32)> {
-        let slot = self.trusted();
-        let are_narrow = self.has_16_bit_globals();
-        let value_of = move |id| {
-            let words = GlobalWords::of(id);
-            let low = slot.word(words.low);
-            if are_narrow && id < GLOBALS_LOW.count {
-                i32::from(low)
-            } else {
-                (i32::from(slot.word(words.high)) << 16) | i32::from(low as u16)
-            }
-        };
-        let all = (0..=LAST_GLOBAL).map(move |id| (id, value_of(id)));
-        all.filter(|&(_, value)| value != 0)
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn check(
     let Some(root) = document.root().filter(|_| document.names_whole) else {
         return false;
     };
-    if !root.is(schema.root_name) {
+    if !root.is(schema.root_name) && !scope.allows_any_root {
         let found = excerpt(root.name().unwrap_or_default());
         let message = format_args!("expected the root `{}`, found `{found}`", schema.root_name);
         findings.add(&rules::WRONG_ROOT, root.span(), "", message);
@@ -32,7 +32,7 @@ pub(crate) fn check(
     }
     let lump_id = scope.lump.and_then(|lump| schema.lump_id(lump));
     let lumps = lump_id.map_or(ANY_LUMP, |id| 1 << id);
-    let mut examiner = Examiner::new(document, schema, scope.version, lumps, findings);
+    let mut examiner = Examiner::new(document, schema, scope, lumps, findings);
     walk(document, schema, lumps, &mut examiner);
     examiner.report_notes();
     true
@@ -64,7 +64,7 @@ fn walk(document: &Document<'_>, schema: &'static Schema, lumps: u32, examiner: 
             continue;
         }
         if relations.keyed {
-            let key = document.at(index).value().int();
+            let key = document.at(index).value().exact_int();
             cursor.note_key(key.unwrap_or(UNORDERED));
         }
         // A repeated container is not split among lumps, but kept whole.

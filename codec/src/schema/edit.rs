@@ -92,7 +92,8 @@ impl Schema {
         };
         // The number of bits is in a sibling of the node that holds them.
         let section = set.node.parent();
-        let count = section.and_then(|section| section.child_int("count"));
+        let count = section.and_then(|section| section.child("count"));
+        let count = count.and_then(|count| count.value().exact_int());
         let loaded = FIRST_LOADED_BIT as i64..=count.unwrap_or(0).saturating_sub(1);
         if !loaded.contains(&(bit_path.bit as i64)) {
             return Err(Error::OutOfRange {
@@ -189,7 +190,7 @@ fn add(
 ) -> NodeId {
     let place = above.child(name);
     let value = if place.is_some_and(|place| place.row().repeats_key) {
-        tree.node(parent).value().int()
+        tree.node(parent).value().exact_int()
     } else {
         key
     };

@@ -1,14 +1,17 @@
 //! Says what is wrong with a node at which the checker's hot loop has stopped.
 
+use std::ops::RangeInclusive;
+
 use super::row::{Kind, Presence, Row};
 use super::rules;
 use super::skim::{Parent, UNORDERED};
 use super::table::{Place, ROOT, RowId, Schema};
+use super::types::{self, Fit};
+use super::variant::Variants;
 use crate::finding::Findings;
 use crate::reload::{Document, Node, kind};
 use crate::rule::Rule;
 use crate::text::excerpt;
-use crate::value::Value;
 
 /// What a document is meant to hold.
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +20,10 @@ pub(crate) struct Scope {
     pub(crate) version: Option<i64>,
     /// The lump of a slot that it is; `None` for a whole tree.
     pub(crate) lump: Option<&'static str>,
+    /// Whether its reader takes a number from text or from a float, as the engine does in a save.
+    pub(crate) converts_numbers: bool,
+    /// Whether the caller has judged the root's name.
+    pub(crate) allows_any_root: bool,
 }
 
 impl Scope {
@@ -24,6 +31,8 @@ impl Scope {
     pub(crate) const WHOLE: Self = Self {
         version: Some(0),
         lump: None,
+        converts_numbers: false,
+        allows_any_root: false,
     };
 }
 
@@ -31,10 +40,12 @@ pub(super) struct Examiner<'e> {
     document: &'e Document<'e>,
     schema: &'static Schema,
     version: Option<i64>,
+    converts_numbers: bool,
     /// The lumps, as bits, whose nodes the document may hold.
     lumps: u32,
     findings: &'e mut Findings,
     notes: Vec<Note>,
+    variants: Variants<'e>,
 }
 
 /// A note is given once for each row, since it mostly holds for all 41 party slots alike.
@@ -42,25 +53,35 @@ struct Note {
     row: RowId,
     /// The first node that it is about. For an absent node, this is the parent.
     node: u32,
-    is_absent: bool,
+    about: About,
     count: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum About {
+    /// A node that the engine fills in from the game is not there.
+    Absent,
+    /// A node that only old engines wrote is there.
+    Obsolete,
 }
 
 impl<'e> Examiner<'e> {
     pub(super) fn new(
         document: &'e Document<'e>,
         schema: &'static Schema,
-        version: Option<i64>,
+        scope: Scope,
         lumps: u32,
         findings: &'e mut Findings,
     ) -> Self {
         Self {
             document,
             schema,
-            version,
+            version: scope.version,
+            converts_numbers: scope.converts_numbers,
             lumps,
             findings,
             notes: Vec::new(),
+            variants: Variants::default(),
         }
     }
 
@@ -78,10 +99,18 @@ impl<'e> Examiner<'e> {
         let Some(name) = node.name().filter(|_| node.cell().kind != kind::DAMAGED) else {
             return false;
         };
+        // To a parent of another type it is one more property that nothing reads.
+        if !self
+            .variants
+            .reads(self.document, parent, index, place.row())
+        {
+            return false;
+        }
         let name = excerpt(name);
         let mut report = |rule, message: std::fmt::Arguments<'_>| {
             self.findings.add(rule, node.span(), "", message);
         };
+        // The table answers with the root's row for a name that it does not know.
         if row == ROOT {
             let message = format_args!("expected a known node, found `{name}`");
             report(&rules::UNKNOWN_NODE, message);
@@ -98,53 +127,56 @@ impl<'e> Examiner<'e> {
             report(&rules::REPEATED_NODE, message);
         }
         if place.row().presence == Presence::Obsolete {
-            self.note(row, index, false);
-        }
-        let parent_key = self.document.at(parent.node).value().int();
-        match (parent_key, node.value()) {
-            (Some(key), Value::Int(found)) if place.row().repeats_key && found != key => {
-                self.report_other_key(node, place.row(), key, found);
+            match place.row().own_rule {
+                Some(rule) => report(rule, format_args!("expected no `{name}`, found one")),
+                None => self.note(row, index, About::Obsolete),
             }
-            (_, Value::Int(found)) if matches!(place.row().kind, Kind::Int | Kind::Key) => {
-                self.examine_integer(node, place.row(), found);
-            }
-            _ => self.examine_type(node, place.row()),
         }
+        self.examine_value(node, place.row(), parent);
         true
     }
 
-    fn report_other_key(&mut self, node: Node<'_>, row: &Row, key: i64, found: i64) {
-        if !row.range.contains(&found) {
-            return self.examine_integer(node, row, found);
-        }
-        let message = format_args!("expected its parent's key {key}, found {found}");
-        let span = node.value_span();
-        self.findings.add(&rules::UNUSUAL_VALUE, span, "", message);
-    }
-
-    fn examine_integer(&mut self, node: Node<'_>, row: &Row, found: i64) {
-        let (rule, range) = if !row.range.contains(&found) {
-            (&rules::OUT_OF_RANGE, &row.range)
-        } else if !row.usual.contains(&found) {
-            (&rules::UNUSUAL_VALUE, &row.usual)
-        } else {
-            return;
-        };
-        let message = format_args!(
-            "expected {} to {}, found {found}",
-            range.start(),
-            range.end()
-        );
-        self.findings.add(rule, node.value_span(), "", message);
-    }
-
-    fn examine_type(&mut self, node: Node<'_>, row: &Row) {
+    fn examine_value(&mut self, node: Node<'_>, row: &Row, parent: Parent) {
         let found = node.value();
-        let Some((rule, expected)) = type_fault(row.kind, found) else {
-            return;
-        };
+        match types::fit(row.kind, found, self.converts_numbers) {
+            Fit::Right => {}
+            Fit::Odd => self.report_type(node, row, &rules::ODD_TYPE),
+            Fit::Wrong if row.unused => return self.report_type(node, row, &rules::UNUSED_VALUE),
+            Fit::Wrong => return self.report_type(node, row, &rules::WRONG_TYPE),
+        }
+        if matches!(row.kind, Kind::Int | Kind::Key)
+            && let Some(found) = found.exact_int()
+        {
+            self.examine_integer(node, row, found, parent);
+        }
+    }
+
+    fn examine_integer(&mut self, node: Node<'_>, row: &Row, found: i64, parent: Parent) {
+        if !row.range.contains(&found) {
+            let rule = if row.unused {
+                &rules::UNUSED_VALUE
+            } else {
+                &rules::OUT_OF_RANGE
+            };
+            report_range(rule, node, &row.range, found, self.findings);
+        } else if !row.usual.contains(&found) {
+            let rule = row.own_rule.unwrap_or(&rules::UNUSUAL_VALUE);
+            report_range(rule, node, &row.usual, found, self.findings);
+        } else if row.repeats_key
+            && let Some(key) = self.document.at(parent.node).value().exact_int()
+            && key != found
+        {
+            let message = format_args!("expected its parent's key {key}, found {found}");
+            let span = node.value_span();
+            self.findings.add(&rules::UNUSUAL_VALUE, span, "", message);
+        }
+    }
+
+    fn report_type(&mut self, node: Node<'_>, row: &Row, rule: &'static Rule) {
         let value = node.value_span().range();
         let with_type_code = value.start - 1..value.end;
+        let expected = types::expected(row.kind);
+        let found = node.value();
         let message = format_args!("expected {expected}, found {found}");
         self.findings.add(rule, with_type_code, "", message);
     }
@@ -165,7 +197,7 @@ impl<'e> Examiner<'e> {
         for child in place.children() {
             let is_missing = missing & child.relations().bit != 0;
             let belongs_here = child.relations().needed_in & self.lumps != 0;
-            let is_old_enough = child.row().since <= self.version.unwrap_or(0);
+            let is_old_enough = child.row().since <= self.version.unwrap_or(0).max(0);
             if is_missing && belongs_here && is_old_enough {
                 self.report_missing(node, child);
             }
@@ -176,7 +208,7 @@ impl<'e> Examiner<'e> {
         let row = place.row();
         let is_own_lump = self.lumps & (1 << place.relations().lump) != 0;
         let rule = match row.presence {
-            Presence::Defaulted => return self.note(place.id, parent.index, true),
+            Presence::Defaulted => return self.note(place.id, parent.index, About::Absent),
             Presence::Essential if is_own_lump => &rules::MISSING_SECTION,
             _ => &rules::MISSING_NODE,
         };
@@ -189,7 +221,7 @@ impl<'e> Examiner<'e> {
         for row in rows.filter(|row| row.kind == Kind::Key) {
             let mut keys = Vec::new();
             for child in parent.children_named(row.name()) {
-                if let Some(Ok(key)) = child.value().int().map(i32::try_from) {
+                if let Some(Ok(key)) = child.value().exact_int().map(i32::try_from) {
                     keys.push((key, child.index));
                 }
             }
@@ -204,13 +236,13 @@ impl<'e> Examiner<'e> {
         }
     }
 
-    fn note(&mut self, row: RowId, node: u32, is_absent: bool) {
+    fn note(&mut self, row: RowId, node: u32, about: About) {
         match self.notes.iter_mut().find(|note| note.row == row) {
             Some(note) => note.count += 1,
             None => self.notes.push(Note {
                 row,
                 node,
-                is_absent,
+                about,
                 count: 1,
             }),
         }
@@ -224,7 +256,7 @@ impl<'e> Examiner<'e> {
                 1 => String::new(),
                 count => format!(" (in {count} places)"),
             };
-            if note.is_absent {
+            if note.about == About::Absent {
                 let message = format_args!("expected `{name}`, found none{places}");
                 self.findings.add(&rules::HERO_DEFAULT, span, name, message);
             } else {
@@ -236,20 +268,22 @@ impl<'e> Examiner<'e> {
     }
 }
 
-/// The rule that a value breaks in a node of this kind, with what was expected there.
-fn type_fault(kind: Kind, found: Value<'_>) -> Option<(&'static Rule, &'static str)> {
-    match (kind, found) {
-        (Kind::Any, _)
-        | (Kind::Container | Kind::Flag, Value::Null)
-        | (Kind::Int | Kind::Key, Value::Int(_))
-        | (Kind::Float, Value::Float(_))
-        | (Kind::Text | Kind::Blob | Kind::Bits | Kind::Bit, Value::Bytes(_)) => None,
-        (Kind::Container | Kind::Flag, _) => Some((&rules::ODD_TYPE, "no value")),
-        (Kind::Float, Value::Int(_)) => Some((&rules::ODD_TYPE, "a float")),
-        (Kind::Text, Value::Null | Value::Int(_)) => Some((&rules::ODD_TYPE, "text")),
-        (Kind::Int | Kind::Key, _) => Some((&rules::WRONG_TYPE, "an integer")),
-        (Kind::Float, _) => Some((&rules::WRONG_TYPE, "a float")),
-        (Kind::Text, _) => Some((&rules::WRONG_TYPE, "text")),
-        (Kind::Blob | Kind::Bits | Kind::Bit, _) => Some((&rules::WRONG_TYPE, "a string of bytes")),
+/// Reports that a node's integer is outside a range.
+pub(crate) fn report_range(
+    rule: &'static Rule,
+    node: Node<'_>,
+    range: &RangeInclusive<i64>,
+    found: i64,
+    findings: &mut Findings,
+) {
+    let lowest = *range.start();
+    let highest = *range.end();
+    let span = node.value_span();
+    if lowest == i32::MIN.into() && highest < i32::MAX.into() && found > highest {
+        let message = format_args!("expected at most {highest}, found {found}");
+        findings.add(rule, span, "", message);
+    } else {
+        let message = format_args!("expected {lowest} to {highest}, found {found}");
+        findings.add(rule, span, "", message);
     }
 }

@@ -5,7 +5,8 @@
 //! ```
 //! use savecheck_codec::rsav::SCHEMA;
 //! let direction = SCHEMA.place("state/caterpillar/hero/d").unwrap().row();
-//! assert_eq!(direction.range, 0..=3);
+//! assert_eq!(direction.range, -1..=3);
+//! assert_eq!(direction.usual, 0..=3);
 //! ```
 
 mod check;
@@ -17,10 +18,12 @@ mod row;
 pub(crate) mod rules;
 mod skim;
 mod table;
+mod types;
+mod variant;
 
 pub(crate) use check::check;
 pub(crate) use edit::FIRST_LOADED_BIT;
-pub(crate) use examine::Scope;
+pub(crate) use examine::{Scope, report_range};
 pub(crate) use guide::name_fields;
 pub use resolve::Resolved;
 pub(crate) use row::build;

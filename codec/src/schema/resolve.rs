@@ -36,7 +36,7 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
     /// The children with this name and, if one is given, this key.
     pub(super) fn twins(self, name: &[u8], key: Option<i64>) -> impl Iterator<Item = N> {
         self.node.children().filter(move |child| {
-            child.name() == name && key.is_none_or(|key| child.value() == Value::Int(key))
+            child.name() == name && key.is_none_or(|key| child.value().exact_int() == Some(key))
         })
     }
 
@@ -53,9 +53,10 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
         self.at(names).map_or(0, Self::int)
     }
 
-    /// The node's integer, cut to 32 bits as in the engine; 0 for any other value.
+    /// The node's integer, cut to 32 bits as in the engine. A whole float or text of digits counts
+    /// as one, and any other value as 0.
     pub fn int(self) -> i32 {
-        self.node.value().int().unwrap_or(0) as i32
+        self.node.value().exact_int().unwrap_or(0) as i32
     }
 
     /// The keyed nodes at a path of names, such as `party/slot`, in the order of their keys. As in
@@ -69,7 +70,7 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
         let mut by_key = BTreeMap::new();
         if let (Some(parent), Some(place)) = (parent, place) {
             for node in parent.twins(name.as_bytes(), None) {
-                let key = node.value().int();
+                let key = node.value().exact_int();
                 if let Some(key) = key.filter(|key| place.row().range.contains(key)) {
                     by_key.insert(key, node);
                 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::id::Reference;
 use crate::reload::kind;
+use crate::rule::Rule;
 
 /// The value that a node holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,7 +65,7 @@ pub struct Row {
     pub presence: Presence,
     /// The first version in which `presence` holds; before that it may be absent.
     pub since: i64,
-    /// The last version in which an engine wrote it; -1 if none ever did.
+    /// For an obsolete row: the last version in which an engine wrote it, or -1 if none ever did.
     pub until: i64,
     /// The integers that are allowed.
     pub range: RangeInclusive<i64>,
@@ -74,16 +75,30 @@ pub struct Row {
     pub list: bool,
     /// Whether children that the table does not name are normal.
     pub open: bool,
+    /// Whether the engine makes no use of its value, so that a wrong one is only a warning.
+    pub unused: bool,
+    /// The values of its parent's `type` for which it is read; empty if it is read for all.
+    pub types: &'static [&'static str],
+    /// The rule that takes the place of the general one, for a value that is unusual or for a node
+    /// that is obsolete.
+    pub(super) own_rule: Option<&'static Rule>,
+    /// Whether it stands for every child of its parent, whatever the name.
+    pub(super) has_any_name: bool,
     /// The path whose children it has, for a tree of any depth.
     pub(super) like: Option<&'static str>,
     /// What it means, and when it is written if not always.
     pub meaning: &'static str,
     /// What its value stands for in the game.
     pub reference: Option<Reference>,
+    /// Whether the engine reads its children in order, so that of two the last counts.
     pub(super) is_walked: bool,
+    /// Whether the engine looks it up by name, although it walks its parent.
     pub(super) is_looked_up: bool,
+    /// Whether its value must equal its parent's key.
     pub(super) repeats_key: bool,
+    /// Whether neighbours at this path often have the same bytes, which saves checking each.
     pub(super) often_alike: bool,
+    /// The lump of a slot that holds it; `None` for its parent's.
     pub(super) lump: Option<&'static str>,
 }
 
@@ -101,6 +116,11 @@ impl Row {
     /// Whether a parent may have several.
     pub fn repeats(&self) -> bool {
         self.list || self.kind == Kind::Key
+    }
+
+    /// Whether its very presence breaks a rule, so that no sound save has it.
+    pub fn is_unwanted(&self) -> bool {
+        self.presence == Presence::Obsolete && self.own_rule.is_some()
     }
 
     /// The type codes, as bits, that need no second look at this path.
@@ -128,7 +148,9 @@ impl Row {
 pub(crate) mod build {
     use super::{I32, Kind, Presence, Row};
     use crate::id::{Entity, Reference};
+    use crate::rule::Rule;
 
+    pub(crate) const MIN: i64 = i32::MIN as i64;
     pub(crate) const MAX: i64 = i32::MAX as i64;
 
     const fn row(kind: Kind, presence: Presence, path: &'static str, meaning: &'static str) -> Row {
@@ -142,6 +164,10 @@ pub(crate) mod build {
             usual: I32,
             list: false,
             open: false,
+            unused: false,
+            types: &[],
+            own_rule: None,
+            has_any_name: false,
             like: None,
             meaning,
             repeats_key: false,
@@ -251,6 +277,36 @@ pub(crate) mod build {
 
         pub(crate) const fn open(self) -> Self {
             Self { open: true, ..self }
+        }
+
+        pub(crate) const fn unused(self) -> Self {
+            Self {
+                unused: true,
+                ..self
+            }
+        }
+
+        /// An optional property that only these types of parent have.
+        pub(crate) const fn of(self, types: &'static [&'static str]) -> Self {
+            Self {
+                types,
+                ..self.optional()
+            }
+        }
+
+        pub(crate) const fn or_breaks(self, rule: &'static Rule) -> Self {
+            Self {
+                own_rule: Some(rule),
+                ..self
+            }
+        }
+
+        /// It must be its parent's only kind of child.
+        pub(crate) const fn any_name(self) -> Self {
+            Self {
+                has_any_name: true,
+                ..self
+            }
         }
 
         pub(crate) const fn like(self, path: &'static str) -> Self {

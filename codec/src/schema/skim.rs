@@ -1,7 +1,7 @@
 //! The checker's hot loop. It passes over nodes of which there is nothing to say, by table look-ups
 //! alone, and stops at any other for `examine` to look at.
 
-use super::table::{ROOT, Relations, RowId, Schema};
+use super::table::{ROOT, Relations, RowId, RowSet, Schema};
 use crate::reload::{Cell, Document};
 
 /// In [`Parent::last_key`]: a key has failed to rise, so some key may be there twice.
@@ -11,7 +11,7 @@ pub(super) const UNORDERED: i64 = i64::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Parent {
     /// The children that have come up, as bits.
-    pub(super) seen: u64,
+    pub(super) seen: RowSet,
     /// The key of its last keyed child. Keys that only rise cannot repeat.
     pub(super) last_key: i64,
     /// Its index on the tape, and that of the first node that is not inside it.
@@ -68,9 +68,9 @@ impl<'t> Tables<'t> {
         &self.schema.relations[usize::from(row)]
     }
 
-    /// Whether a node's descendants are byte for byte `previous`, which they then replace.
+    /// Puts a node's descendants into `previous`, and says whether they are the same byte for byte.
     #[inline(never)]
-    fn is_like(&self, previous: &mut Option<&'t [u8]>, index: u32) -> bool {
+    fn replace_and_compare(&self, previous: &mut Option<&'t [u8]>, index: u32) -> bool {
         let own = self.document.at(index).descendant_bytes();
         self.document.is_whole() && previous.replace(own) == Some(own)
     }
@@ -137,9 +137,9 @@ impl Cursor {
     pub(super) fn skim(&mut self, tables: &Tables<'_>, ancestors: &mut Vec<Parent>) {
         let mut cursor = *self;
         let cells = &tables.document.cells[..];
-        // Most of a save is empty party slots, all alike, and to check one is to check them all.
-        // Had there been anything to say of the one that is remembered here, the loop had ended.
-        let mut previous_party_slot = None;
+        // Some keyed nodes, such as empty party slots, are mostly alike, and to check one is to check
+        // them all. The one that is remembered here is plain: anything else ends this call.
+        let mut previous_alike = None;
         loop {
             let parent = cursor.parent;
             if cursor.index >= parent.after {
@@ -176,7 +176,7 @@ impl Cursor {
                 if relations.keyed {
                     cursor.note_key(value);
                     if relations.often_alike
-                        && tables.is_like(&mut previous_party_slot, cursor.index)
+                        && tables.replace_and_compare(&mut previous_alike, cursor.index)
                     {
                         cursor.skip(cell, relations);
                         continue;

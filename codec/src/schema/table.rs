@@ -13,6 +13,9 @@ pub static ANY: LazyLock<Schema> =
 /// A row's place in its table.
 pub(super) type RowId = u16;
 
+/// A set of sibling rows, with a bit for each. A slice has some ninety properties.
+pub(super) type RowSet = u128;
+
 /// The root's row. The root is nobody's child or sibling, so as one it stands for none.
 pub(super) const ROOT: RowId = 0;
 
@@ -33,7 +36,7 @@ pub struct Schema {
 
 /// How one row stands to the others, and what the checker's hot loop needs of it.
 ///
-/// A set of rows is a word with a bit for each sibling. A set of lumps has a bit for each lump.
+/// A set of lumps has a bit for each lump.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Relations {
     parent: RowId,
@@ -43,13 +46,14 @@ pub(super) struct Relations {
     pub(super) line: u32,
     pub(super) open: bool,
     /// Its bit among its siblings.
-    pub(super) bit: u64,
+    pub(super) bit: RowSet,
     /// `bit`, unless the node may repeat.
-    pub(super) single: u64,
+    pub(super) single: RowSet,
     /// The children whose absence is a finding.
-    pub(super) expected: u64,
+    pub(super) expected: RowSet,
+    /// The number of the lump that holds the node itself.
     pub(super) lump: u8,
-    /// The lumps that hold it or a descendant.
+    /// The set of lumps that hold it or a descendant.
     pub(super) lumps: u32,
     /// The lumps that lack something if they lack it.
     pub(super) needed_in: u32,
@@ -149,10 +153,16 @@ impl Schema {
             1
         } else {
             let next_bit = self.relations[usize::from(next_sibling)].bit;
-            next_bit.checked_mul(2).expect("at most 64 kinds of child")
+            next_bit.checked_mul(2).expect("at most 128 kinds of child")
         };
         let column = self.column(row.name().as_bytes());
-        self.children[self.relations[parent].line as usize + usize::from(column)] = id as RowId;
+        let line_start = self.relations[parent].line as usize;
+        let line = &mut self.children[line_start..=line_start + self.columns.len()];
+        if row.has_any_name {
+            line.fill(id as RowId);
+        } else {
+            line[usize::from(column)] = id as RowId;
+        }
 
         let own = &mut self.relations[id];
         own.next_sibling = next_sibling;
@@ -268,5 +278,41 @@ impl Place {
             Kind::Key => true,
             _ => parent.is_walked && !row.is_looked_up && !row.list,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Findings;
+    use crate::reload::{self, Tree};
+    use crate::schema::{self, Scope, rules};
+
+    #[test]
+    fn a_schema_can_have_more_rows_and_names_than_a_byte_counts() {
+        let mut rows = vec![build::node("", "")];
+        for group in 0..5 {
+            rows.push(build::node(format!("g{group}").leak(), "").optional());
+            for child in 0..100 {
+                let path = format!("g{group}/n{group}-{child}");
+                rows.push(build::int(path.leak(), "").optional().range(0, child));
+            }
+        }
+        let schema = Box::leak(Box::new(Schema::new("root", rows.leak())));
+
+        let mut tree = Tree::new("root");
+        let group = tree.append(tree.root().id(), "g4", crate::Value::Null);
+        for (name, value) in [("n4-0", 0), ("n4-0", 0), ("n4-98", 99), ("n4-99", 99)] {
+            tree.append(group, name, value);
+        }
+        let bytes = tree.encode().unwrap();
+        let document = reload::decode(&bytes).value;
+        let mut findings = Findings::default();
+        schema::check(&document, schema, Scope::WHOLE, &mut findings);
+        let found: Vec<_> = findings.counts().collect();
+        assert_eq!(
+            found,
+            [(&rules::REPEATED_NODE, 1), (&rules::OUT_OF_RANGE, 1)]
+        );
     }
 }

@@ -24,7 +24,7 @@ static NPC_ROWS: &[Row] = &[
     int("npc/x", "Pixels"),
     int("npc/y", "Pixels"),
     int("npc/z", "Pixels above the ground").optional(),
-    int("npc/d", "Direction").range(0, 3),
+    int("npc/d", "Direction. Pathfinding can leave -1").range(-1, 3).usual(0, 3),
     int("npc/fr", "Walk frame"),
     int("npc/xgo", "Pixels left to move").optional(),
     int("npc/ygo", "Pixels left to move").optional(),

@@ -4,7 +4,7 @@ use super::layout::StoredLayout;
 use super::route::{Destination, Rank, Route, Router};
 use crate::Value;
 use crate::reload::{Document, NodeId, Renumbering, Tree};
-use crate::rsav::SCHEMA;
+use crate::rsav::{SCHEMA, put_achievements_last};
 use crate::schema::Place;
 
 /// One lump's part of the tree.
@@ -59,6 +59,8 @@ pub(super) fn merge(shares: &[Share<'_>], layout: StoredLayout<'_>) -> Tree {
         copies: (0..shares.len() as u8).map(root_of).collect(),
     };
     merger.fill(merger.tree.root().id(), &root);
+    // A recorded order can be older than the lumps, or be that of a save with this very fault.
+    put_achievements_last(&mut merger.tree);
     merger.tree
 }
 

@@ -172,9 +172,14 @@ fn what_would_lose_something_is_refused() {
     assert!(store.export_globals(0, ID..=ID, []).is_err());
     assert!(store.list().unwrap()[0].slot.is_err());
     assert!(
-        ["..", "a/b", "", "c:"]
+        ["..", "a/b", "", "a\0b"]
             .iter()
             .all(|game| Store::in_settings(scratch.path(), game).is_err())
+    );
+    // Only on Windows does a colon name a drive.
+    assert_eq!(
+        Store::in_settings(scratch.path(), "c:").is_err(),
+        cfg!(windows)
     );
 }
 

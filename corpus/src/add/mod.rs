@@ -179,6 +179,7 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         sha256: Some(sha256(&contents)),
         rules,
         game_loads: options.game_loads,
+        engine: None,
         against: None,
         generate: None,
     };

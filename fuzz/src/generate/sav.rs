@@ -30,7 +30,7 @@ pub struct LegacyGame {
 const WORD: (i64, i64) = (-32_768, 32_767);
 const I32: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
 /// Runs of words, by first word and length, in which no value is an error or shows in [`LegacyGame`].
-const FREE: [(i64, i64); 14] = [
+const FREE: [(i64, i64); 13] = [
     (78, 1),
     (535, 2100),
     (1135, 20),
@@ -42,7 +42,6 @@ const FREE: [(i64, i64); 14] = [
     (14595, 205),
     (15000, 5004),
     (21044, 16),
-    (21061, 246),
     (21308, 10),
     (21308, 205),
 ];
@@ -68,6 +67,10 @@ pub fn legacy_game(u: &mut Unstructured<'_>) -> Result<LegacyGame> {
         };
         game.put(first + u.int_in_range(0..=len - 1)?, [value]);
     }
+    // The heroes' sprites and default weapons. A negative battle picture crashes the engine.
+    for _ in 0..u.int_in_range(0..=3)? {
+        game.put(21061 + u.int_in_range(0..=245)?, [int(u, (0, WORD.1))?]);
+    }
     (game.map, game.gold) = (int(u, (0, WORD.1))?, int(u, I32)?);
     game.put(0, [version, game.map]);
     game.put_text(
@@ -87,10 +90,10 @@ pub fn legacy_game(u: &mut Unstructured<'_>) -> Result<LegacyGame> {
         game.heroes.insert(int(u, (0, 40))?, hero);
     }
     for _ in 0..u.int_in_range(0..=6)? {
-        let (last_slot, last_id, most) = if marker == [1, 0, 0] {
-            (599, 32_000, WORD.1)
-        } else {
-            (197, 254, 255)
+        let (last_slot, last_id, most) = match marker {
+            [1, 0, 0] => (599, 32_000, WORD.1),
+            [1, 1, 1] => (199, 254, 255),
+            _ => (197, 254, 255),
         };
         game.inventory.insert(
             int(u, (0, last_slot))?,
@@ -129,6 +132,11 @@ impl LegacyGame {
         for (slot, (id, name, level, experience)) in self.heroes.clone() {
             self.put(2763 + slot, [id + 1]);
             self.put_text(11259 + 17 * slot, &name);
+            // A negative battle picture is an error if it has the default palette.
+            let picture = 2 * (21061 + 6 * slot as usize);
+            if self.bytes[picture + 2..picture + 4] == [0xFF, 0xFF] {
+                self.bytes[picture + 1] &= 0x7F;
+            }
             self.put(3305 + 28 * slot + 12, [level]);
             self.put_text(9127 + 52 * slot, experience.to_string().as_bytes());
             self.put_text(9127 + 52 * slot + 26, b"30");

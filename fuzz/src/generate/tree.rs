@@ -10,6 +10,8 @@ use savecheck_codec::schema::{Kind, Place, Presence, Schema};
 
 use super::{bytes, int, text};
 
+const SLICE_TYPE: &str = "Sprite";
+
 /// Any tree.
 pub fn tree(u: &mut Unstructured<'_>) -> Result<Tree> {
     let names = (0..=u.int_in_range(0..=80)?)
@@ -55,6 +57,10 @@ fn pinned(path: &str) -> (bool, Option<(i64, i64)>) {
     match path {
         "ver" => (true, Some((0, 7))),
         "party/slot" | "script/gameover_script/id" | "script/loadgame_script/id" => (true, None),
+        "state/camera/arg1" => (true, Some((0, 3))),
+        "slices/sprite_layer/type" => (true, None),
+        "slices/sprite_layer/lookup" => (false, Some((-100_005, -100_005))),
+        "slices/sprite_layer/w" | "slices/sprite_layer/h" => (false, Some((-9999, 9999))),
         "party/slot/id" | "vehicle/id" => (true, Some((0, 511))),
         "inventory/size" => (true, Some((0, 0))),
         "tags/count" | "onetime/count" => (true, Some((32, 32))),
@@ -78,6 +84,11 @@ impl Grower<'_, '_> {
     fn children(&mut self, parent: NodeId, place: Place, depth: usize) -> Result<()> {
         for place in place.children() {
             let row = place.row();
+            // Every slice is made a sprite.
+            let is_of_another_type = !row.types.is_empty() && !row.types.contains(&SLICE_TYPE);
+            if row.is_unwanted() || is_of_another_type {
+                continue;
+            }
             let (needed, range) = pinned(row.path);
             let least = usize::from(
                 needed || matches!(row.presence, Presence::Essential | Presence::Always),
@@ -100,13 +111,17 @@ impl Grower<'_, '_> {
                         }
                         self.tree.append(parent, row.name(), value)
                     }
+                    Kind::Float if row.name() == "opacity" => {
+                        self.tree.append(parent, "opacity", 0.5)
+                    }
                     Kind::Float => {
                         self.tree
                             .append(parent, row.name(), Value::Float(self.u.arbitrary()?))
                     }
                     Kind::Text if row.name() == "type" => {
-                        self.tree.append(parent, "type", &b"Sprite"[..])
+                        self.tree.append(parent, "type", SLICE_TYPE.as_bytes())
                     }
+                    Kind::Text if row.name() == "class" => self.tree.append(parent, "class", b""),
                     Kind::Text => self
                         .tree
                         .append(parent, row.name(), &bytes(self.u, 80)?[..]),

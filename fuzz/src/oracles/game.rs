@@ -21,13 +21,16 @@ pub fn game(data: &[u8]) {
     let choices = generate::noise(data.len() as u64, 200);
     let save = generate::save(&mut Unstructured::new(&choices)).unwrap();
     let bytes = save.encode().unwrap();
-    let findings = Comparison {
+    let comparison = Comparison {
         game: Some(&game),
         old_game: Some(&OLD),
         ..Comparison::default()
-    }
-    .check_rsav(&bytes)
-    .unwrap();
+    };
+    let findings = match comparison.check_rsav(&bytes) {
+        // Pictures and achievements are first read for a save that has them.
+        Err(Error::Damaged(_)) => return,
+        result => result.unwrap(),
+    };
     assert_well_formed(&findings, |_| bytes.len());
 
     let mut slot = Slot::new(save);

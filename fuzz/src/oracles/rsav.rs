@@ -24,8 +24,10 @@ pub fn rsav_bytes(data: &[u8]) {
     assert_eq!(Save::decode(&encoded).unwrap(), save);
     read_everything(&save);
 
+    // A slot does not keep a wrong name for the root.
+    let has_right_root = save.tree.root().is(SCHEMA.root_name);
     let slot = Slot::decode(&Slot::new(save).encode().unwrap()).unwrap();
-    assert_eq!(slot.save.encode().unwrap(), encoded);
+    assert!(!has_right_root || slot.save.encode().unwrap() == encoded);
 }
 
 /// Typed access works on any save that has no error, and stays within the schema's ranges.
@@ -38,7 +40,8 @@ pub(super) fn read_everything(save: &Save) {
     }
     let mut walkers = save.root().entries("state/caterpillar/hero");
     if let Some(leader) = walkers.find(|walker| walker.int() == 0) {
-        assert_eq!(leader.int_at("d"), save.location().facing as i32);
+        let direction = leader.int_at("d");
+        assert!(direction == -1 || direction == save.location().facing as i32);
     }
     for hero in save.party() {
         assert!(hero.slot() <= 40);
@@ -142,19 +145,28 @@ fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static R
     let row = place_of(node).unwrap().row();
     let parent = node.parent().unwrap().id();
     let is_int = matches!(row.kind, Kind::Int | Kind::Key) && row.name() != "ver";
+    let unless_unused = |id| {
+        rule(if row.unused {
+            "schema/unused-value"
+        } else {
+            id
+        })
+    };
     Ok(match u.int_in_range(0..=4)? {
         0 if is_int && node.children().next().is_none() && !row.list => {
-            tree.set_value(id, Value::Float(1.0));
-            Some((rule("schema/wrong-type"), id))
+            tree.set_value(id, Value::Float(1.5));
+            Some((unless_unused("schema/wrong-type"), id))
         }
         1 if is_int && node.children().next().is_none() && !row.list => {
             tree.set_value(
                 id,
                 *u.choose(&[row.range.start() - 2, row.range.end() + 1])?,
             );
-            Some((rule("schema/out-of-range"), id))
+            Some((unless_unused("schema/out-of-range"), id))
         }
-        2 if !row.open => Some((rule("schema/unknown-node"), tree.append(id, "mystery", 1))),
+        2 if place_of(node).unwrap().child(b"mystery").is_none() && !row.open => {
+            Some((rule("schema/unknown-node"), tree.append(id, "mystery", 1)))
+        }
         3 if !row.list && !row.path.starts_with("slices/") => {
             Some((rule("schema/repeated-node"), tree.append_copy(parent, node)))
         }

@@ -22,18 +22,20 @@ pub fn sav_bytes(data: &[u8]) {
 }
 
 const MARKER_WORD: usize = 11956;
-/// Three words of 1, as saves had before July 2006.
+/// Three words of 1, as saves had up to the release hasta-la-qb.
 const EARLY_MARKER: [u8; 6] = [1, 0, 1, 0, 1, 0];
 const LEGACY_GLOBALS: usize = 4096;
 
 /// Each fault: a word, a value to put there, and the rule that this breaks.
-static FAULTS: [(usize, i16, &str); 9] = [
+static FAULTS: [(usize, i16, &str); 11] = [
     (0, 7, "sav/unknown-version"),
     (1, -1, "sav/out-of-range"),
     (4, 4, "sav/out-of-range"),
-    (20012, -1, "sav/out-of-range"),
-    (79, 5, "sav/out-of-range"),
-    (79, -2, "sav/out-of-range"),
+    (20012, -1, "sav/unusual-value"),
+    (79, 5, "sav/unusual-value"),
+    (79, -2, "sav/unusual-value"),
+    (80, 4, "sav/camera-hero"),
+    (80, -1, "sav/camera-hero"),
     (33, b'x' as i16, "sav/bad-number"),
     (33, 256, "sav/bad-character"),
     (MARKER_WORD, 2, "sav/bad-marker"),

@@ -8,7 +8,7 @@ use savecheck_ops::{check, diff};
 
 use super::options::{Naming, Reading, Style};
 use crate::failure::Exit;
-use crate::input::is_standard_input;
+use crate::input::{is_standard_input, warn_of_junk};
 use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
@@ -44,6 +44,8 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         legacy_slot: options.slot,
     };
     let changes = diff::write(&old, &new, how, out)?;
+    warn_of_junk(&old, options.slot);
+    warn_of_junk(&new, options.slot);
     Ok(if changes == 0 {
         Exit::Fine
     } else {

@@ -7,6 +7,7 @@ use savecheck_ops::edit;
 
 use super::options::{Addressing, Reading};
 use crate::failure::Exit;
+use crate::input::warn_of_junk;
 use crate::terminal::{Out, note, shown};
 
 #[derive(clap::Args)]
@@ -24,8 +25,10 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let contents = options.reading.read(&options.save)?;
-    let hints = edit::get(&contents, &options.path, options.addressing.options(), out)
-        .with_context(|| shown(&options.save))?;
+    let how = options.addressing.options();
+    let hints =
+        edit::get(&contents, &options.path, how, out).with_context(|| shown(&options.save))?;
+    warn_of_junk(&contents, how.legacy_slot);
     hints.iter().for_each(note);
     Ok(Exit::Fine)
 }

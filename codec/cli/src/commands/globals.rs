@@ -13,6 +13,7 @@ use savecheck_ops::{globals, state};
 use super::in_place::InPlace;
 use super::options::{Naming, Reading, Style};
 use crate::failure::Exit;
+use crate::input::warn_of_junk;
 use crate::terminal::{Out, note, shown};
 
 #[derive(clap::Subcommand)]
@@ -99,6 +100,7 @@ fn import(options: &Import, out: &mut Out) -> Result<Exit> {
         style: options.format.into(),
     };
     let hints = globals::import(&contents, &import, out).with_context(|| shown(&options.save))?;
+    warn_of_junk(&contents, options.slot);
     hints.iter().for_each(note);
     Ok(Exit::Fine)
 }
@@ -134,7 +136,8 @@ fn export(options: &Export, out: &mut Out) -> Result<Exit> {
 
 fn globals_of(path: &Path, options: &Export) -> Result<BTreeMap<GlobalId, i32>> {
     let contents = options.reading.read(path)?;
-    let slot = state::read(&contents, options.slot).with_context(|| shown(path))?;
+    let slot = state::read_globals(&contents, options.slot).with_context(|| shown(path))?;
+    warn_of_junk(&contents, options.slot);
     let objects = slot.objects.as_ref();
     let count = objects.map_or(0, |all| all.globals().len());
     if count > 0 {

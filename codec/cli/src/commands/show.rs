@@ -7,6 +7,7 @@ use savecheck_ops::show;
 
 use super::options::{Naming, Reading, Style};
 use crate::failure::Exit;
+use crate::input::warn_of_junk;
 use crate::terminal::{Out, shown};
 
 #[derive(clap::Args)]
@@ -35,5 +36,6 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         legacy_slot: options.slot,
     };
     show::show(&contents, how, out).with_context(|| shown(&options.save))?;
+    warn_of_junk(&contents, options.slot);
     Ok(Exit::Fine)
 }

@@ -37,9 +37,9 @@ fn a_legacy_file_becomes_a_folder_and_its_junk_is_skipped() {
         ["-1", "-7"]
     );
     sandbox.ok("check out --deny warnings");
-    sandbox.refuses("convert game.sav one --to slot --slot 0", "leftovers");
+    sandbox.notes("convert game.sav one --to slot --slot 0", "leftovers");
     sandbox.refuses(
-        "convert game.sav one --to slot --slot 9",
+        "convert game.sav nine --to slot --slot 9",
         "no save in slot 9",
     );
 }

@@ -95,7 +95,7 @@ fn what_the_schema_forbids_is_refused_and_nothing_changes() {
     let refusals = [
         (
             "set 0.rsav state/caterpillar/hero[0]/d 4",
-            "expected 0 to 3",
+            "expected -1 to 3",
         ),
         ("set 0.rsav state/gold 2147483648", "to 2147483647"),
         ("set 0.rsav state/gold lots", "expected an integer"),

@@ -4,6 +4,7 @@ mod agreement;
 mod check;
 mod convert;
 mod edit;
+mod legacy;
 #[cfg(unix)]
 mod limits;
 mod look;

@@ -163,7 +163,7 @@ fn a_deleted_byte_is_named_with_the_value_that_was_taken() {
 #[test]
 fn a_flipped_bit_gives_the_original_or_a_refusal() {
     let cases = [
-        ("rsav-bitflip-552", "valid/rsav/rare-paths.rsav"),
+        ("rsav-bitflip-552", "invalid/rsav/rare-paths-named.rsav"),
         ("rsav-bitflip-7299", "valid/rsav/v3-slices.rsav"),
     ];
     for (name, original) in cases {

@@ -415,3 +415,11 @@ fn a_folder_of_results_is_not_named_like_one_save() {
     let sandbox = Sandbox::with(&[("game.sav", "valid/sav/v0-fresh.sav")]);
     sandbox.refuses("convert game.sav 0.rsav --to rsav", "--slot");
 }
+
+#[test]
+fn an_edit_says_that_it_has_put_the_sections_in_order() {
+    let sandbox = Sandbox::with(&[("0.rsav", "invalid/rsav/after-achievements.rsav")]);
+    let said = sandbox.ok("set 0.rsav state/gold 3");
+    assert_has(&said, "mended: ");
+    assert_has(&said, "before `achievements`");
+}

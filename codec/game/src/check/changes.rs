@@ -16,7 +16,7 @@ const SPELLS_NAMED: usize = 4;
 impl Check<'_> {
     pub(super) fn changes(&mut self) -> Result<(), Error> {
         let explained_shops = self.changed_entries();
-        for Dependency { subject, id } in self.changed()? {
+        for Dependency { subject, id } in self.changed_dependencies()? {
             match subject {
                 Subject::Shop if explained_shops.contains(&id) => {}
                 Subject::Shop => self.changed_shop(id),
@@ -33,7 +33,7 @@ impl Check<'_> {
     }
 
     /// By the old game if there is one, and otherwise by the fingerprints that a slot records.
-    fn changed(&self) -> Result<Vec<Dependency>, Error> {
+    fn changed_dependencies(&self) -> Result<Vec<Dependency>, Error> {
         if let Some(old) = self.old_game {
             let old = old.fingerprints()?;
             let new = self.game.fingerprints()?;

@@ -2,10 +2,15 @@
 
 mod changes;
 mod context;
+mod dropped;
+mod levels;
 mod locate;
+mod pictures;
+mod position;
 mod references;
 mod reuse;
 mod stock;
+mod vehicle;
 
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, Slot};
@@ -110,6 +115,10 @@ impl Comparison<'_> {
             findings: Findings::default(),
         };
         check.references()?;
+        check.position()?;
+        check.pictures()?;
+        check.dropped()?;
+        check.levels();
         check.changes()?;
         check.reused_ids();
         Ok(check.findings)

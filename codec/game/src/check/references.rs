@@ -1,8 +1,8 @@
 //! What a save refers to, and the game may no longer have.
 
+use savecheck_codec::Entity;
 use savecheck_codec::rsav::Hero;
 use savecheck_codec::text::{excerpt, printable};
-use savecheck_codec::{Entity, VehicleId};
 
 use super::context::{Check, Referrer};
 use crate::error::Error;
@@ -16,7 +16,7 @@ impl Check<'_> {
         self.missing_entities();
         self.missing_shops();
         self.missing_scripts();
-        self.missing_vehicle()?;
+        self.vehicle()?;
         self.tags_beyond_limit();
         // This one counts the findings of the others as evidence.
         self.other_game();
@@ -57,32 +57,6 @@ impl Check<'_> {
             let message = format_args!("expected one of the game's scripts, found {found}");
             self.report(&rules::MISSING_SCRIPT, node, message);
         }
-    }
-
-    fn missing_vehicle(&mut self) -> Result<(), Error> {
-        let save = &self.slot.save;
-        let (Some(vehicle), Some(state)) = (save.vehicle(), self.node("vehicle/state")) else {
-            return Ok(());
-        };
-        let id = match vehicle.id {
-            Some(id) => Some(id),
-            None => self.game.vehicle_of(save)?,
-        };
-        let count = self.game.counts.vehicles;
-        let has_map = i64::from(save.location().map) < self.game.counts.maps;
-        let message = match id {
-            Some(VehicleId(id)) if i64::from(id) >= count => {
-                format!("expected vehicle 0 to {}, found vehicle {id}", count - 1)
-            }
-            None if has_map => {
-                let npc = vehicle.npc;
-                format!("expected NPC {npc} of the map to be a visible vehicle, found none")
-            }
-            _ => return Ok(()),
-        };
-        let node = self.node("vehicle/id").or(state.at("npc"));
-        self.report(&rules::MISSING_VEHICLE, node.unwrap_or(state), message);
-        Ok(())
     }
 
     fn tags_beyond_limit(&mut self) {

@@ -7,7 +7,7 @@ use savecheck_codec::Entity;
 use super::context::{Check, Node};
 use crate::game::Game;
 use crate::rules;
-use crate::shops::{Entry, Goods, on_sale};
+use crate::shops::{Entry, Goods, Shop, on_sale};
 
 /// What a save holds for one entry of a shop that the player has visited.
 pub(super) struct Stock<'a> {
@@ -20,9 +20,12 @@ pub(super) struct Stock<'a> {
 }
 
 impl Stock<'_> {
+    fn shop_in<'g>(&self, game: &'g Game) -> Option<&'g Shop> {
+        game.shops.get(usize::try_from(self.shop).ok()?)
+    }
+
     fn entry_in(&self, game: &Game) -> Option<Entry> {
-        let shop = game.shops.get(usize::try_from(self.shop).ok()?)?;
-        shop.get(&self.index).copied()
+        self.shop_in(game)?.entries.get(&self.index).copied()
     }
 }
 
@@ -76,6 +79,23 @@ impl<'a> Check<'a> {
     }
 
     fn change_of(&self, stock: &Stock<'_>) -> Option<String> {
+        self.other_goods(stock).or_else(|| self.past_the_end(stock))
+    }
+
+    /// The engine drops a stock index past the shop's last place, even if an entry has that index.
+    fn past_the_end(&self, stock: &Stock<'_>) -> Option<String> {
+        let last = stock.shop_in(self.game)?.last;
+        let found = stock.index;
+        if found <= last {
+            return None;
+        }
+        let shop = self.label(Entity::Shop, stock.shop);
+        Some(format!(
+            "expected entry 0 to {last} of {shop}, found entry {found}"
+        ))
+    }
+
+    fn other_goods(&self, stock: &Stock<'_>) -> Option<String> {
         let before = self.old_game.and_then(|old| stock.entry_in(old));
         let sold = stock.sold.or(before.map(|entry| entry.sells))?;
         let found = match stock.entry_in(self.game) {

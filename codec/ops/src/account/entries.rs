@@ -27,7 +27,7 @@ pub struct Account {
     pub assumed: Capped<Assumption>,
     /// What the old save has and the new one lacks.
     pub gone: Capped<Loss>,
-    /// The faults in the old save's layout that the new one does not have.
+    /// The faults in the old save's layout, and the errors in its values, that the new one does not have.
     pub mended: Capped<Finding>,
     /// The new save's warnings. After an edit, these are only the ones that it has caused.
     pub warnings: Vec<Finding>,

@@ -87,11 +87,12 @@ impl Account {
         }
     }
 
-    /// Enters the faults of layout that have gone, unless their bytes are listed as gone too.
+    /// Enters the faults of layout and wrong values that have gone, unless their bytes are listed as gone too.
     pub(crate) fn enter_mended(&mut self, before: &Findings, after: &Findings) {
         let is_mended = |rule: &savecheck_codec::Rule| {
             let is_bad_layout = rule.class == Class::Layout && rule.severity > Severity::Note;
-            is_bad_layout && after.total(rule) == 0
+            let is_bad_value = rule.class == Class::Value && rule.severity == Severity::Error;
+            (is_bad_layout || is_bad_value) && after.total(rule) == 0
         };
         for finding in before.iter().filter(|finding| is_mended(finding.rule)) {
             if !self.gone.listed.iter().any(|loss| covers(loss, finding)) {

@@ -42,7 +42,7 @@ pub fn import(
     out: &mut dyn Write,
 ) -> Result<Vec<String>, Error> {
     let mut hints = Vec::new();
-    let mut slot = match state::read(contents, import.legacy_slot) {
+    let mut slot = match state::read_globals(contents, import.legacy_slot) {
         Err(Error::NoSuchSlot {
             picked: Some(slot), ..
         }) => {

@@ -50,7 +50,7 @@ fn updates(file: &[u8]) -> Vec<Update> {
             continue;
         }
         if MARKER.into_iter().all(|at| word(slot, at) == 1) {
-            // Before July 2006: the marker meant nothing, and globals had 16 bits.
+            // Up to hasta-la-qb: the marker meant nothing, and globals had 16 bits.
             for (nth, at) in MARKER.enumerate() {
                 update(at, 0, format!("inv_mode[{nth}]"));
             }
@@ -63,7 +63,7 @@ fn updates(file: &[u8]) -> Vec<Update> {
                 }
             }
         } else if is_zero(WIDE_ITEMS_FROM_100) {
-            // In 2008: items from slot 100 on were only in the 8-bit table.
+            // In voxhumana and werewaffle: items from slot 100 on were only in the 8-bit table.
             for (nth, at) in NARROW_ITEMS_FROM_100.enumerate() {
                 let [id_plus_one, count] = word(slot, at).to_le_bytes().map(i16::from);
                 if id_plus_one > 0 {

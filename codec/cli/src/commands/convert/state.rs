@@ -72,6 +72,7 @@ impl Conversion<'_> {
         let options = self.options;
         let converted = convert::convert(contents, options.slot, self.target, self.how)
             .with_context(|| shown(&options.input))?;
+        input::warn_of_junk(contents, options.slot);
         self.note_unused(converted.is_riding);
         let map_files = match self.map_output {
             Some(folder) => map_state::files(&converted.map_state, folder)?,
@@ -108,6 +109,13 @@ impl Conversion<'_> {
         // A file can hold thousands of slots, so no result is kept: each is made again to be written.
         for save in &file.saves {
             let slot = save.slot;
+            if save.is_leftovers {
+                note(format_args!(
+                    "skipped: slot {slot} is empty but for leftovers; \
+                     `--slot {slot}` takes its globals"
+                ));
+                continue;
+            }
             match file.convert(slot, self.target, self.how) {
                 Ok(converted) => {
                     is_riding |= converted.is_riding;
@@ -116,7 +124,6 @@ impl Conversion<'_> {
                     output.permit(self.target.is_folder())?;
                     sound.push(slot);
                 }
-                Err(error) if save.is_leftovers => note(format_args!("skipped: {error}")),
                 Err(error) if error.is_damage() => {
                     let message = format_args!("skipped slot {slot}: {error}");
                     complain(Severity::Error, message);

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use savecheck_codec::field::FieldKind;
-use savecheck_codec::sav::{self, LegacyFile};
+use savecheck_codec::sav::{self, LegacyFile, SlotKind};
 use savecheck_codec::schema::Kind;
 use savecheck_codec::{Path, convert};
 
@@ -71,7 +71,11 @@ pub(super) fn edit(
     if !tree_edits.is_empty() {
         let so_far = file.encode();
         let slot = pick(&so_far, options.legacy_slot)?;
-        let converted = convert::from_legacy(slot)?;
+        let converted = match slot.kind() {
+            // A wrong value must not stand in the way of its own mending.
+            SlotKind::Game => convert::from_legacy_lenient(slot)?,
+            _ => convert::from_legacy(slot)?,
+        };
         let mut wanted = converted.save.clone();
         ohrrpgce::edit(&mut wanted, &tree_edits, options, hints)?;
         converted.write_back(wanted, slot, &mut file)?;

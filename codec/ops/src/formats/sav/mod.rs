@@ -60,11 +60,16 @@ impl Handler for LegacyHandler {
 
     fn state(&self, contents: &Contents, legacy_slot: Option<usize>) -> Result<State, Error> {
         let slot = pick::pick(contents.bytes(None), legacy_slot)?;
-        let converted = convert::from_legacy(slot)?;
+        let converted = pick::read(slot)?;
         Ok(State {
             slot: Slot::new(converted.save),
             left_behind: converted.left_behind,
         })
+    }
+
+    fn globals_amid_junk(&self, contents: &Contents, legacy_slot: usize) -> Option<Slot> {
+        let slot = pick::junk_slot(contents.bytes(None), legacy_slot)?;
+        Some(Slot::new(convert::globals_from_legacy(slot).save))
     }
 
     fn check_against(
@@ -87,8 +92,8 @@ impl Handler for LegacyHandler {
             edit::get_word(contents.bytes(None), &path, options, out)?;
             return Ok(Vec::new());
         }
-        let state = self.state(contents, options.legacy_slot)?;
-        ohrrpgce::get(state.slot.save, &path, options, out)
+        let slot = pick::pick(contents.bytes(None), options.legacy_slot)?;
+        ohrrpgce::get(pick::read_lenient(slot)?.save, &path, options, out)
     }
 
     fn edit(
@@ -129,7 +134,7 @@ impl Handler for LegacyHandler {
             sav::check_slot(slot).require_sound()?;
         }
         let states = slots.into_iter().map(|slot| {
-            let converted = convert::from_legacy(slot)?;
+            let converted = pick::read(slot)?;
             Ok((slot.index, Slot::new(converted.save)))
         });
         ohrrpgce::show_numbered(states, contents.format, options, out)

@@ -34,12 +34,19 @@ pub(super) fn repair(
                           which holds only the low 8 bits of each id and count";
             account.assume(&format!("slot[{}]", slot.index), reason);
         }
-        if slot.is_stub() {
+        // In a file of zeros, there are no values to look at.
+        if slot.is_stub() && !is_zeroed(whole) {
             account.hints.push(format!(
                 "the file ends early in slot {}, where no engine stops writing, so it was cut or \
                  bytes were added; `savecheck show` tells whether the values still make sense",
                 slot.index
             ));
+        }
+    }
+    // The old markers, which may now be gone, were what showed the sign of exported globals.
+    if file.encode() != whole {
+        for slot in sav::slots(whole) {
+            file.modernise_export(slot)?;
         }
     }
     Ok(Mend {
@@ -60,8 +67,11 @@ fn without_cut_slot<'b>(
     let whole = cut_slot.map_or(bytes, |cut| &bytes[..cut.index * SLOT_BYTES]);
     if let Some(cause) = at_the_end {
         if !whole.len().is_multiple_of(WORD_BYTES) {
-            let reason = "nothing shows where a byte was added or lost, and any value after it is \
-                          shifted";
+            let reason = if is_zeroed(bytes) {
+                "nothing of a save is left in the file"
+            } else {
+                "nothing shows where a byte was added or lost, and any value after it is shifted"
+            };
             return Err(Error::needs_backup(cause, reason));
         }
         let has_a_game = sav::slots(whole).any(|slot| slot.kind() == SlotKind::Game);
@@ -74,4 +84,8 @@ fn without_cut_slot<'b>(
         account.gone.push(|| Loss::Rest(bytes.len()));
     }
     Ok(whole)
+}
+
+fn is_zeroed(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte == 0)
 }
