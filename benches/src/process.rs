@@ -58,7 +58,8 @@ impl Runner<'_> {
     fn time(&mut self, line: &str, runs: usize) -> Result<Duration> {
         let mut times = Vec::new();
         for _ in 0..runs {
-            let (mut command, start) = (self.command(&[], line), Instant::now());
+            let mut command = self.command(&[], line);
+            let start = Instant::now();
             ensure!(command.status()?.success(), "`{line:.60}` failed");
             times.push(start.elapsed());
         }
@@ -91,7 +92,8 @@ impl Runner<'_> {
         runs: usize,
         goal: Goal,
     ) -> Result<Row> {
-        let (base, time) = (self.time(other, runs)?, self.time(line, runs)?);
+        let base = self.time(other, runs)?;
+        let time = self.time(line, runs)?;
         let speed = format!("{:.2} ms", time.as_secs_f64() * 1000.0);
         Ok(Row {
             name: name.into(),
@@ -105,7 +107,8 @@ impl Runner<'_> {
 
 /// `program` is as `cargo install` builds it, and `packaged` as the archive has it.
 pub(crate) fn rows(program: &Path, packaged: &Path, seed: u64) -> Result<Vec<Row>> {
-    let (scratch, random) = (tempfile::tempdir()?, &mut fastrand::Rng::with_seed(seed));
+    let scratch = tempfile::tempdir()?;
+    let random = &mut fastrand::Rng::with_seed(seed);
     let mut runner = Runner {
         program,
         folder: scratch.path(),

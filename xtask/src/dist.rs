@@ -26,7 +26,8 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
-    let (dist, host) = (tools::target_folder().join("dist"), tools::host(sh)?);
+    let dist = tools::target_folder().join("dist");
+    let host = tools::host(sh)?;
     sh.remove_path(&dist)?;
     let program = program(sh, &sh.create_dir(&dist)?, &host)?;
     if !options.program_only {

@@ -143,7 +143,8 @@ fn build(sh: &Shell, options: &Options) -> Result<PathBuf> {
 
 /// Runs one target, prints its row, and returns its number of runs.
 fn fuzz(programs: &Path, target: &str, time: Duration) -> Result<u64> {
-    let (sh, work) = (tools::shell()?, work_folder());
+    let sh = tools::shell()?;
+    let work = work_folder();
     let (program, inputs, crash) = (
         programs.join(target),
         work.join(target),

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use savecheck_codec::{Contents, Finding, Findings, Format, Severity};
 
-use crate::account::{Account, Rewritten};
-use crate::compare::Section;
+use crate::account::{Account, Loss, Rewritten};
 use crate::damage::is_damage;
+use crate::datum::Datum;
 use crate::error::Error;
 use crate::formats::{Opened, handler_of, open};
 pub use crate::options::{Edit, PathOptions as Options};
@@ -69,8 +69,7 @@ pub(crate) fn account_for(
         return Err(Error::WouldHideDamage(Box::new(damage.clone())));
     }
 
-    let mut account = Account::default();
-    account.compare(&sections(opened, old)?, &sections(opened, &new)?);
+    let mut account = compare(opened, old, &new)?;
     if !account.changes_a_value() {
         // The old bytes stand, so that the save is not rewritten for its layout alone. The new ones
         // go first, so that no third copy is held.
@@ -91,12 +90,31 @@ pub(crate) fn account_for(
     })
 }
 
-/// A slot is compared as one tree, since encoding it again may move an unknown node to another lump.
-fn sections<'a>(opened: &Opened, contents: &'a Contents) -> Result<Vec<Section<'a>>, Error> {
-    if opened.handler.abilities().has_slots {
-        return Ok(opened.handler.own_sections(contents));
+/// The values that were kept, changed and removed.
+fn compare(opened: &Opened, old: &Contents, new: &Contents) -> Result<Account, Error> {
+    let handler = opened.handler;
+    let mut account = Account::default();
+    account.compare(&handler.own_sections(old), &handler.own_sections(new));
+
+    // Encoding a slot again may move a node to another lump, where it seems gone or new. Merging
+    // the lumps shows the truth, but takes time and memory, which the commonest edits are spared.
+    if old.format.is_folder() && !is_one_value(&account) {
+        account = Account::default();
+        let old = handler.shared_sections(old, None)?;
+        account.compare(&old, &handler.shared_sections(new, None)?);
     }
-    opened.handler.shared_sections(contents, None)
+    Ok(account)
+}
+
+/// Whether all that differs is one value, and not a node that only holds others.
+fn is_one_value(account: &Account) -> bool {
+    match (&account.changed.listed[..], &account.gone.listed[..]) {
+        ([change], []) | ([], [Loss::Value(change)]) => {
+            let sides = [&change.old, &change.new];
+            !sides.contains(&&Some(Datum::Present))
+        }
+        _ => false,
+    }
 }
 
 fn is_new(finding: &Finding, before: &Findings, after: &Findings) -> bool {

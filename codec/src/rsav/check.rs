@@ -159,9 +159,10 @@ fn check_camera(state: Node<'_>, findings: &mut Findings) {
     // The engine checks the arguments of the other modes, or can take any.
     if state.int_at("camera/mode") == FOLLOW_HERO
         && let Some(rank) = state.at("camera/arg1")
-        && !(0..=LAST_ACTIVE_SLOT).contains(&rank.int())
+        // Anything but an integer of 32 bits has its finding from the table.
+        && let Some(Ok(found)) = rank.node.value().exact_int().map(i32::try_from)
+        && !(0..=LAST_ACTIVE_SLOT).contains(&found)
     {
-        let found = rank.int();
         let message = format_args!("expected 0 to {LAST_ACTIVE_SLOT} in mode 0, found {found}");
         findings.add(&rules::CAMERA_TARGET, rank.node.value_span(), "", message);
     }

@@ -14,7 +14,10 @@ pub fn edit(data: &[u8]) {
     };
     let old = values::of(&contents);
     let is_integer = |value: &&Readable| matches!(value.stored, Stored::Int(_));
-    let integers: Vec<_> = old.iter().filter(is_integer).collect();
+    // Legacy text with junk in it is listed word by word. Mending a word makes it one value again.
+    let is_in_text = |value: &&Readable| value.path.contains("/word[");
+    let mut integers: Vec<_> = old.iter().filter(is_integer).collect();
+    integers.retain(|value| !is_in_text(value));
     // The whole input is the save, so the choices come from the sum of its bytes.
     let choice: usize = data.iter().map(|&byte| usize::from(byte)).sum();
     let Some(index) = choice.checked_rem(integers.len()) else {
@@ -46,7 +49,8 @@ pub fn edit(data: &[u8]) {
     if let ([removed], [added]) = (&removed[..], &added[..]) {
         assert_eq!(removed.string, added.string);
     }
-    assert_eq!(edited.account.changed.listed.len(), added.len());
+    let changed = &edited.account.changed.listed;
+    assert_eq!(changed.len(), added.len(), "{path}: {changed:#?}");
 }
 
 fn assert_reads(contents: &Contents, path: &str, wanted: i64) {

@@ -1,6 +1,6 @@
 //! What `repair` promises of any save.
 
-use savecheck_codec::{Contents, Severity, sav};
+use savecheck_codec::{Class, Contents, Severity};
 use savecheck_ops::{Account, repair};
 
 use super::values::{self, Readable, Stored};
@@ -18,9 +18,11 @@ pub fn repair(data: &[u8]) {
         new_manifest: contents.format.is_folder() && data.len().is_multiple_of(2),
     };
     let Ok(repaired) = repair::repair(&contents, options) else {
-        // Half a word is only a warning, but nothing shows where the byte was added or lost.
-        let has_half_a_word = *contents.format == sav::FORMAT && !data.len().is_multiple_of(2);
-        return assert!(!is_sound(&findings) || has_half_a_word);
+        // Odd framing may be only a warning, and still leave no one way to read the save.
+        let is_oddly_framed = findings.iter().any(|finding| {
+            finding.rule.class != Class::Value && finding.rule.severity == Severity::Warning
+        });
+        return assert!(!is_sound(&findings) || is_oddly_framed, "{findings:#?}");
     };
     let after = repaired.contents.check();
     assert!(is_sound(&after));

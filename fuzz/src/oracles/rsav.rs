@@ -145,6 +145,8 @@ fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static R
     let row = place_of(node).unwrap().row();
     let parent = node.parent().unwrap().id();
     let is_int = matches!(row.kind, Kind::Int | Kind::Key) && row.name() != "ver";
+    // A copy goes last, and a section that comes after this one breaks a second rule.
+    let follows_achievements = original.node(parent).child("achievements").is_some();
     let unless_unused = |id| {
         rule(if row.unused {
             "schema/unused-value"
@@ -167,7 +169,7 @@ fn plant(u: &mut Unstructured<'_>, tree: &mut Tree) -> Result<Option<(&'static R
         2 if place_of(node).unwrap().child(b"mystery").is_none() && !row.open => {
             Some((rule("schema/unknown-node"), tree.append(id, "mystery", 1)))
         }
-        3 if !row.list && !row.path.starts_with("slices/") => {
+        3 if !row.list && !row.path.starts_with("slices/") && !follows_achievements => {
             Some((rule("schema/repeated-node"), tree.append_copy(parent, node)))
         }
         4 if matches!(row.presence, Presence::Essential | Presence::Always) => {

@@ -53,10 +53,8 @@ fn huge_counts_and_lengths_in_tiny_files() {
 
 #[test]
 fn nesting_at_the_limit_works_in_every_command() {
-    let (sandbox, mut save) = (
-        Sandbox::with(&[]),
-        Save::decode(&sample("valid/rsav/v7-fresh.rsav")).unwrap(),
-    );
+    let sandbox = Sandbox::with(&[]);
+    let mut save = Save::decode(&sample("valid/rsav/v7-fresh.rsav")).unwrap();
     let deepest = (1..MAX_DEPTH).fold(save.tree.root().id(), |parent, _| {
         save.tree.append(parent, "deep", 1)
     });
@@ -82,7 +80,8 @@ fn nesting_at_the_limit_works_in_every_command() {
 
 #[test]
 fn a_million_findings_are_counted_and_not_listed() {
-    let (sandbox, mut tree) = (Sandbox::with(&[]), Tree::new("rsav"));
+    let sandbox = Sandbox::with(&[]);
+    let mut tree = Tree::new("rsav");
     let script = tree.append(tree.root().id(), "script", Value::Null);
     let globals = tree.append(script, "globals", Value::Null);
     (0..MILLION).for_each(|_| _ = tree.append(globals, "global", 7));

@@ -44,11 +44,9 @@ fn what_has_none_is_refused() {
 
 #[test]
 fn a_tag_save_keeps_what_is_certain() {
-    let (chest, hp, z): (&[u8], &[u8], &[u8]) = (
-        &sample("valid/tag/wiki-first-entry.dat"),
-        b"7 hp\0\x0012345",
-        b"3 z\0Z\x007",
-    );
+    let chest: &[u8] = &sample("valid/tag/wiki-first-entry.dat");
+    let hp: &[u8] = b"7 hp\0\x0012345";
+    let z: &[u8] = b"3 z\0Z\x007";
     let cases = [
         ("len-minus1", [chest, hp, z].concat(), false),
         ("len-plus1", [chest, hp, z].concat(), false),

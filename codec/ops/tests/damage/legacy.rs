@@ -16,7 +16,8 @@ const GAME: i16 = 3;
 // Blocks of a slot, in words.
 const GOLD: Range<usize> = 9..34;
 const MARKER: Range<usize> = 11_956..11_959;
-const NARROW_ITEMS_FROM_100: Range<usize> = 12_059..12_157;
+const NARROW_ITEMS: Range<usize> = 11_959..12_159;
+const WIDE_ITEMS: Range<usize> = 14_800..15_000;
 const GLOBALS_LOW: Range<usize> = 20_013..21_038;
 const GLOBALS_HIGH: Range<usize> = 21_513..22_538;
 const WIDE_ITEMS_FROM_100: Range<usize> = 28_680..29_680;
@@ -24,6 +25,14 @@ const WIDE_ITEMS_FROM_100: Range<usize> = 28_680..29_680;
 fn word(slot: &[u8], at: usize) -> i16 {
     let byte = |at| slot.get(at).copied().unwrap_or(0);
     i16::from_le_bytes([byte(2 * at), byte(2 * at + 1)])
+}
+
+/// The id and the count in a slot of the 8-bit table, if it is used.
+fn narrow_item(slot: &[u8], nth: usize) -> Option<[i16; 2]> {
+    let [id_plus_one, count] = word(slot, NARROW_ITEMS.start + nth)
+        .to_le_bytes()
+        .map(i16::from);
+    (id_plus_one > 0).then_some([id_plus_one - 1, count])
 }
 
 /// A word that has to change before today's engine reads an old save as it was meant.
@@ -49,10 +58,17 @@ fn updates(file: &[u8]) -> Vec<Update> {
         if word(slot, 0) != GAME || word(slot, MARKER.start) != 1 {
             continue;
         }
+        let mut slots_to_widen = 0..0;
         if MARKER.into_iter().all(|at| word(slot, at) == 1) {
-            // Up to hasta-la-qb: the marker meant nothing, and globals had 16 bits.
+            // Up to hasta-la-qb: the marker meant nothing, globals had 16 bits, and the 8-bit table
+            // had two more slots, which today's engine reads only from the 16-bit tables.
+            let uses_last_slots = (198..200).any(|nth| narrow_item(slot, nth).is_some());
+            if uses_last_slots {
+                slots_to_widen = 0..200;
+            }
             for (nth, at) in MARKER.enumerate() {
-                update(at, 0, format!("inv_mode[{nth}]"));
+                let value = i16::from(uses_last_slots && nth == 0);
+                update(at, value, format!("inv_mode[{nth}]"));
             }
             if is_zero(GLOBALS_HIGH) {
                 for (id, _) in GLOBALS_LOW
@@ -64,14 +80,21 @@ fn updates(file: &[u8]) -> Vec<Update> {
             }
         } else if is_zero(WIDE_ITEMS_FROM_100) {
             // In voxhumana and werewaffle: items from slot 100 on were only in the 8-bit table.
-            for (nth, at) in NARROW_ITEMS_FROM_100.enumerate() {
-                let [id_plus_one, count] = word(slot, at).to_le_bytes().map(i16::from);
-                if id_plus_one > 0 {
-                    let wide = WIDE_ITEMS_FROM_100.start + 2 * nth;
-                    update(wide, id_plus_one - 1, format!("inv16_b[{nth}]/item"));
-                    update(wide + 1, count, format!("inv16_b[{nth}]/num"));
-                }
-            }
+            slots_to_widen = 100..198;
+        }
+        for nth in slots_to_widen {
+            let Some([id, count]) = narrow_item(slot, nth) else {
+                continue;
+            };
+            let (wide, path) = match nth.checked_sub(100) {
+                None => (WIDE_ITEMS.start + 2 * nth, format!("inv16_a[{nth}]")),
+                Some(nth) => (
+                    WIDE_ITEMS_FROM_100.start + 2 * nth,
+                    format!("inv16_b[{nth}]"),
+                ),
+            };
+            update(wide, id, format!("{path}/item"));
+            update(wide + 1, count, format!("{path}/num"));
         }
     }
     updates
