@@ -76,6 +76,7 @@ pub fn many_globals(random: &mut Rng) -> Save {
 /// So many chains of slices, each so deep.
 pub fn slices(random: &mut Rng, chains: usize, depth: usize) -> Save {
     let mut save = typical();
+    set(&mut save, "slices/sprite_layer/type", &b"Container"[..]);
     set(&mut save, "slices/sprite_layer/children", Value::Null);
     let top = save
         .root()
@@ -89,7 +90,7 @@ pub fn slices(random: &mut Rng, chains: usize, depth: usize) -> Save {
             let slice = save.tree.append(children, "", Value::Null);
             save.tree.append(slice, "type", &b"Sprite"[..]);
             for name in ["x", "y", "w", "h", "vis", "rec"] {
-                save.tree.append(slice, name, random.i32(-1..200));
+                save.tree.append(slice, name, random.i32(0..200));
             }
             if level < depth {
                 children = save.tree.append(slice, "children", Value::Null);
