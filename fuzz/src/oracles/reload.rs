@@ -41,7 +41,12 @@ pub fn reload_bytes(data: &[u8]) {
     let findings = check(&reload::FORMAT, data);
     let document = within_budget(data.len(), || reload::decode(data)).value;
     let nodes = is_sound(&findings).then(|| plain_document(&document));
-    assert_eq!(reference::reload::decode(data), nodes);
+    // Zeros over the end of the name table read as an empty name. The reference decoder takes that
+    // as it stands, where savecheck takes four zeros for the mark of a crash.
+    let is_zero_filled = findings.iter().any(|one| one.rule.id == "file/zero-filled");
+    if !(is_zero_filled && data.ends_with(&[0; 4])) {
+        assert_eq!(reference::reload::decode(data), nodes);
+    }
 
     let tree = Tree::from(&document);
     let reassembled = reassemble_file(&reload::FORMAT, data);
