@@ -1,13 +1,10 @@
 //! A slot's globals, which grew from 16 bits to 32 with nothing to mark the change.
 
 use super::layout::*;
-use super::read::{LegacySlot, Marker, OLD_VERSION};
+use super::read::{Exporter, LegacySlot, Marker, OLD_VERSION};
 
 /// The last id of a global that a legacy save can hold.
 pub(crate) const LAST_GLOBAL: usize = GLOBALS_LOW.count + GLOBALS_EXT.count - 1;
-
-/// The slots that an engine could write: 32 for scripts, and one for the quick save.
-const ENGINE_SLOTS: usize = 33;
 
 /// The words of a global's two halves.
 pub(crate) struct GlobalWords {
@@ -26,41 +23,6 @@ impl GlobalWords {
                 low: GLOBALS_EXT.at(index) + LOW.word,
                 high: GLOBALS_EXT.at(index) + HIGH.word,
             },
-        }
-    }
-}
-
-/// What a whole file shows of the engine that exported globals to its empty slots.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Exporter {
-    /// The file's saved games are from a release with 16-bit globals.
-    SixteenBit,
-    /// The file has no game that tells, and ends with the end of this slot. Engines with 16-bit
-    /// globals exported by writing a whole slot, and later ones stop after the last global.
-    EndsWithSlot(usize),
-    /// Nothing shows that it had 16-bit globals.
-    Unknown,
-}
-
-impl Exporter {
-    pub(super) fn of(file: &[u8]) -> Self {
-        let mut has_early_game = false;
-        for (index, bytes) in file.chunks(SLOT_BYTES).take(ENGINE_SLOTS).enumerate() {
-            let slot = LegacySlot::alone(index, bytes);
-            match slot.marker() {
-                _ if !slot.is_used() => {}
-                Marker::Early => has_early_game = true,
-                // A later release has used the file, and may have exported over any slot.
-                Marker::SixteenBit => return Self::Unknown,
-                Marker::EightBit | Marker::Unknown => {}
-            }
-        }
-        if has_early_game {
-            Self::SixteenBit
-        } else if !file.is_empty() && file.len().is_multiple_of(SLOT_BYTES) {
-            Self::EndsWithSlot(file.len() / SLOT_BYTES - 1)
-        } else {
-            Self::Unknown
         }
     }
 }

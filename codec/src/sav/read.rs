@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::globals::Exporter;
 use super::layout::*;
 use crate::finding::Span;
 
@@ -10,6 +9,9 @@ use crate::finding::Span;
 pub(crate) const USUAL_VERSION: i16 = 3;
 /// The version before that, which the engine can still be made to load.
 pub(crate) const OLD_VERSION: i16 = 2;
+
+/// The slots that an engine could write: 32 for scripts, and one for the quick save.
+const ENGINE_SLOTS: usize = 33;
 
 /// The slots of a file. The last may be short.
 pub fn slots(bytes: &[u8]) -> impl ExactSizeIterator<Item = LegacySlot<'_>> {
@@ -30,6 +32,41 @@ pub struct LegacySlot<'a> {
     /// Its bytes, as far as the file has them.
     pub bytes: &'a [u8],
     pub(super) exporter: Exporter,
+}
+
+/// What a whole file shows of the engine that exported globals to its empty slots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Exporter {
+    /// The file's saved games are from a release with 16-bit globals.
+    SixteenBit,
+    /// The file has no game that tells, and ends with the end of this slot. Engines with 16-bit
+    /// globals exported by writing a whole slot, and later ones stop after the last global.
+    EndsWithSlot(usize),
+    /// Nothing shows that it had 16-bit globals.
+    Unknown,
+}
+
+impl Exporter {
+    fn of(file: &[u8]) -> Self {
+        let mut has_early_game = false;
+        for (index, bytes) in file.chunks(SLOT_BYTES).take(ENGINE_SLOTS).enumerate() {
+            let slot = LegacySlot::alone(index, bytes);
+            match slot.marker() {
+                _ if !slot.is_used() => {}
+                Marker::Early => has_early_game = true,
+                // A later release has used the file, and may have exported over any slot.
+                Marker::SixteenBit => return Self::Unknown,
+                Marker::EightBit | Marker::Unknown => {}
+            }
+        }
+        if has_early_game {
+            Self::SixteenBit
+        } else if !file.is_empty() && file.len().is_multiple_of(SLOT_BYTES) {
+            Self::EndsWithSlot(file.len() / SLOT_BYTES - 1)
+        } else {
+            Self::Unknown
+        }
+    }
 }
 
 /// What a slot holds.
