@@ -145,12 +145,11 @@ fn build(sh: &Shell, options: &Options) -> Result<PathBuf> {
 fn fuzz(programs: &Path, target: &str, time: Duration) -> Result<u64> {
     let sh = tools::shell()?;
     let work = work_folder();
-    let (program, inputs, crash) = (
-        programs.join(target),
-        work.join(target),
-        work.join(format!("{target}.crash")),
-    );
-    let (seconds, dictionary) = (time.as_secs().to_string(), work.join("dictionary"));
+    let program = programs.join(target);
+    let inputs = work.join(target);
+    let crash = work.join(format!("{target}.crash"));
+    let seconds = time.as_secs().to_string();
+    let dictionary = work.join("dictionary");
     // The store's target syncs every save, which only a file system in memory makes fast.
     if Path::new("/dev/shm").is_dir() {
         sh.set_var("TMPDIR", "/dev/shm");

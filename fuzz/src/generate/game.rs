@@ -223,10 +223,8 @@ impl GamePlan {
     /// Script ids count down from 32766.
     fn script_lumps(&self) -> [(String, Vec<u8>); 2] {
         let source = container(&[("main.hss".into(), self.source.clone())].into());
-        let (mut compiled, mut lookup) = (
-            BTreeMap::from([("source.lumped".to_owned(), source)]),
-            Vec::new(),
-        );
+        let mut compiled = BTreeMap::from([("source.lumped".to_owned(), source)]);
+        let mut lookup = Vec::new();
         for (id, (name, code)) in (0..=32_766).rev().zip(&self.triggers) {
             compiled.extend(code.clone().map(|code| (format!("{id}.hsz"), code)));
             let mut entry = record(

@@ -57,7 +57,8 @@ pub fn dictionary(u: &mut Unstructured<'_>) -> Result<Dictionary> {
     let mut dictionary = Dictionary::default();
     dictionary.prefix = u.arbitrary()?;
     for _ in 0..u.int_in_range(0..=20)? {
-        let (key, string) = (text(u, 120)?, text(u, 120)?);
+        let key = text(u, 120)?;
+        let string = text(u, 120)?;
         let integer = int(u, (i32::MIN.into(), i32::MAX.into()))?.into();
         if dictionary.get(&key).is_none() {
             dictionary

@@ -52,7 +52,8 @@ impl<'a> Reader<'a> {
     /// Every VLI in a file is a count, a length or an index, so a negative one is an error.
     fn vli(&mut self) -> Option<usize> {
         let mut byte = self.take(1)?[0];
-        let (negative, mut value) = (byte & 0x40 != 0, u128::from(byte & 0x3f));
+        let negative = byte & 0x40 != 0;
+        let mut value = u128::from(byte & 0x3f);
         for shift in (6..=62).step_by(7) {
             if byte & 0x80 != 0 {
                 byte = self.take(1)?[0];
