@@ -101,7 +101,11 @@ fn entries(file: &[u8]) -> Vec<(std::ops::Range<usize>, Vec<u8>, String)> {
     } else {
         0
     };
-    let entry = |(key, string, integer): (Vec<u8>, Vec<u8>, String)| {
+    let entry = |savecheck_fuzz::reference::tag::Entry {
+                     key,
+                     string,
+                     integer,
+                 }| {
         let start = at;
         let length = key.len() + string.len() + integer.len();
         at += length + length.to_string().len() + 3;
@@ -109,6 +113,7 @@ fn entries(file: &[u8]) -> Vec<(std::ops::Range<usize>, Vec<u8>, String)> {
     };
     savecheck_fuzz::reference::tag::decode(file)
         .unwrap()
+        .entries
         .into_iter()
         .map(entry)
         .collect()

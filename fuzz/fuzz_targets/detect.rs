@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::detect`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::detect(data));
+use savecheck_fuzz::oracles::files::detect;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| detect(data));

@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::reload_bytes`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::reload_bytes(data));
+use savecheck_fuzz::oracles::reload::reload_bytes;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| reload_bytes(data));

@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::reload_values`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::reload_values(data));
+use savecheck_fuzz::oracles::reload::{ReloadCase, reload_values};
+
+libfuzzer_sys::fuzz_target!(|case: ReloadCase| reload_values(&case));

@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::rsav_bytes`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::rsav_bytes(data));
+use savecheck_fuzz::oracles::rsav::rsav_bytes;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| rsav_bytes(data));

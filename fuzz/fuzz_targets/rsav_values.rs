@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::rsav_values`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::rsav_values(data));
+use savecheck_fuzz::oracles::rsav::{RsavCase, rsav_values};
+
+libfuzzer_sys::fuzz_target!(|case: RsavCase| rsav_values(&case));

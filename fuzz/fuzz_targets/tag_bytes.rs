@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::tag_bytes`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::tag_bytes(data));
+use savecheck_fuzz::oracles::tag::tag_bytes;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| tag_bytes(data));

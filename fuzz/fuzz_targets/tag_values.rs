@@ -1,4 +1,5 @@
-//! See `savecheck_fuzz::tag_values`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::tag_values(data));
+use savecheck_fuzz::oracles::tag::{TagCase, tag_values};
+
+libfuzzer_sys::fuzz_target!(|case: TagCase| tag_values(&case));

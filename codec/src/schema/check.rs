@@ -59,7 +59,10 @@ fn walk(document: &Document<'_>, schema: &'static Schema, lumps: u32, examiner: 
         let row = tables.row_of(cell, parent);
         let relations = tables.relations(row);
         let is_repeated = parent.seen & relations.single != 0;
-        if !examiner.examine(parent, row, index, is_repeated) {
+        let is_unread = ancestors
+            .last()
+            .is_some_and(|&grandparent| examiner.is_unread(grandparent, parent));
+        if is_unread || !examiner.examine(parent, row, index, is_repeated) {
             cursor.skip(cell, relations);
             continue;
         }

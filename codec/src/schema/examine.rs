@@ -85,6 +85,15 @@ impl<'e> Examiner<'e> {
         }
     }
 
+    /// Whether a node that the hot loop has entered is a property of another type than its parent's.
+    /// The loop does not look at types, and nothing in such a node is a finding.
+    pub(super) fn is_unread(&mut self, parent: Parent, entered: Parent) -> bool {
+        let row = self.schema.at(entered.row).row();
+        !self
+            .variants
+            .reads(self.document, parent, entered.node, row)
+    }
+
     /// Reports what is not plain about a node, and says whether its children are worth checking.
     pub(super) fn examine(
         &mut self,

@@ -6,7 +6,7 @@ use savecheck_codec::field::Role;
 use savecheck_codec::reload::{Tree, TreeNode};
 use savecheck_codec::text::latin1;
 use savecheck_codec::{Contents, Value, convert, reload, rsav, sav, tag};
-use savecheck_fuzz::reference;
+use savecheck_fuzz::{plain, reference};
 use savecheck_ops::state;
 use serde_json::{Value as Json, json};
 
@@ -43,23 +43,17 @@ pub(super) fn expected(contents: &Contents) -> Result<Json> {
 }
 
 pub(super) fn by_reference(format: &str, bytes: &[u8]) -> Option<Json> {
-    use reference::reload::Value as Plain;
     if format == tag::FORMAT.name {
-        let entries = reference::tag::decode(bytes)?;
-        return Some(
-            json!({ "entries": entries.iter().map(|(key, string, int)| entry(key, string, int)).collect::<Json>() }),
-        );
+        let entries = reference::tag::decode(bytes)?.entries.into_iter();
+        let entries = entries.map(|each| entry(&each.key, &each.string, &each.integer));
+        return Some(json!({ "entries": entries.collect::<Json>() }));
     }
-    let plain = |(name, value, children): &reference::reload::Node| {
-        let value = match value {
-            Plain::Null => Value::Null,
-            Plain::Int(int) => Value::Int(*int),
-            Plain::Float(bits) => Value::Float(f64::from_bits(*bits)),
-            Plain::Bytes(bytes) => Value::Bytes(bytes),
-        };
-        node(name, value, *children)
-    };
-    Some(json!({ "nodes": reference::reload::decode(bytes)?.iter().map(plain).collect::<Json>() }))
+    let root = reference::reload::decode(bytes)?;
+    let nodes = root.descendants().map(|each| {
+        let value = plain::to_value(&each.value);
+        node(&each.name, value, each.children.len())
+    });
+    Some(json!({ "nodes": nodes.collect::<Json>() }))
 }
 
 pub(super) fn by_codec(contents: &Contents) -> Result<Json> {

@@ -1,4 +1,0 @@
-//! See `savecheck_fuzz::slot_bytes`.
-#![no_main]
-
-libfuzzer_sys::fuzz_target!(|data: &[u8]| savecheck_fuzz::slot_bytes(data));

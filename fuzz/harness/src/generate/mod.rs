@@ -1,0 +1,25 @@
+//! Typed values from any stream of choices. When the stream ends, they take the least choice, so a
+//! shorter stream gives a smaller value.
+//!
+//! They are built and written as the specification says, and not by the product.
+
+mod document;
+pub mod edges;
+mod game;
+mod rsav;
+mod sav;
+mod tag;
+mod tree;
+
+pub use document::{disturb, document, grow, pick_route, usual_value, value_near};
+pub use game::{GamePlan, container};
+pub use rsav::{OddSave, SoundSave, make_extras_fit};
+pub use sav::{LegacyGame, legacy_game};
+pub use tag::{AnyTag, GameTag, tag_entry, tag_integer};
+pub use tree::{AnyTree, any_value};
+
+/// The same well-mixed bytes for the same seed, as choices for a generator.
+pub fn noise(seed: u64, len: usize) -> Vec<u8> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    std::iter::repeat_with(|| random.u8(..)).take(len).collect()
+}

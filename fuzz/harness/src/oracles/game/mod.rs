@@ -1,0 +1,5 @@
+//! The oracles of game.
+
+use crate::Target;
+
+pub(super) static TARGETS: &[Target] = &[];

@@ -1,0 +1,32 @@
+//! What must hold, whatever the input. Each module has the oracles of one part of the product.
+
+pub mod files;
+pub mod game;
+pub mod legacy;
+pub mod promises;
+pub mod reload;
+pub mod repair;
+pub mod rsav;
+pub mod slot;
+pub mod store;
+pub mod tag;
+pub mod tools;
+
+use crate::Target;
+
+/// Every fuzz target.
+pub fn targets() -> impl Iterator<Item = &'static Target> {
+    let lists = [
+        files::TARGETS,
+        tag::TARGETS,
+        reload::TARGETS,
+        rsav::TARGETS,
+        legacy::TARGETS,
+        slot::TARGETS,
+        tools::TARGETS,
+        repair::TARGETS,
+        game::TARGETS,
+        store::TARGETS,
+    ];
+    lists.into_iter().flatten()
+}

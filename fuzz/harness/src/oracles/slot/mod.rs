@@ -1,0 +1,5 @@
+//! The oracles of slot.
+
+use crate::Target;
+
+pub(super) static TARGETS: &[Target] = &[];

@@ -1,0 +1,5 @@
+//! The oracles of store.
+
+use crate::Target;
+
+pub(super) static TARGETS: &[Target] = &[];

@@ -1,0 +1,14 @@
+//! Plain, slow code that follows the specification's text and shares no code with the product.
+//!
+//! It is the one deliberate second copy of the product's logic: the fuzzers compare the two.
+
+mod node;
+pub mod paths;
+pub mod reload;
+pub mod rsav;
+pub mod schema;
+pub mod state;
+pub mod table;
+pub mod tag;
+
+pub use node::{Node, Value};
