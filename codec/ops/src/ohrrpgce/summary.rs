@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use savecheck_codec::reload::TreeNode;
 use savecheck_codec::rsav::{self, Save, Stat};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::text::{Text, plural, printable};
@@ -213,9 +214,20 @@ fn count_npcs(save: &Save) -> usize {
 
 fn count_slices(save: &Save) -> usize {
     let layer = save.root().at("slices/sprite_layer");
-    let nodes = layer.into_iter().flat_map(|layer| layer.node.descendants());
-    // A child slice is a node with the empty name.
-    nodes.filter(|node| node.is("")).count()
+    let mut waiting = Vec::from_iter(layer.map(|layer| layer.node));
+    let mut count = 0;
+    while let Some(slice) = waiting.pop() {
+        // Each node in `children` is a slice, whatever its name.
+        for child in slice
+            .child("children")
+            .into_iter()
+            .flat_map(TreeNode::children)
+        {
+            count += 1;
+            waiting.push(child);
+        }
+    }
+    count
 }
 
 impl<'a> Hero<'a> {
