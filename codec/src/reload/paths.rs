@@ -94,6 +94,7 @@ pub(crate) fn step_to<'a, N: NodeView<'a>>(
 
 /// Gives each finding the path of the node that its bytes are in, and sorts them.
 pub(crate) fn name_fields(document: &Document<'_>, guide: impl Guide, findings: &mut Findings) {
+    findings.sort();
     let Some(root) = document.root() else { return };
     let nodes = root.span().offset..document.nodes_end;
     for finding in findings.iter_mut() {
@@ -107,7 +108,6 @@ pub(crate) fn name_fields(document: &Document<'_>, guide: impl Guide, findings: 
         }
         finding.field = steps.join("/");
     }
-    findings.sort();
 }
 
 /// The steps to the last node that starts at or before `offset`, cut to fit in a message.
