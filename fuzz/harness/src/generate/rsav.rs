@@ -200,6 +200,10 @@ fn make_slice_sound(slice: &mut Node, handles: &mut i64) {
     confine(slice, "trans", 0..=3);
     if let Some(list) = slice.first_mut("children") {
         for child in &mut list.children {
+            // The engine writes the empty name, and reads any.
+            if child.first("sort").is_some() {
+                child.name = b"slice".to_vec();
+            }
             make_slice_sound(child, handles);
         }
     }

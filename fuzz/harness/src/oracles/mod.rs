@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod game;
+pub mod growth;
 pub mod legacy;
 pub mod promises;
 pub mod reload;
@@ -11,6 +12,7 @@ pub mod slot;
 pub mod store;
 pub mod tag;
 pub mod tools;
+pub mod views;
 
 use crate::Target;
 
@@ -24,6 +26,8 @@ pub fn targets() -> impl Iterator<Item = &'static Target> {
         legacy::TARGETS,
         slot::TARGETS,
         tools::TARGETS,
+        views::TARGETS,
+        growth::TARGETS,
         repair::TARGETS,
         game::TARGETS,
         store::TARGETS,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use savecheck_codec::field::{Field, Role};
-use savecheck_codec::{Contents, Findings, Format, Part, Rule, Severity};
+use savecheck_codec::{Contents, Data, Findings, Format, Part, Rule, Severity};
 
 use crate::reference::paths::Located;
 use crate::reference::reload::Offsets;
@@ -34,6 +34,17 @@ pub fn within_budget<T>(input_len: usize, work: impl FnOnce() -> T) -> T {
     result.expect("the work has run")
 }
 
+/// The size of a save as an input. In a folder, that counts the names of its files too.
+pub fn input_len(contents: &Contents) -> usize {
+    match &contents.data {
+        Data::File(bytes) => bytes.len(),
+        Data::Folder(files) => {
+            let files = files.iter();
+            files.map(|(name, bytes)| name.len() + bytes.len()).sum()
+        }
+    }
+}
+
 /// Checks any bytes as a file of a format. See [`check_contents`].
 pub fn check(format: &'static Format, bytes: &[u8]) -> Findings {
     check_contents(&Contents::new(format, bytes.to_vec()))
@@ -41,10 +52,10 @@ pub fn check(format: &'static Format, bytes: &[u8]) -> Findings {
 
 /// Checks any save within its memory, and holds the findings to their promises.
 pub fn check_contents(contents: &Contents) -> Findings {
-    let parts = contents.parts().into_iter();
-    let size = parts.map(|part| part.name.map_or(0, str::len) + part.bytes.len());
-    let findings = within_budget(size.sum(), || contents.check());
+    let findings = within_budget(input_len(contents), || contents.check());
     assert_well_formed(&findings, |lump| contents.bytes(lump).len());
+    let places = findings.iter().map(|one| (&one.lump, one.span.offset));
+    assert!(places.is_sorted(), "out of order:{}", listing(&findings));
     findings
 }
 
@@ -186,8 +197,6 @@ pub fn assert_findings(findings: &Findings, mut expected: Vec<Expected>) {
             listing(findings)
         );
     }
-    let offsets = findings.iter().map(|one| (&one.lump, one.span.offset));
-    assert!(offsets.is_sorted(), "out of order:{}", listing(findings));
 }
 
 /// The fields cover each byte once and in order. Returns the file that they assemble into.

@@ -7,6 +7,7 @@
 mod support;
 
 mod game;
+mod growth;
 mod legacy;
 mod reload;
 mod repair;
@@ -15,3 +16,4 @@ mod slot;
 mod store;
 mod tag;
 mod tools;
+mod views;

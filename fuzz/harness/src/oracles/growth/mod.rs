@@ -1,0 +1,85 @@
+//! Work, memory and output are linear in the input. They are counted, and never timed.
+//!
+//! A case is a shape of save in which some part repeats, and an operation. The operation runs on
+//! that shape at two sizes, and must not cost much more for each byte at the larger one.
+
+mod operation;
+mod shape;
+
+use arbitrary::Arbitrary;
+
+use crate::Target;
+use crate::target::of_cases;
+use operation::Operation;
+use shape::Shape;
+
+pub(super) static TARGETS: &[Target] = &[of_cases!(growth)];
+
+/// How often the part repeats. With fewer, a quadratic cost hides behind a large linear one.
+const REPEATS: [usize; 2] = [1000, 4000];
+
+/// How much dearer a byte may be at the larger size. Sorting takes 1.2, and quadratic work up to 4.
+const ALLOWED_RISE: f64 = 1.35;
+
+/// An operation on a shape of save.
+#[derive(Debug, Arbitrary)]
+pub struct Growth {
+    operation: Operation,
+    shape: Shape,
+}
+
+/// As [`growth_with`], where comparisons cannot be counted.
+pub fn growth(case: &Growth) {
+    growth_with(case, || 0);
+}
+
+/// Four times the input takes no more than about four times the comparisons, the allocations, the
+/// memory and the output. `comparisons` gives how many this thread has made so far.
+pub fn growth_with(case: &Growth, comparisons: fn() -> u64) {
+    let [small, large] = REPEATS.map(|repeats| {
+        let input = case.operation.prepare(&case.shape, repeats);
+        let mut output = 0;
+        let before = comparisons();
+        let memory = allocation_counter::measure(|| output = case.operation.run(&input));
+        Cost {
+            input: input.size,
+            counts: [
+                comparisons() - before,
+                memory.count_total,
+                memory.bytes_total,
+                memory.bytes_max,
+                output,
+            ],
+        }
+    });
+    // What does not repeat can be long and cheap, and keys take more bytes as they rise.
+    let scale = (REPEATS[1] / REPEATS[0]) as f64;
+    let scale = scale.max(large.input as f64 / small.input as f64);
+    for (index, (what, factor, free)) in MEASURES.into_iter().enumerate() {
+        let allowed = small.counts[index] as f64 * scale * factor + free * large.input as f64;
+        assert!(
+            large.counts[index] as f64 <= allowed,
+            "{} {what} for {} bytes, and {} for {}",
+            small.counts[index],
+            small.input,
+            large.counts[index],
+            large.input,
+        );
+    }
+}
+
+/// What is counted, by how much it may rise, and how much of it is no concern for each byte of input.
+/// Lists double as they grow, so bytes of memory go up in steps.
+const MEASURES: [(&str, f64, f64); 5] = [
+    ("comparisons", ALLOWED_RISE, 10.0),
+    ("allocations", ALLOWED_RISE, 1.0),
+    ("bytes allocated", 2.0, 12.0),
+    ("bytes held at once", 2.0, 12.0),
+    ("bytes of output", ALLOWED_RISE, 12.0),
+];
+
+struct Cost {
+    input: usize,
+    /// In the order of [`MEASURES`].
+    counts: [u64; MEASURES.len()],
+}
