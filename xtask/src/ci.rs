@@ -27,6 +27,7 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         time: Duration::from_secs(5),
         no_sanitizer: true,
         jobs: None,
+        keep: false,
     };
     fuzz::run(sh, &briefly)?;
     Ok(cmd!(sh, "cargo xtask test --quiet").run()?)

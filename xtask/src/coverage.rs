@@ -1,10 +1,12 @@
-use anyhow::{Result, ensure};
+//! Measures the lines of the libraries that are reached.
+
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{fuzz, tools};
+use crate::tools;
 
-/// Everything but the `codec` crate's own sources.
-const IGNORED: &str = "codec/(cli|game|ops|store)/|(benches|corpus|fuzz|spec|xtask)/";
+/// Everything but the four libraries' own sources.
+const IGNORED: &str = "codec/cli/|(benches|corpus|fuzz|spec|xtask|tests)/";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -16,24 +18,20 @@ pub(crate) struct Options {
 pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     tools::ensure_installed(sh, "cargo-llvm-cov", &["cargo", "llvm-cov"])?;
     let wanted = |part| options.only.as_deref().is_none_or(|only| only == part);
-    if wanted("tests") {
-        println!("Lines of codec that the tests reach:");
+    let measure = || {
         cmd!(
             sh,
-            "cargo llvm-cov --quiet --workspace --tests --ignore-filename-regex {IGNORED}"
+            "cargo llvm-cov --quiet --workspace --show-missing-lines"
         )
-        .run()?;
+        .args(["--ignore-filename-regex", IGNORED])
+    };
+    if wanted("tests") {
+        println!("Lines of the libraries that the tests reach:");
+        measure().arg("--tests").run()?;
     }
     if wanted("fuzzing") {
-        let inputs = fuzz::work_folder();
-        ensure!(
-            inputs.exists(),
-            "the fuzzers have found no inputs yet; run `cargo xtask fuzz` first"
-        );
-        println!("Lines of codec that the fuzzers' inputs reach:");
-        cmd!(sh, "cargo llvm-cov clean --workspace").run()?;
-        cmd!(sh, "cargo llvm-cov run --no-report --package savecheck-fuzz --example inputs -- replay {inputs}").run()?;
-        cmd!(sh, "cargo llvm-cov report --package savecheck-codec --show-missing-lines --ignore-filename-regex {IGNORED}").run()?;
+        println!("Lines of the libraries that the fuzzers' corpus reaches:");
+        measure().args(["--test", "replay"]).run()?;
     }
     Ok(())
 }
