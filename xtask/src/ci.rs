@@ -34,7 +34,7 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
 
 /// Rewrites every snapshot that differs. Review the result with `git diff`.
 pub(crate) fn bless(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo test --workspace --tests --quiet")
+    cmd!(sh, "cargo test --workspace --tests --no-fail-fast --quiet")
         .env("INSTA_UPDATE", "always")
         .run()?;
     println!("Read what changed with `git diff` before you commit it.");

@@ -6,6 +6,7 @@ mod dist;
 mod fuzz;
 mod mutants;
 mod spec;
+mod test;
 mod tools;
 
 use std::ffi::OsString;
@@ -27,7 +28,7 @@ struct Forwarded {
 enum Task {
     /// Run `savecheck check` from a release build
     Check(Forwarded),
-    /// Run every test; the arguments go to `cargo test`
+    /// Run every test and give a total; the arguments go to `cargo test`
     Test(Forwarded),
     /// Accept the present output as the new snapshots
     Bless,
@@ -64,7 +65,7 @@ fn run(task: Task) -> Result<ExitCode> {
     let forward = |cargo: &str| tools::forward(cargo, std::env::args_os().skip(2));
     match task {
         Task::Check(_) => return forward("run --release --package savecheck -- check"),
-        Task::Test(_) => return forward("test --workspace"),
+        Task::Test(_) => return test::run(&Vec::from_iter(std::env::args_os().skip(2))),
         Task::Corpus(_) => return forward("run --quiet --package savecheck-corpus -- corpus"),
         Task::Conform(_) => return forward("run --quiet --package savecheck-corpus -- conform"),
         Task::Bench(_) => return forward("run --release --package savecheck-benches --"),
