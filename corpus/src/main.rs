@@ -38,9 +38,8 @@ enum CorpusTask {
         /// Check and round-trip these saves, and keep their snapshots here
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
-        /// Rewrite the snapshots in DIR that differ
-        #[arg(long, requires = "folder")]
-        accept: bool,
+        #[command(flatten)]
+        options: verify::Options,
     },
     /// List the rules, paths, lumps and versions with their samples
     Coverage,
@@ -64,9 +63,9 @@ fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
         Task::Corpus(CorpusTask::Add(options)) => add::run(corpus()?, &options).map(|()| true),
         Task::Corpus(CorpusTask::Verify {
             folder: Some(folder),
-            accept,
-        }) => verify::folder(&folder, accept),
-        Task::Corpus(CorpusTask::Verify { .. }) => Ok(verify::corpus(&corpus()?)),
+            options,
+        }) => verify::folder(&folder, &options),
+        Task::Corpus(CorpusTask::Verify { .. }) => verify::corpus(&corpus()?),
         Task::Corpus(CorpusTask::Coverage) => coverage::print(&corpus()?),
         Task::Corpus(CorpusTask::Judge(options)) => judge::run(&options).map(|()| true),
         Task::Conform(options) => conform::run(&corpus()?, &options),

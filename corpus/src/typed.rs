@@ -2,9 +2,10 @@
 //!
 //! A format that is not named here still makes the round trip through its fields and JSON.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::{Contents, Data, reload, rsav, sav, tag};
+use savecheck_difference::Compare;
 
 /// The bytes that a sound file comes back as, each with the name of the way that it took.
 pub(crate) fn round_trips(contents: &Contents) -> Result<Vec<(&'static str, Vec<u8>)>> {
@@ -16,7 +17,9 @@ pub(crate) fn round_trips(contents: &Contents) -> Result<Vec<(&'static str, Vec<
                 // Another writer may order a lump's names as it likes, so the bytes may change.
                 let slot = Slot::decode(files)?;
                 let again = Slot::decode(&slot.encode()?)?;
-                ensure!(again == slot, "the slot changes when it is saved again");
+                if let Some(difference) = again.difference(&slot) {
+                    bail!("the slot changes when it is saved again:\n{difference}");
+                }
             }
             return Ok(Vec::new());
         }

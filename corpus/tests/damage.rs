@@ -2,14 +2,16 @@
 
 mod common;
 
-use common::{bytes, list, read};
+use common::{brief, bytes, list, list_where, read};
 use savecheck_codec::slot::{self, README};
 use savecheck_codec::{Contents, Data, Files, Findings, rsav, tag};
+use savecheck_difference::assert_same;
 use savecheck_ops::repair;
 
+#[track_caller]
 fn only(findings: &Findings) -> (&'static str, usize) {
     let [finding] = findings.iter().as_slice() else {
-        panic!("{findings:#?}")
+        panic!("expected one finding, found:\n{}", brief(findings))
     };
     (finding.rule.id, finding.span.offset)
 }
@@ -55,11 +57,9 @@ fn a_changed_sample_gets_one_finding_at_the_first_byte_of_the_changed_field() {
             "{name}"
         );
     }
-    for name in list("invalid/tag").iter().filter(|name| {
-        ["cut-", "trail-", "wiki"]
-            .iter()
-            .any(|start| name.starts_with(start))
-    }) {
+    let starts = ["cut-", "trail-", "wiki"];
+    let is_damaged_at_its_end = |name: &str| starts.iter().any(|start| name.starts_with(start));
+    for name in list_where("invalid/tag", is_damaged_at_its_end) {
         assert_eq!(
             only(&read(&format!("invalid/tag/{name}")).check()).1,
             48,
@@ -88,7 +88,8 @@ fn any_cut_of_an_rsav_sample_is_one_error() {
                 .collect();
             assert!(
                 matches!(errors[..], [error] if error.rule.id == "reload/truncated"),
-                "{name} at {len}: {errors:?}"
+                "{name} cut at {len}: expected reload/truncated alone, found:\n{}",
+                brief(errors)
             );
         }
     }
@@ -107,11 +108,9 @@ fn entries(file: &[u8]) -> Vec<(std::ops::Range<usize>, Vec<u8>, String)> {
         at += length + length.to_string().len() + 3;
         (start..at, key, integer)
     };
-    savecheck_fuzz::reference::tag::decode(file)
-        .unwrap()
-        .into_iter()
-        .map(entry)
-        .collect()
+    let decoded = savecheck_fuzz::reference::tag::decode(file).unwrap();
+    assert!(!decoded.is_empty(), "the sample has no entry");
+    decoded.into_iter().map(entry).collect()
 }
 
 #[test]
@@ -321,7 +320,8 @@ fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
         );
         assert!(
             names.len() > 1 || findings.iter().len() == 1,
-            "{findings:#?}"
+            "expected one finding, found:\n{}",
+            brief(&findings)
         );
     };
     let stride = if std::env::var_os("SAVECHECK_EXHAUSTIVE").is_some() {
@@ -357,10 +357,8 @@ fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
 #[test]
 fn a_cut_name_table_is_restored_exactly_or_not_at_all() {
     let mut restored = 0;
-    for name in list("valid/rsav")
-        .iter()
-        .filter(|name| name.starts_with('v') && name[2..].starts_with('-'))
-    {
+    let is_engine_written = |name: &str| name.starts_with('v') && name[2..].starts_with('-');
+    for name in list_where("valid/rsav", is_engine_written) {
         let whole = bytes(&format!("valid/rsav/{name}"));
         let table = i32::from_le_bytes(whole[9..13].try_into().unwrap()) as usize;
         for len in [
@@ -373,7 +371,11 @@ fn a_cut_name_table_is_restored_exactly_or_not_at_all() {
                 &Contents::new(&rsav::FORMAT, whole[..len].to_vec()),
                 repair::Options::default(),
             ) {
-                assert_eq!(repaired.contents.bytes(None), whole, "{name} at {len}");
+                assert_same!(
+                    repaired.contents.bytes(None),
+                    whole,
+                    "{name}, cut at {len} and repaired"
+                );
                 restored += 1;
             }
         }

@@ -8,6 +8,7 @@ use common::{check_against, read, save};
 use savecheck_codec::reload::Tree;
 use savecheck_codec::slot::{Object, ScriptObjects, Slot, Subject};
 use savecheck_codec::{Contents, Entity, GlobalId, VehicleId};
+use savecheck_difference::{assert_same, assert_same_debug};
 use savecheck_fuzz::generate::{GamePlan, container};
 use savecheck_game::{Comparison, Error, Game, Names};
 use savecheck_ops::state;
@@ -42,10 +43,8 @@ fn a_save_in_a_newer_editor_changes_no_fingerprint_and_no_name() {
         many_maps(plan);
     });
     let new = game(many_maps);
-    assert_eq!(
-        (old.fingerprints().unwrap(), old.names()),
-        (new.fingerprints().unwrap(), new.names())
-    );
+    assert_same_debug!(new.fingerprints().unwrap(), old.fingerprints().unwrap());
+    assert_same_debug!(new.names(), old.names());
     assert_eq!(new.fingerprints().unwrap().len(), 3 + 8 + 102 + 3);
     let named = [
         (Entity::Hero, 7, "Hana"),
@@ -152,7 +151,7 @@ fn an_unpacked_game_is_read_once_however_many_saves_are_checked() {
         });
     let unpacked = Game::open(scratch.path()).unwrap();
     let contents = read("valid/rsav/v7-shop_stock.rsav");
-    assert_eq!(
+    assert_same_debug!(
         unpacked.fingerprints().unwrap(),
         game(|_| {}).fingerprints().unwrap()
     );
@@ -220,7 +219,7 @@ fn loading_after_an_update_withholds_only_what_changed() {
         load(|plan| plan.heroes[0].1.clear()),
         (vec![(Subject::Hero, 0)], [10, 7, 1, 1])
     );
-    assert_eq!(
+    assert_same!(
         savecheck_store::read(&scratch.path().join("0"), None).unwrap(),
         on_disk
     );

@@ -5,6 +5,7 @@ mod common;
 use common::{bytes, path, read};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Data, GlobalId};
+use savecheck_difference::{assert_same, assert_same_debug};
 use savecheck_game::{Comparison, Game};
 use savecheck_ops::{diff, json, state};
 use walkdir::WalkDir;
@@ -29,29 +30,30 @@ fn each_slot_has_no_error_and_encodes_to_the_same_bytes() {
             panic!("{name} is no folder");
         };
         let encoded = Slot::decode(&files).unwrap().encode().unwrap();
-        assert!(encoded.keys().eq(files.keys()), "{name}");
-        for (lump, bytes) in &files {
-            assert!(encoded[lump] == *bytes, "{name}: {lump}");
-        }
+        assert_same!(encoded, files, "{name}");
     }
 }
 
 #[test]
 fn each_slot_holds_what_it_was_made_from() {
     let with_game = slot("with-game");
-    assert!(with_game.save.encode().unwrap() == bytes("valid/rsav/v7-typical.rsav"));
+    assert_same!(
+        with_game.save.encode().unwrap(),
+        bytes("valid/rsav/v7-typical.rsav")
+    );
     assert_eq!(with_game.game_version, Some(3));
-    assert_eq!(with_game.global_names, game("old").names().globals());
+    assert_same_debug!(with_game.global_names, game("old").names().globals());
     assert!(with_game.global_names.is_some());
 
     let every_lump = state::read(&read("valid/slot/every-lump"), None).unwrap();
-    assert_eq!(slot("with-map-state").maps, every_lump.maps);
+    assert_same_debug!(slot("with-map-state").maps, every_lump.maps);
 
     let from_legacy = common::as_rsav(&slot("from-legacy").save);
     let changes = diff::changes(&from_legacy, &read("valid/sav/v0-fresh.sav"), Some(0)).unwrap();
     // The writer's name holds its version.
     let is_writer = |change: &diff::Change<'_>| change.path.starts_with("game_client");
-    assert!(changes.iter().all(is_writer), "{changes:#?}");
+    let other = changes.iter().find(|change| !is_writer(change));
+    assert_eq!(other.map(ToString::to_string), None, "from-legacy");
 
     let globals_only = slot("globals-only");
     let globals = [(GlobalId(1), -7), (GlobalId(50_000), i32::MAX)];
@@ -104,7 +106,7 @@ fn each_export_imports_to_the_bytes_of_its_sample() {
         let sample = relative.with_extension("");
         let sample = sample.to_str().unwrap();
         let imported = json::import(&std::fs::read(entry.path()).unwrap()).expect(sample);
-        assert!(imported == read(sample), "{sample}");
+        assert_same!(imported, read(sample), "{sample}");
         count += 1;
     }
     assert_eq!(count, 9);

@@ -3,40 +3,9 @@
 mod common;
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
-use tempfile::TempDir;
-
-fn run(folder: &Path, line: &str, more: &[&str]) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_savecheck-corpus"));
-    let output = command
-        .current_dir(folder)
-        .args(["--corpus", "corpus"])
-        .args(line.split(' '))
-        .args(more)
-        .output()
-        .unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-    )
-}
-
-/// A folder with an empty corpus, and copies of some samples beside it.
-fn workshop(samples: &[&str]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("corpus")).unwrap();
-    fs::write(folder.path().join("corpus/samples.toml"), "").unwrap();
-    for sample in samples {
-        fs::write(
-            folder.path().join(sample.rsplit('/').next().unwrap()),
-            common::bytes(sample),
-        )
-        .unwrap();
-    }
-    folder
-}
+use common::workshop::{run, workshop};
+use savecheck_difference::clip;
 
 const ADD: &str = "corpus add --origin player --game Demo";
 
@@ -58,7 +27,8 @@ fn a_verdict_is_held_to_what_the_engine_did() {
     assert_eq!(code, 1);
     assert!(
         output.contains("its verdict is ok, but the engine crashed"),
-        "{output}"
+        "{}",
+        clip(&output)
     );
 }
 
@@ -90,7 +60,7 @@ silent-change       2      1        1      0   50.0%
 
     for bad in ["melted\toff-map.rsav\n", "crash\tabsent.rsav\n", "crash\n"] {
         let (code, output) = judge(bad, &[]);
-        assert!(code == 2 && output.contains("line 2"), "{output}");
+        assert!(code == 2 && output.contains("line 2"), "{}", clip(&output));
     }
 }
 
@@ -105,12 +75,14 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     let (code, output) = run(&format!("{ADD} v7-fresh.rsav"));
     assert!(
         code == 2 && output.contains("Built on vm") && output.contains("\"Ada\""),
-        "{output}"
+        "{}",
+        clip(&output)
     );
     let (code, output) = run(&format!("{ADD} --blank v7-fresh.rsav len-plus1.dat"));
     assert!(
         code == 2 && output.contains("--expect tag/stale-length"),
-        "{output}"
+        "{}",
+        clip(&output)
     );
     assert_eq!(
         fs::read_dir(folder.path().join("corpus")).unwrap().count(),
@@ -122,7 +94,8 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
         code == 0
             && output.contains("adds: rsav version 7")
             && output.contains("adds: path state/gold"),
-        "{output}"
+        "{}",
+        clip(&output)
     );
     for added in ["rsav/demo-v7-fresh.rsav", "sav/demo-v0-fresh.sav"] {
         let contents =
@@ -150,7 +123,8 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
         code == 0
             && output.contains("fault in the specification")
             && output.contains("Samples: 3."),
-        "{output}"
+        "{}",
+        clip(&output)
     );
     assert_eq!(run("corpus coverage").0, 1);
 
@@ -171,21 +145,9 @@ fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
         code == 1
             && output.contains("gone.sav.snap")
             && output.contains("not those that were added"),
-        "{output}"
+        "{}",
+        clip(&output)
     );
-}
-
-#[test]
-fn private_saves_keep_their_snapshots_beside_them() {
-    let folder = workshop(&["valid/rsav/v7-fresh.rsav"]);
-    let verify = |more| run(folder.path(), "corpus verify .", more).0;
-    assert_eq!([verify(&[]), verify(&[])], [0, 0]);
-    fs::write(
-        folder.path().join("v7-fresh.rsav"),
-        common::bytes("valid/rsav/v7-tags.rsav"),
-    )
-    .unwrap();
-    assert_eq!([verify(&[]), verify(&["--accept"]), verify(&[])], [1, 0, 0]);
 }
 
 #[test]
@@ -200,7 +162,13 @@ fn savecheck_gets_full_marks() {
             &format!("conform --own --timeout 60 --mode {mode}"),
             &[],
         );
-        assert!(code == 0 && output.contains("Failed: 0."), "{output}");
+        let summary = output.lines().last().unwrap_or_default();
+        let is_clean = code == 0 && output.contains("Failed: 0.");
+        assert!(
+            is_clean && !output.contains("Passed: 0."),
+            "{mode}: {summary}\n{}",
+            clip(&output)
+        );
     }
 }
 
@@ -240,7 +208,7 @@ fn faulty_programs_fail_where_they_are_faulty() {
                 )
             })
             .collect();
-        assert_eq!(code, i32::from(!failures.is_empty()), "{output}");
+        assert_eq!(code, i32::from(!failures.is_empty()), "{}", clip(&output));
         failures
     };
     assert_eq!(

@@ -2,12 +2,16 @@
 
 mod common;
 
+use std::fmt;
+
 use base64::Engine;
-use common::{bytes, list, read, save};
+use common::{bytes, list, list_where, read, save};
 use savecheck_codec::reload::{Tree, TreeNode};
-use savecheck_codec::rsav::{Save, Stat};
-use savecheck_codec::text::unescape;
+use savecheck_codec::rsav::{SCHEMA, Save, Stat};
+use savecheck_codec::text::{escape, unescape};
 use savecheck_codec::{Contents, ItemId, StringId, Value, VehicleId, convert, sav, tag};
+use savecheck_corpus::verify::compare_with_engine;
+use savecheck_difference::{assert_same, assert_same_debug};
 use savecheck_ops::{edit, state};
 use serde_json::{Value as Json, json};
 
@@ -87,8 +91,10 @@ fn every_engine_sample_holds_what_its_script_set() {
                 .unwrap()
                 .retain(|tag| !dropped.contains(tag));
         }
-        for (key, value) in expected.as_object().unwrap() {
-            assert_eq!(&found[key], value, "{name}: {key}");
+        let expected = expected.as_object().unwrap();
+        assert!(!expected.is_empty(), "{name} has no recorded value");
+        for (key, value) in expected {
+            assert_same_debug!(&found[key], value, "{name}: {key}");
         }
     }
 }
@@ -102,12 +108,14 @@ fn every_early_legacy_sample_holds_what_its_engine_held() {
     for (name, record) in &truth {
         let contents = read(name);
         let lost = record["lost"].as_array().cloned().unwrap_or_default();
-        for (slot, values) in record["slots"].as_object().unwrap() {
+        let slots = record["slots"].as_object().unwrap();
+        assert!(!slots.is_empty(), "{name} has no recorded slot");
+        for (slot, values) in slots {
             let state = state::read(&contents, slot.parse().ok()).unwrap();
             let found = as_truth(&state.save);
             for (key, value) in values.as_object().unwrap() {
                 if !lost.contains(&json!(format!("{slot}/{key}"))) {
-                    assert_eq!(&found[key], value, "{name}: slot {slot}: {key}");
+                    assert_same_debug!(&found[key], value, "{name}: slot {slot}: {key}");
                 }
             }
         }
@@ -188,37 +196,33 @@ fn every_tag_sample_holds_the_entries_that_chowdren_was_given() {
         )))
         .unwrap();
         let row = |line: &str| {
-            line.split('\t')
-                .map(|cell| unescape(cell).unwrap())
-                .collect::<Vec<_>>()
+            let cell = |cell| escape(&unescape(cell).unwrap()).to_string();
+            line.split('\t').map(cell).collect::<Vec<_>>().join(" | ")
         };
         // Two keys of `bytes.dat` differ only in case, which is a warning.
         let folder = if name == "bytes" { "invalid" } else { "valid" };
         let file = bytes(&format!("{folder}/tag/{name}.dat"));
         let dictionary = tag::Dictionary::decode(&file).unwrap();
         let entries = dictionary.entries().map(|entry| {
-            vec![
-                entry.key.into(),
-                entry.string.into(),
-                entry.integer.to_string().into(),
-            ]
+            let key = escape(entry.key);
+            let string = escape(entry.string);
+            format!("{key} | {string} | {}", entry.integer)
         });
         let mut expected: Vec<_> = table.lines().map(row).collect();
-        let mut found: Vec<Vec<Vec<u8>>> = entries.collect();
+        let mut found: Vec<_> = entries.collect();
         // Chowdren writes in the order of its hash table.
         expected.sort();
         found.sort();
-        assert_eq!(
-            (found, dictionary.prefix),
-            (expected, name.ends_with("prefix")),
-            "{name}"
-        );
+        assert_same!(found.join("\n"), expected.join("\n"), "{name}.dat");
+        assert_eq!(dictionary.prefix, name.ends_with("prefix"), "{name}.dat");
     }
 }
 
-fn assert_same(node: TreeNode<'_>, element: roxmltree::Node<'_, '_>) {
+fn assert_as_in_xml(file: &str, node: TreeNode<'_>, element: roxmltree::Node<'_, '_>) {
+    let place = fmt::from_fn(|f| write!(f, "{file}: {}", SCHEMA.path_of(node)));
     let name = element.tag_name().name();
-    assert_eq!(latin1(node.name()), if name == "_" { "" } else { name });
+    let name = if name == "_" { "" } else { name };
+    assert_same!(latin1(node.name()), name, "the name of {place}");
     let is_wrapper = |child: &roxmltree::Node<'_, '_>| child.has_tag_name("ws");
     let text = match element.children().find(is_wrapper) {
         Some(wrapper) => wrapper.text().unwrap_or_default(),
@@ -228,51 +232,47 @@ fn assert_same(node: TreeNode<'_>, element: roxmltree::Node<'_, '_>) {
             .trim_matches([' ', '\t', '\n']),
     };
     match node.value() {
-        Value::Null => assert_eq!(text, ""),
-        Value::Int(int) => assert_eq!(text.parse(), Ok(int)),
+        Value::Null => assert_same!("", text, "{place}"),
+        Value::Int(int) => assert_same!(int.to_string(), text, "{place}"),
         Value::Float(float) => {
-            assert!((text.parse::<f64>().unwrap() - float).abs() <= 1e-15 * float.abs())
+            let error = (text.parse::<f64>().unwrap() - float).abs();
+            let is_close = error <= 1e-15 * float.abs();
+            assert!(is_close, "{place}: expected {text}, found {float}");
         }
         Value::Bytes(bytes) if element.attributes().len() > 0 => {
-            assert_eq!(base64::prelude::BASE64_STANDARD.encode(bytes), text)
+            let expected = base64::prelude::BASE64_STANDARD.decode(text).unwrap();
+            assert_same!(bytes, expected, "{place}");
         }
-        Value::Bytes(bytes) => assert_eq!(latin1(bytes), text),
+        Value::Bytes(bytes) => assert_same!(latin1(bytes), text, "{place}"),
     }
     let children: Vec<_> = element
         .children()
         .filter(|child| child.is_element() && !is_wrapper(child))
         .collect();
-    assert_eq!(node.children().count(), children.len());
-    node.children()
-        .zip(children)
-        .for_each(|(node, element)| assert_same(node, element));
+    let count = node.children().count();
+    assert_eq!(count, children.len(), "the children of {place}");
+    for (node, element) in node.children().zip(children) {
+        assert_as_in_xml(file, node, element);
+    }
 }
 
 #[test]
 fn every_node_is_what_the_engines_xml_says() {
     for name in list("truth/xml") {
         let text = latin1(&bytes(&format!("truth/xml/{name}")));
-        let tree = Tree::decode(&bytes(&format!(
-            "valid/rsav/{}",
-            name.replace(".xml", ".rsav")
-        )))
-        .unwrap();
-        assert_same(
-            tree.root(),
-            roxmltree::Document::parse(&text).unwrap().root_element(),
-        );
+        let xml = roxmltree::Document::parse(&text).unwrap();
+        let file = format!("valid/rsav/{}", name.replace(".xml", ".rsav"));
+        let tree = Tree::decode(&bytes(&file)).expect(&file);
+        assert_as_in_xml(&file, tree.root(), xml.root_element());
     }
 }
 
 #[test]
 fn legacy_conversions_agree_with_the_engines() {
-    for name in list("valid/rsav") {
-        let Some(stem) = name
-            .strip_prefix("converted-")
-            .and_then(|name| name.strip_suffix("-slot0.rsav"))
-        else {
-            continue;
-        };
+    for name in list_where("valid/rsav", |name| name.starts_with("converted-")) {
+        let stem = name["converted-".len()..]
+            .strip_suffix("-slot0.rsav")
+            .expect(&name);
         let ours = convert::from_legacy(
             sav::slots(&bytes(&format!("valid/sav/{stem}.sav")))
                 .next()
@@ -294,11 +294,8 @@ fn legacy_conversions_agree_with_the_engines() {
                 ]
                 .contains(&path)
         };
-        let compared = common::assert_agrees_with_engine(
-            &ours,
-            &save(&format!("valid/rsav/{name}")),
-            is_explained,
-        );
+        let engine = save(&format!("valid/rsav/{name}"));
+        let compared = compare_with_engine(&ours, &engine, is_explained).expect(&name);
         assert!(compared > 1000, "{name}: {compared}");
     }
 }
@@ -329,7 +326,9 @@ fn a_legacy_slot_converts_to_what_the_same_save_call_wrote_as_rsav() {
             "inventory/size",
             "party/slot[1]/stats/stat[3]/max",
         ];
-        common::assert_agrees_with_engine(&ours, &twin, |path| explained.contains(&path));
+        let is_explained = |path: &str| explained.contains(&path);
+        let compared = compare_with_engine(&ours, &twin, is_explained).expect(stem);
+        assert!(compared > 1000, "{stem}: {compared}");
     }
 }
 

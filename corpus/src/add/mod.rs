@@ -193,7 +193,7 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         sample.path
     );
     Ok(Addition {
-        snapshot: snapshot::render(&contents, &contents.check()),
+        snapshot: snapshot::render(&contents, &contents.check())?,
         sample,
         contents,
     })

@@ -1,11 +1,14 @@
 //! Reading the project's samples.
 #![allow(dead_code, reason = "each test program uses some of these")]
 
+pub(crate) mod workshop;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use savecheck_codec::rsav::{self, Save};
-use savecheck_codec::{Contents, Findings};
+use savecheck_codec::{Contents, Finding, Findings};
+use savecheck_difference::clip;
 use savecheck_game::Comparison;
 use savecheck_ops::state;
 
@@ -60,47 +63,27 @@ pub(crate) fn stock(save: &Save) -> Vec<Stock> {
     stock
 }
 
-/// The names in a folder.
+/// The names in a folder, of which there must be one.
 pub(crate) fn list(relative: &str) -> Vec<String> {
     let names = fs::read_dir(path(relative))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.collect();
     names.sort();
-    assert!(!names.is_empty(), "{relative}");
+    assert!(!names.is_empty(), "{relative} is empty");
     names
 }
 
-/// Asserts that our conversion of a legacy slot equals the engine's on every node that both hold,
-/// but for the differences that `is_explained` accepts. Returns how many nodes were compared.
-pub(crate) fn assert_agrees_with_engine(
-    ours: &Save,
-    engine: &Save,
-    is_explained: impl Fn(&str) -> bool,
-) -> usize {
-    let [ours, engine] = [ours, engine].map(as_rsav);
-    let changes = savecheck_ops::diff::changes(&ours, &engine, None).unwrap();
-    for change in changes
-        .iter()
-        .filter(|change| change.old.is_some() && change.new.is_some())
-    {
-        // The writer's name; our count is the legacy file's 1000; the engine never loads bits 0 and 1.
-        let always = [
-            "game_client",
-            "tags/count",
-            "tags/data[0]",
-            "tags/data[1]",
-            "onetime/data[0]",
-            "onetime/data[1]",
-        ];
-        assert!(
-            always.contains(&&*change.path) || is_explained(&change.path),
-            "{change}"
-        );
-    }
-    let nodes = savecheck_codec::reload::decode(ours.bytes(None))
-        .value
-        .nodes()
-        .len();
-    nodes - changes.iter().filter(|change| change.new.is_none()).count()
+/// Those of the names in a folder that are wanted, of which there must be one.
+pub(crate) fn list_where(relative: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut names = list(relative);
+    names.retain(|name| is_wanted(name));
+    assert!(!names.is_empty(), "{relative} has none of the wanted files");
+    names
+}
+
+/// The first few findings, for a message.
+pub(crate) fn brief<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> String {
+    let lines: Vec<_> = findings.into_iter().map(Finding::to_string).collect();
+    clip(&lines.join("\n"))
 }
