@@ -7,6 +7,7 @@ use savecheck_codec::rsav::{SCHEMA, Save};
 use savecheck_codec::slot::{Lump, MapKey, MapPart, MapState, Slot};
 use savecheck_codec::text::{escape, excerpt, unescape};
 use savecheck_codec::{Findings, Path, Rule, Value, convert, sav};
+use savecheck_difference::assert_same;
 
 fn rule(id: &str) -> &'static Rule {
     savecheck_codec::rules()
@@ -18,7 +19,7 @@ fn rule(id: &str) -> &'static Rule {
 fn any_bytes_come_back_from_their_escaped_form() {
     let every_byte: Vec<u8> = (0..=255).collect();
     for bytes in [&every_byte[..], br"\x41", br"a\b\\x", b"x"] {
-        assert_eq!(unescape(&escape(bytes).to_string()).unwrap(), bytes);
+        assert_same!(unescape(&escape(bytes).to_string()).unwrap(), bytes);
     }
     assert_eq!(escape(br"a\b\x-x").to_string(), r"a\b\x5cx-x");
     assert!(

@@ -6,6 +6,7 @@ use savecheck_codec::reload::{self, NodeId, Tree};
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, LumpSet, MANIFEST, Slot};
 use savecheck_codec::{Error, Files, Value, limits};
+use savecheck_difference::assert_same;
 
 /// How many times its input any piece of work may allocate, beside the input itself.
 const BUDGET: f64 = 8.0;
@@ -136,7 +137,7 @@ fn a_tree_is_built_edited_and_encoded() {
             tree.remove(added);
             tree.with_name_table([]).encode().unwrap()
         });
-        assert!(edited == bytes, "{name}");
+        assert_same!(edited, bytes, "{name}");
     }
 }
 
@@ -172,7 +173,7 @@ fn a_save_is_split_and_merged() {
             let files = within_budget(&format!("split, {what}"), bytes.len(), || split(&bytes));
             let files = files.unwrap();
             let again = slot_within_budget(&what, &files).unwrap();
-            assert!(again == files, "{what}");
+            assert_same!(again, files, "{what}");
         }
     }
 }
@@ -192,7 +193,7 @@ fn an_order_is_written_up_to_its_limit_and_no_further() {
     let tree = out_of_order(limits::MAX_REORDERED_NODES);
     let bytes = tree.encode().unwrap();
     let files = within_budget("split, longest order", bytes.len(), || split(&bytes));
-    assert!(Slot::decode(&files.unwrap()).unwrap().save.tree == tree);
+    assert_same!(Slot::decode(&files.unwrap()).unwrap().save.tree, tree);
 
     let bytes = out_of_order(limits::MAX_REORDERED_NODES + 1).encode();
     let bytes = bytes.unwrap();
@@ -218,7 +219,10 @@ fn an_order_of_any_length_is_read() {
     slot::reseal(&mut files).unwrap();
 
     assert!(slot_within_budget("long order", &files).is_err());
-    assert!(Slot::decode(&files).unwrap().save.tree == out_of_order(MANY + 1));
+    assert_same!(
+        Slot::decode(&files).unwrap().save.tree,
+        out_of_order(MANY + 1)
+    );
 }
 
 #[test]
@@ -235,7 +239,7 @@ fn the_bulk_is_in_a_lump_with_its_own_schema() {
             shape(&mut tree, root);
             let files = slot_with(lump, tree.encode().unwrap());
             let again = slot_within_budget(&format!("{name} in {lump}"), &files).unwrap();
-            assert!(again == files, "{name} in {lump}");
+            assert_same!(again, files, "{name} in {lump}");
         }
     }
 }
@@ -251,7 +255,7 @@ fn the_bulk_is_in_the_manifest() {
         });
         slot::reseal(&mut files).unwrap();
         let again = slot_within_budget(&format!("{name} in the manifest"), &files).unwrap();
-        assert!(again == files, "{name}");
+        assert_same!(again, files, "{name}");
     }
 }
 
@@ -279,7 +283,7 @@ fn the_manifest_has_an_endless_name_table() {
     });
     slot::reseal(&mut files).unwrap();
     let again = slot_within_budget("endless name table", &files).unwrap();
-    assert_eq!(Slot::decode(&again).unwrap().save, Save::globals_only());
+    assert_same!(Slot::decode(&again).unwrap().save, Save::globals_only());
 }
 
 #[test]
@@ -306,7 +310,7 @@ fn the_names_of_globals_are_many_or_long() {
             tree.append(global, "name", &name[..]);
         }
         let files = slot_with("names.bin", tree.encode().unwrap());
-        assert!(slot_within_budget(what, &files).unwrap() == files, "{what}");
+        assert_same!(slot_within_budget(what, &files).unwrap(), files, "{what}");
     }
 }
 
@@ -314,7 +318,7 @@ fn the_names_of_globals_are_many_or_long() {
 fn the_bulk_is_in_a_binary_lump() {
     for lump in ["map0_m.bin", "fixbits.bin"] {
         let files = slot_with(lump, vec![0xff; LONG]);
-        assert!(slot_within_budget(lump, &files).unwrap() == files, "{lump}");
+        assert_same!(slot_within_budget(lump, &files).unwrap(), files, "{lump}");
     }
 }
 
@@ -329,5 +333,8 @@ fn many_map_lumps_are_all_name_table() {
         files.insert(format!("map{map}_l.bin"), lump.clone());
     }
     slot::reseal(&mut files).unwrap();
-    assert!(slot_within_budget("many name tables", &files).unwrap() == files);
+    assert_same!(
+        slot_within_budget("many name tables", &files).unwrap(),
+        files
+    );
 }

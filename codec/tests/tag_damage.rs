@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use savecheck_codec::field::Role;
 use savecheck_codec::tag::{self, Dictionary};
 use savecheck_codec::{Findings, Part, Rule, Severity, Value, text};
+use savecheck_difference::{assert_same, clip};
 
 fn rule(id: &str) -> &'static Rule {
     savecheck_codec::rules()
@@ -303,7 +304,12 @@ impl Reading {
 
     /// The doubt of the only unparsed span.
     fn loss(&self) -> &str {
-        assert_eq!(self.unparsed.len(), 1, "{:?}", self.unparsed);
+        assert_eq!(
+            self.unparsed.len(),
+            1,
+            "{}",
+            clip(&format!("{:?}", self.unparsed))
+        );
         self.unparsed[0].1.as_deref().unwrap()
     }
 }
@@ -395,6 +401,7 @@ fn read_invalid(name: &str) -> Reading {
 fn sound_samples() -> Vec<PathBuf> {
     let valid = fs::read_dir(corpus("valid/tag")).unwrap();
     let mut paths: Vec<_> = valid.map(|file| file.unwrap().path()).collect();
+    assert!(!paths.is_empty(), "valid/tag has no sample");
     paths.sort();
     paths.push(corpus("invalid/tag/bytes.dat"));
     paths
@@ -433,10 +440,10 @@ fn ordinary_damage_never_changes_or_loses_a_value_in_silence() {
         edit_by_hand(&save, case);
         save_as_text(&save, case);
     }
+    assert!(failures.is_empty(), "{}", clip(&failures.join("\n")));
     for (kind, counts) in &totals {
         println!("{kind:?}: {counts:?}");
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
     let edits = &totals[&Kind::IntegerEdit];
     assert!(edits.recovered * 4 > edits.cases * 3, "{edits:?}");
 }
@@ -560,9 +567,9 @@ fn an_edit_of_a_dictionary_leaves_its_other_entries_alone() {
     dictionary.set_integer(b"a", (-30).into()).unwrap();
     dictionary.set_string(b"b", b"").unwrap();
     let edited = b"2 a\0\x0012 b\0\x0024 a\0\0-302 c\0\x004";
-    assert_eq!(dictionary.encode().unwrap(), edited);
+    assert_same!(dictionary.encode().unwrap(), *edited);
     assert!(dictionary.remove(b"a"));
-    assert_eq!(dictionary.encode().unwrap(), b"2 b\0\x0022 c\0\x004");
+    assert_same!(dictionary.encode().unwrap(), *b"2 b\0\x0022 c\0\x004");
 }
 
 #[test]

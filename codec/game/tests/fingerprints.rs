@@ -4,6 +4,7 @@ use std::path::Path;
 
 use savecheck_codec::slot::Fingerprints;
 use savecheck_codec::slot::Subject::{Hero, Map, Script, Shop};
+use savecheck_difference::assert_same_debug;
 use savecheck_game::Game;
 
 fn fingerprints_of(name: &str) -> Fingerprints {
@@ -26,7 +27,7 @@ fn the_old_game_keeps_its_fingerprints() {
         ((Script, 32765), 0x1f709a61aeee3071),
         ((Script, 32766), 0x6755e65b487099fe),
     ]);
-    assert_eq!(fingerprints_of("old.rpg"), pinned);
+    assert_same_debug!(fingerprints_of("old.rpg"), pinned);
 }
 
 #[test]
@@ -39,5 +40,5 @@ fn the_new_game_keeps_its_fingerprints() {
         ((Script, 32765), 0x1f709a61aeee3071),
         ((Script, 32766), 0x7681e38b2de7c582),
     ]);
-    assert_eq!(fingerprints_of("new.rpg"), pinned);
+    assert_same_debug!(fingerprints_of("new.rpg"), pinned);
 }

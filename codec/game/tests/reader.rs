@@ -6,6 +6,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use common::{embedded, game, lump, lump_header};
 use savecheck_codec::Entity;
+use savecheck_difference::assert_same_debug;
 use savecheck_game::limits::MAX_READ_BYTES;
 use savecheck_game::{Error, Game};
 
@@ -51,25 +52,28 @@ fn a_huge_lump_that_is_not_needed_is_not_read() {
     let among_scripts = [lump_header("g.hsp", inner.len() + HUGE), inner].concat();
     for header in [lump_header("song0.ogg", HUGE), among_scripts] {
         let game = open_with_tail(&[header]).unwrap();
-        assert_eq!(game.fingerprints().unwrap(), plain.fingerprints().unwrap());
+        assert_same_debug!(game.fingerprints().unwrap(), plain.fingerprints().unwrap());
     }
 }
 
 #[test]
 fn a_huge_lump_that_is_needed_is_refused_unread() {
     let result = open_with_tail(&[lump_header("heroes.reld", HUGE)]);
-    assert!(matches!(result, Err(Error::TooLarge(_))), "{result:?}");
+    let error = result.err();
+    assert!(matches!(error, Some(Error::TooLarge(_))), "{error:?}");
 }
 
 #[test]
 fn a_failed_read_is_not_called_damage() {
     let result = open_with_tail(&[b"name\0".to_vec()]);
-    assert!(matches!(result, Err(Error::Io(_))), "{result:?}");
+    let error = result.err();
+    assert!(matches!(error, Some(Error::Io(_))), "{error:?}");
 }
 
 #[test]
 fn a_nested_lump_cannot_reach_past_its_container() {
     let scripts = lump("g.hsp", &lump_header("1.hsz", 4));
     let result = Game::from_bytes(game(&[scripts, lump("after", b"")]));
-    assert!(matches!(result, Err(Error::Damaged(_))), "{result:?}");
+    let error = result.err();
+    assert!(matches!(error, Some(Error::Damaged(_))), "{error:?}");
 }

@@ -7,7 +7,10 @@ use savecheck_codec::rsav::{
 };
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::text::BadText;
-use savecheck_codec::{AttackId, GlobalId, HeroId, ItemId, MapId, Severity, StringId, TagId};
+use savecheck_codec::{
+    AttackId, Finding, GlobalId, HeroId, ItemId, MapId, Severity, StringId, TagId,
+};
+use savecheck_difference::assert_same;
 use savecheck_store::Store;
 
 const HP: StatValues = StatValues {
@@ -72,7 +75,7 @@ fn it_checks_with_no_finding_and_survives_the_store() -> Result<(), Box<dyn Erro
         .load(0)?
         .ok_or("the slot is empty")?;
     let save = loaded.slot.save;
-    assert_eq!(save.encode()?, bytes);
+    assert_same!(save.encode()?, bytes);
 
     let hero = save.party().next().ok_or("the party is empty")?;
     assert_eq!(hero.id(), HeroId(4));
@@ -88,7 +91,8 @@ fn it_checks_with_no_finding_and_survives_the_store() -> Result<(), Box<dyn Erro
 #[test]
 fn with_nothing_set_it_has_no_warning() -> Result<(), Box<dyn Error>> {
     let findings = rsav::check(&Save::new(HeroId(0))?.encode()?);
-    assert!(findings.worst() < Some(Severity::Warning), "{findings:?}");
+    let is_fault = |finding: &&Finding| finding.rule.severity >= Severity::Warning;
+    assert_eq!(findings.iter().find(is_fault), None);
     Ok(())
 }
 
@@ -132,7 +136,7 @@ fn a_setter_refuses_what_the_schema_forbids_and_changes_nothing() -> Result<(), 
         Err(Text(BadText::NotLatin1('Ω')))
     ));
     assert!(matches!(save.remove("party"), Err(Essential(_))));
-    assert_eq!(save.encode()?, new_save()?.encode()?);
+    assert_same!(save.encode()?, new_save()?.encode()?);
 
     save.set("tags/data[43]", 1)?;
     assert!(save.tag(TagId(43)));

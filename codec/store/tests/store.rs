@@ -6,6 +6,7 @@ use savecheck_codec::GlobalId;
 use savecheck_codec::reload::Tree;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, Slot};
+use savecheck_difference::assert_same;
 use savecheck_store::{Decision, GameProfile, Shared, Store, Versions, folder};
 
 const ID: GlobalId = GlobalId(7);
@@ -98,7 +99,7 @@ fn loading_upgrades_in_memory_and_the_next_save_records_it() {
             )
             .unwrap();
     }
-    assert_eq!(upgraded.save, expected.save);
+    assert_same!(upgraded.save, expected.save);
     assert_eq!(bits(), [0]);
     store.save(0, &upgraded).unwrap();
     assert_eq!(bits(), [0b111]);

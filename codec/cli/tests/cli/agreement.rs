@@ -2,6 +2,7 @@
 
 use savecheck_codec::Value;
 use savecheck_codec::reload::Tree;
+use savecheck_difference::assert_same;
 
 use crate::{Sandbox, assert_has, sample};
 
@@ -49,11 +50,12 @@ fn get_and_set_take_the_same_of_two_nodes_that_no_schema_knows() {
 #[test]
 fn a_node_that_only_holds_others_is_no_flag() {
     let sandbox = Sandbox::with(&[("stuck.rsav", "valid/rsav/stuck.rsav"), ("0.rsav", TYPICAL)]);
-    assert_eq!(
-        sandbox.ok("get stuck.rsav script/suspend"),
-        "script/suspend/player = true"
+    sandbox.prints(
+        0,
+        "get stuck.rsav script/suspend",
+        "script/suspend/player = true",
     );
-    assert_eq!(sandbox.ok("get 0.rsav vehicle"), "");
+    sandbox.prints(0, "get 0.rsav vehicle", "");
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn an_absent_flag_is_false_already() {
             "already so",
         );
     }
-    assert_eq!(sandbox.read("0.rsav"), sample(TYPICAL));
+    assert_same!(sandbox.read("0.rsav"), sample(TYPICAL));
     assert_eq!(sandbox.files().len(), 1);
 }
 

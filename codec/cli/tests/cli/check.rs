@@ -3,7 +3,8 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::{PROGRAM, Ran, Sandbox, sample};
+use crate::snapshot::assert_snapshot;
+use crate::{PROGRAM, Ran, Sandbox, assert_has, assert_lacks, sample};
 
 fn mixed() -> Sandbox {
     let sandbox = Sandbox::with(&[
@@ -25,7 +26,7 @@ fn mixed() -> Sandbox {
 
 #[test]
 fn findings_for_people() {
-    insta::assert_snapshot!(mixed().expect(1, "check game"));
+    assert_snapshot!(mixed().expect(1, "check game"));
 }
 
 #[test]
@@ -62,11 +63,8 @@ fn json_has_a_line_for_each_save_in_order() {
 #[test]
 fn junit_fails_the_saves_with_errors() {
     let xml = mixed().expect(2, "check game absent.rsav --format junit");
-    assert!(
-        xml.contains(r#"tests="5" failures="2" errors="1""#)
-            && xml.contains(r#"type="reload/truncated""#),
-        "{xml}"
-    );
+    assert_has(&xml, r#"tests="5" failures="2" errors="1""#);
+    assert_has(&xml, r#"type="reload/truncated""#);
 }
 
 #[test]
@@ -189,10 +187,8 @@ fn a_rule_is_marked_exactly_if_its_advice_is_to_repair() {
 fn junit_gives_a_denied_rule_as_an_error() {
     let sandbox = Sandbox::with(&[("1.dat", "invalid/tag/dup.dat")]);
     let xml = sandbox.expect(1, "check 1.dat --deny warnings --format junit");
-    assert!(
-        xml.contains("error[tag/") && !xml.contains("warning["),
-        "{xml}"
-    );
+    assert_has(&xml, "error[tag/");
+    assert_lacks(&xml, "warning[");
 }
 
 #[test]

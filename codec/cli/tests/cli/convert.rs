@@ -1,12 +1,14 @@
-use crate::{Sandbox, sample};
+use savecheck_difference::assert_same;
+
+use crate::{Sandbox, assert_has, sample};
 
 #[test]
 fn rsav_goes_to_a_slot_and_back_to_the_same_bytes() {
     let sandbox = Sandbox::with(&[("0.rsav", "invalid/rsav/unknown-nodes.rsav")]);
     sandbox.ok("convert 0.rsav 0 --to slot");
     sandbox.ok("convert 0 back.rsav --to rsav");
-    assert_eq!(sandbox.read("back.rsav"), sandbox.read("0.rsav"));
-    assert_eq!(sandbox.ok("diff 0.rsav 0"), "");
+    assert_same!(sandbox.read("back.rsav"), sandbox.read("0.rsav"));
+    sandbox.prints(0, "diff 0.rsav 0", "");
 }
 
 #[test]
@@ -25,9 +27,10 @@ fn a_legacy_file_becomes_a_folder_and_its_junk_is_skipped() {
         "{ran:?}"
     );
     assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 2);
-    assert_eq!(
-        sandbox.ok("get out/1.rsav inventory/slots"),
-        "inventory/slots/slot[0]/item = 4\ninventory/slots/slot[0]/num = 3"
+    sandbox.prints(
+        0,
+        "get out/1.rsav inventory/slots",
+        "inventory/slots/slot[0]/item = 4\ninventory/slots/slot[0]/num = 3",
     );
     assert_eq!(
         [
@@ -82,27 +85,19 @@ fn nothing_is_replaced_without_force_and_no_other_folder_ever() {
         "is the input",
     );
     let left = sandbox.ok("convert slot out.rsav --to rsav");
-    assert!(
-        ["weather.bin", "notes.txt", "fix bits"]
-            .iter()
-            .all(|what| left.contains(what)),
-        "{left}"
-    );
+    for what in ["weather.bin", "notes.txt", "fix bits"] {
+        assert_has(&left, what);
+    }
     sandbox.ok("convert 0.rsav slot --to slot --force");
-    assert_eq!(
-        (
-            sandbox.ok("diff 0.rsav slot"),
-            sandbox.read("slot/notes.txt")
-        ),
-        (String::new(), b"mine\n".into())
-    );
+    sandbox.prints(0, "diff 0.rsav slot", "");
+    assert_same!(sandbox.read("slot/notes.txt"), *b"mine\n");
 }
 
 #[test]
 fn map_state_goes_out_of_a_slot_and_in_again() {
     let sandbox = Sandbox::with(&[("0", "valid/slot/every-lump")]);
     sandbox.ok("convert 0 0.rsav --to rsav --map-state temp");
-    assert_eq!(
+    assert_same!(
         sandbox.read("temp/map0_map.tmp"),
         [1, -2, 3, 300].map(i32::to_le_bytes).concat()
     );
@@ -110,9 +105,10 @@ fn map_state_goes_out_of_a_slot_and_in_again() {
     for lump in [
         "map0_m", "map0_l", "map0_n", "map0_t", "map0_p", "map0_z", "state3_p",
     ] {
-        assert_eq!(
+        assert_same!(
             sandbox.read(&format!("1/{lump}.bin")),
-            sandbox.read(&format!("0/{lump}.bin"))
+            sandbox.read(&format!("0/{lump}.bin")),
+            "{lump}.bin"
         );
     }
     sandbox.write("temp/map0_map.tmp", 40_000_i32.to_le_bytes());
@@ -139,7 +135,7 @@ fn json_imports_however_an_editor_has_saved_it() {
     ] {
         sandbox.write("in.json", variant);
         sandbox.ok("convert in.json out.reld --to native --force");
-        assert_eq!(sandbox.read("out.reld"), sandbox.read("in.reld"));
+        assert_same!(sandbox.read("out.reld"), sandbox.read("in.reld"));
     }
 }
 
@@ -169,7 +165,7 @@ fn an_edit_in_json_is_taken_and_a_mistake_is_reported_with_its_line() {
     sandbox.refuses("convert 0.json 1 --to slot", "--to native");
     sandbox.write("0.json", text.replace("54321", "95"));
     sandbox.ok("convert 0.json 1 --to native");
-    assert_eq!(sandbox.expect(1, "diff 0 1"), "state/gold: 54321 -> 95\n");
+    sandbox.prints(1, "diff 0 1", "state/gold: 54321 -> 95\n");
 }
 
 #[test]
@@ -180,14 +176,15 @@ fn globals_are_exported_and_imported_as_the_engine_does() {
         ("game.sav", "valid/sav/v0-globals_only.sav"),
     ]);
     sandbox.ok("globals export new.rsav 0=5 100=-7 4095=2147483647");
-    assert_eq!(sandbox.read("new.rsav"), sandbox.read("0.rsav"));
+    assert_same!(sandbox.read("new.rsav"), sandbox.read("0.rsav"));
     sandbox.ok("globals export 0.rsav 60=1 --range 50-200");
-    assert_eq!(
-        sandbox.ok("globals import 0.rsav"),
-        "global 0 = 5\nglobal 60 = 1\nglobal 4095 = 2147483647"
+    sandbox.prints(
+        0,
+        "globals import 0.rsav",
+        "global 0 = 5\nglobal 60 = 1\nglobal 4095 = 2147483647",
     );
     sandbox.ok("globals export 3 --from game.sav --range 100");
-    assert_eq!(sandbox.ok("globals import 3"), "global 100 = -7");
+    sandbox.prints(0, "globals import 3", "global 100 = -7");
     assert_eq!(sandbox.ok("globals import game.sav 0 --slot 5"), "0");
     sandbox.refuses("globals export game.sav 1=1", "convert it");
     sandbox.refuses("globals export 3 1=4294967296", "32 bits");

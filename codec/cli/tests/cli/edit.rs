@@ -1,3 +1,5 @@
+use savecheck_difference::{assert_same, clip};
+
 use crate::Sandbox;
 
 #[test]
@@ -37,21 +39,17 @@ fn set_then_get_gives_the_value_and_diff_shows_only_it() {
     {
         sandbox.ok(&format!("set {save} '{path}' '{value}'"));
         assert_eq!(sandbox.ok(&format!("get {save} '{path}'")), value);
-        assert_eq!(
-            sandbox
-                .expect(1, &format!("diff {save}.bak {save}"))
-                .trim_end(),
-            difference
-        );
+        sandbox.prints(1, &format!("diff {save}.bak {save}"), difference);
     }
-    assert_eq!(
+    assert_same!(
         sandbox.read("0.rsav.bak.1"),
         crate::sample("valid/rsav/v7-typical.rsav")
     );
     sandbox.ok("unset 0/ party/slot[0]/locked");
-    assert_eq!(
-        sandbox.expect(1, "diff 0.bak 0"),
-        "party/slot[0]/locked: present -> absent\n"
+    sandbox.prints(
+        1,
+        "diff 0.bak 0",
+        "party/slot[0]/locked: present -> absent\n",
     );
     assert!(
         sandbox
@@ -66,9 +64,9 @@ fn a_tag_save_is_started_and_changed_by_any_key() {
     sandbox.ok("set game_save_1.dat hp -12");
     sandbox.ok(r"set game_save_1.dat --string -- '-a/b[1] é\x01' --text");
     sandbox.ok("set game_save_1.dat '' 7");
-    assert_eq!(
+    assert_same!(
         sandbox.read("game_save_1.dat"),
-        b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
+        *b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
     );
     assert_eq!(
         sandbox.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"),
@@ -79,9 +77,10 @@ fn a_tag_save_is_started_and_changed_by_any_key() {
             .ok("set game_save_1.dat hp 100")
             .starts_with("hp: -12 -> 100\n")
     );
-    assert_eq!(
-        sandbox.expect(1, "diff game_save_1.dat.bak game_save_1.dat"),
-        "hp: -12 -> 100\n"
+    sandbox.prints(
+        1,
+        "diff game_save_1.dat.bak game_save_1.dat",
+        "hp: -12 -> 100\n",
     );
     sandbox.ok("unset game_save_1.dat hp");
     sandbox.refuses("get game_save_1.dat hp", "has no `hp`");
@@ -112,7 +111,7 @@ fn what_the_schema_forbids_is_refused_and_nothing_changes() {
     refusals
         .into_iter()
         .for_each(|(line, reason)| sandbox.refuses(line, reason));
-    assert_eq!(
+    assert_same!(
         sandbox.read("0.rsav"),
         crate::sample("valid/rsav/v7-fresh.rsav")
     );
@@ -161,10 +160,7 @@ fn a_legacy_file_takes_what_it_has_room_for() {
     for (path, value, difference) in changes {
         sandbox.ok(&format!("set game.sav {path} {value} --slot 2"));
         assert_eq!(sandbox.ok(&format!("get game.sav {path} --slot 2")), value);
-        assert_eq!(
-            sandbox.expect(1, "diff game.sav.bak game.sav").trim_end(),
-            difference
-        );
+        sandbox.prints(1, "diff game.sav.bak game.sav", difference);
     }
     for change in [
         "party/slot[0]/lev 40000",
@@ -186,8 +182,11 @@ fn a_slots_other_lumps_have_paths_too() {
     ] {
         sandbox.ok(&format!("set 0 {path} {value}"));
         assert_eq!(sandbox.ok(&format!("get 0 {path}")), value);
+        let changes = sandbox.expect(1, "diff 0.bak 0");
         assert!(
-            matches!(sandbox.expect(1, "diff 0.bak 0").lines().collect::<Vec<_>>()[..], [only] if only.starts_with(path))
+            changes.starts_with(path) && changes.lines().count() == 1,
+            "expected one change, at {path}, found:\n{}",
+            clip(&changes)
         );
     }
     sandbox.refuses("set 0 scriptobjs.bin/global[8]/ref 99", "dangling");

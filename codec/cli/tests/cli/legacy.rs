@@ -1,6 +1,8 @@
 //! Legacy files: the quirks of old releases, and values that today's engine does not survive.
 
-use crate::{Sandbox, assert_has, sample};
+use savecheck_difference::assert_same;
+
+use crate::{Sandbox, assert_has, assert_lacks, sample};
 
 const FRESH: &str = "valid/sav/ypsiliform-fresh.sav";
 const SLOT_BYTES: usize = 60_000;
@@ -77,7 +79,7 @@ fn a_condemned_value_can_be_read_and_mended_by_either_path() {
         let sandbox = with_words("invalid/sav/camera-arg1.sav", &[]);
         assert_eq!(sandbox.ok(&format!("get game.sav {path}")), "-1");
         sandbox.ok(&format!("set game.sav {path} 0"));
-        assert_eq!(sandbox.read("game.sav"), sample(FRESH));
+        assert_same!(sandbox.read("game.sav"), sample(FRESH));
         sandbox.refuses(&format!("set game.sav {path} 4"), "sav/camera-hero");
     }
 }
@@ -90,7 +92,7 @@ fn a_negative_weapon_is_left_behind_or_mended() {
     assert_has(&(said.out + &said.err), "equipment");
     assert_eq!(sandbox.ok(&format!("get 0.rsav {WEAPON}")), "-1");
     sandbox.ok(&format!("set game.sav {WEAPON} 0"));
-    assert_eq!(sandbox.read("game.sav"), sample(FRESH));
+    assert_same!(sandbox.read("game.sav"), sample(FRESH));
 }
 
 #[test]
@@ -107,9 +109,9 @@ fn repair_keeps_inventory_slots_198_and_199() {
     let before = sandbox.ok("get game.sav inventory/slots");
     assert_has(&before, "slot[199]/item");
     let said = sandbox.run("repair game.sav new.sav");
-    assert!(!(said.out + &said.err).contains("low 8 bits"));
+    assert_lacks(&(said.out + &said.err), "low 8 bits");
     sandbox.ok("check new.sav --deny warnings");
-    assert_eq!(sandbox.ok("get new.sav inventory/slots"), before);
+    sandbox.prints(0, "get new.sav inventory/slots", &before);
 }
 
 #[test]
@@ -170,7 +172,7 @@ fn a_footer_is_one_finding_and_no_slot() {
     assert_eq!(broken_rules(&sandbox), "sav/footer");
     assert_eq!(sandbox.ok("get game.sav state/gold"), "0");
     sandbox.ok("repair game.sav new.sav");
-    assert_eq!(sandbox.read("new.sav"), sample(FRESH));
+    assert_same!(sandbox.read("new.sav"), sample(FRESH));
 }
 
 #[test]
@@ -179,6 +181,6 @@ fn repair_says_of_a_file_of_zeros_only_that_it_is_one() {
         let ran = with_bytes(&vec![0; len]).run("repair game.sav new.sav");
         let said = ran.out + &ran.err;
         assert_has(&said, "sav/zeroed");
-        assert!(!said.contains("added"), "{said}");
+        assert_lacks(&said, "added");
     }
 }

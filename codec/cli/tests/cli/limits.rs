@@ -7,6 +7,7 @@ use savecheck_codec::Value;
 use savecheck_codec::limits::{MAX_DEPTH, MAX_FINDINGS_PER_RULE};
 use savecheck_codec::reload::Tree;
 use savecheck_codec::rsav::Save;
+use savecheck_difference::assert_same;
 
 use crate::{PROGRAM, Ran, Sandbox, sample};
 
@@ -24,7 +25,10 @@ fn capped(sandbox: &Sandbox, code: i32, line: &str) -> String {
             .output()
             .unwrap(),
     );
-    assert_eq!(ran.code, code, "{line}: {:.500}{:.500}", ran.out, ran.err);
+    assert!(
+        ran.code == code,
+        "{line}: expected exit code {code}, found {ran:?}"
+    );
     ran.out
 }
 
@@ -73,7 +77,7 @@ fn nesting_at_the_limit_works_in_every_command() {
     ] {
         capped(&sandbox, 0, line);
     }
-    assert_eq!(sandbox.read("1.rsav"), sandbox.read("0.rsav"));
+    assert_same!(sandbox.read("1.rsav"), sandbox.read("0.rsav"));
     save.tree.append(deepest, "deep", 1);
     assert!(save.encode().is_err());
 }

@@ -1,8 +1,10 @@
 //! `show`, `dump` and `diff`.
 
+use savecheck_difference::{assert_same, assert_same_debug};
 use serde_json::json;
 
-use crate::Sandbox;
+use crate::snapshot::assert_snapshot;
+use crate::{Sandbox, assert_has};
 
 #[test]
 fn names_come_from_the_game_or_a_file() {
@@ -14,25 +16,23 @@ fn names_come_from_the_game_or_a_file() {
         "game.hsi",
         "define constant, begin\r\n1000,tag:Far Flag\r\n5,item:Sword\r\nend\r\n",
     );
-    insta::assert_snapshot!(sandbox.ok("show 0.rsav --game game.rpg --names game.hsi"));
+    assert_snapshot!(sandbox.ok("show 0.rsav --game game.rpg --names game.hsi"));
     let shown = &sandbox.json_lines(0, "show 0.rsav --names game.hsi --format json")[0];
     assert_eq!(
         shown["inventory"],
         json!([{"slot": 0, "count": 1, "id": 5, "name": "Sword"}])
     );
-    assert!(
-        sandbox
-            .ok("dump 0.rsav --names game.hsi")
-            .contains("inventory/slots/slot[0]/item = 5 (Sword)")
-    );
+    let dump = sandbox.ok("dump 0.rsav --names game.hsi");
+    assert_has(&dump, "inventory/slots/slot[0]/item = 5 (Sword)");
     sandbox.ok("set 0.rsav tags/data[1000] 0");
-    assert_eq!(
-        sandbox.expect(1, "diff 0.rsav.bak 0.rsav --names game.hsi"),
-        "tag 1000 (Far Flag) cleared\n"
+    sandbox.prints(
+        1,
+        "diff 0.rsav.bak 0.rsav --names game.hsi",
+        "tag 1000 (Far Flag) cleared\n",
     );
-    assert_eq!(
+    assert_same_debug!(
         sandbox.json_lines(1, "diff 0.rsav.bak 0.rsav --format json"),
-        [json!({"path": "tags/data[1000]", "old": true, "new": false})]
+        vec![json!({"path": "tags/data[1000]", "old": true, "new": false})]
     );
 }
 
@@ -55,7 +55,7 @@ fn tag_entries_are_grouped_with_counts() {
 #[test]
 fn a_dump_goes_up_to_the_damage_and_past_it() {
     let sandbox = Sandbox::with(&[("1.dat", "invalid/tag/len-alpha.dat")]);
-    insta::assert_snapshot!(sandbox.expect(1, "dump 1.dat"));
+    assert_snapshot!(sandbox.expect(1, "dump 1.dat"));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn order_makes_no_difference() {
     let sandbox = Sandbox::with(&[("0.rsav", "valid/rsav/v7-fresh.rsav")]);
     sandbox.write("a.dat", "2 a\0\x0012 b\0\x002");
     sandbox.write("b.dat", "2 b\0\x0022 a\0\x001");
-    assert_eq!(sandbox.ok("diff a.dat b.dat"), "");
+    sandbox.prints(0, "diff a.dat b.dat", "");
     sandbox.refuses("diff a.dat 0.rsav", "nothing in common");
 }
 
@@ -109,10 +109,12 @@ fn a_dump_of_values_changes_only_where_a_value_does() {
     sandbox.ok("set 0.rsav state/gold 70000");
     sandbox.ok("set 0.rsav tags/data[42] 1");
     let after = sandbox.ok("dump 0.rsav --values");
-    assert!(
-        after
-            .lines()
-            .filter(|line| !before.contains(line))
-            .eq(["state/gold = 70000", "tags/data[42] = 1"])
+    let new_lines: Vec<_> = after
+        .lines()
+        .filter(|line| !before.contains(line))
+        .collect();
+    assert_same!(
+        new_lines.join("\n"),
+        "state/gold = 70000\ntags/data[42] = 1"
     );
 }

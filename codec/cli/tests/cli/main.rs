@@ -11,16 +11,18 @@ mod look;
 mod manual;
 mod repair;
 mod slots;
+mod snapshot;
 #[cfg(unix)]
 mod users;
 mod verdicts;
 mod writes;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::{fmt, fs};
 
+use savecheck_difference::{assert_same, clip};
 use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_savecheck");
@@ -49,11 +51,19 @@ fn files_under(root: &Path) -> BTreeMap<String, Vec<u8>> {
 /// A folder to work in, which is also the home folder. Its name has a space.
 struct Sandbox(TempDir);
 
-#[derive(Debug)]
 struct Ran {
     code: i32,
     out: String,
     err: String,
+}
+
+/// Shows only the start of each output.
+impl fmt::Debug for Ran {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "exit code {}", self.code)?;
+        writeln!(f, "stdout: {}", clip(&self.out))?;
+        write!(f, "stderr: {}", clip(&self.err))
+    }
 }
 
 impl From<Output> for Ran {
@@ -80,7 +90,9 @@ impl Sandbox {
         );
         for (name, path) in samples {
             let source = repository().join("corpus").join(path);
-            for (below, bytes) in files_under(&source) {
+            let files = files_under(&source);
+            assert!(!files.is_empty(), "{path} has no file");
+            for (below, bytes) in files {
                 sandbox.write(format!("{name}/{below}").trim_end_matches('/'), bytes);
             }
         }
@@ -127,7 +139,10 @@ impl Sandbox {
     #[track_caller]
     fn expect(&self, code: i32, line: &str) -> String {
         let ran = self.run(line);
-        assert_eq!(ran.code, code, "{line}: {ran:#?}");
+        assert!(
+            ran.code == code,
+            "{line}: expected exit code {code}, found {ran:?}"
+        );
         ran.out
     }
 
@@ -142,7 +157,7 @@ impl Sandbox {
         let ran = self.run(line);
         assert!(
             ran.code == 0 && ran.err.contains(message),
-            "{line}: {ran:#?}"
+            "{line}: expected exit code 0 and {message:?}, found {ran:?}"
         );
         ran.out
     }
@@ -154,9 +169,20 @@ impl Sandbox {
         let ran = self.run(line);
         assert!(
             ran.code == 2 && ran.err.contains(reason),
-            "{line}: {ran:#?}"
+            "{line}: expected exit code 2 and {reason:?}, found {ran:?}"
         );
-        assert!(self.files() == before, "{line} has changed a file");
+        assert_same!(self.files(), before, "the folder after `{line}`");
+    }
+
+    /// It must exit with `code`, and print exactly `expected` but for white space at the end.
+    #[track_caller]
+    fn prints(&self, code: i32, line: &str, expected: &str) {
+        let out = self.expect(code, line);
+        assert_same!(
+            out.trim_end(),
+            expected.trim_end(),
+            "the output of `{line}`"
+        );
     }
 
     #[track_caller]
@@ -169,6 +195,13 @@ impl Sandbox {
 }
 
 #[track_caller]
+fn assert_lacks(text: &str, part: &str) {
+    if let Some(line) = text.lines().find(|line| line.contains(part)) {
+        panic!("expected no {part:?}, found: {}", clip(line));
+    }
+}
+
+#[track_caller]
 fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+    assert!(text.contains(part), "expected {part:?} in:\n{}", clip(text));
 }

@@ -1,6 +1,7 @@
+use savecheck_difference::{assert_same, assert_same_debug, clip};
 use serde_json::json;
 
-use crate::{Sandbox, assert_has, sample};
+use crate::{Sandbox, assert_has, assert_lacks, sample};
 
 const TYPICAL: &str = "valid/rsav/v7-typical.rsav";
 
@@ -21,10 +22,15 @@ fn what_has_one_answer_comes_back_byte_for_byte() {
         let path = format!("invalid/rsav/{name}.rsav");
         let sandbox = Sandbox::with(&[("in.rsav", &path)]);
         let said = sandbox.ok("repair in.rsav out.rsav");
-        assert_eq!(said.contains("gone: "), drops_bytes, "{name}: {said}");
+        assert_eq!(
+            said.contains("gone: "),
+            drops_bytes,
+            "{name}: {}",
+            clip(&said)
+        );
         assert_has(&said, "put out.rsav in its place under the name in.rsav");
-        assert_eq!(sandbox.read("out.rsav"), sample(TYPICAL), "{name}");
-        assert_eq!(sandbox.read("in.rsav"), sample(&path), "{name}");
+        assert_same!(sandbox.read("out.rsav"), sample(TYPICAL), "{name}");
+        assert_same!(sandbox.read("in.rsav"), sample(&path), "{name}");
     }
 }
 
@@ -63,7 +69,7 @@ fn a_tag_save_keeps_what_is_certain() {
             has_loss,
             "{name}"
         );
-        assert_eq!(sandbox.read("out.dat"), expected, "{name}");
+        assert_same!(sandbox.read("out.dat"), expected, "{name}");
     }
 }
 
@@ -72,7 +78,7 @@ fn an_early_legacy_save_is_made_fit_for_todays_engine() {
     let sandbox = Sandbox::with(&[("in.sav", "invalid/sav/early-marker.sav")]);
     sandbox.ok("repair in.sav out.sav");
     let changes = "slot[0]/inv_mode[0]: 1 -> 0\nslot[0]/inv_mode[1]: 1 -> 0\nslot[0]/inv_mode[2]: 1 -> 0\nslot[0]/globals_high[7]: 0 -> -1\n";
-    assert_eq!(sandbox.expect(1, "diff in.sav out.sav"), changes);
+    sandbox.prints(1, "diff in.sav out.sav", changes);
     sandbox.ok("check out.sav --deny warnings");
 }
 
@@ -128,7 +134,7 @@ fn a_zeroed_tail_does_not_lend_a_digit_to_the_last_entry() {
     assert_has(&sandbox.ok("repair in.dat out.dat"), "gone: ");
     let repaired = sandbox.read("out.dat");
     assert!(tag_entries(&repaired).len() > 10);
-    assert!(sample("valid/tag/taglike.dat").starts_with(&repaired));
+    assert_same!(repaired, sample("valid/tag/taglike.dat")[..repaired.len()]);
 }
 
 #[test]
@@ -148,7 +154,7 @@ fn a_deleted_byte_is_named_with_the_value_that_was_taken() {
     ]);
     let said = sandbox.ok("repair digit.dat 1.dat");
     assert_has(&said, "assumed: `coin13579708` = 1: ");
-    assert!(!said.contains("Nothing is gone"), "{said}");
+    assert_lacks(&said, "Nothing is gone");
 
     let said = sandbox.ok("repair key.dat 2.dat");
     assert_has(
@@ -167,7 +173,7 @@ fn a_flipped_bit_gives_the_original_or_a_refusal() {
     for (name, original) in cases {
         let sandbox = Sandbox::with(&[("in.rsav", &format!("invalid/rsav/{name}.rsav"))]);
         if sandbox.run("repair in.rsav out.rsav").code == 0 {
-            assert_eq!(sandbox.read("out.rsav"), sample(original), "{name}");
+            assert_same!(sandbox.read("out.rsav"), sample(original), "{name}");
         } else {
             sandbox.refuses("repair in.rsav out.rsav", "cannot repair");
         }
@@ -181,12 +187,15 @@ fn a_second_save_after_the_first_is_listed_as_gone() {
     sandbox.write("two.rsav", save.repeat(2));
     let account = &sandbox.json_lines(0, "repair two.rsav one.rsav --format json")[0];
     let [loss] = &account["gone"].as_array().unwrap()[..] else {
-        panic!("{account}");
+        panic!(
+            "expected one loss, found {}",
+            clip(&account["gone"].to_string())
+        );
     };
     let place = json!([loss["kind"], loss["offset"], loss["len"]]);
     assert_eq!(place, json!(["bytes", save.len(), save.len()]));
-    assert_eq!(account["changed"], json!([]));
-    assert_eq!(sandbox.read("one.rsav"), save);
+    assert_same_debug!(account["changed"], json!([]));
+    assert_same!(sandbox.read("one.rsav"), save);
 }
 
 #[test]
@@ -200,7 +209,7 @@ fn one_repair_is_enough() {
         &sandbox.ok("repair once.rsav twice.rsav"),
         "nothing to mend",
     );
-    assert_eq!(sandbox.read("twice.rsav"), sandbox.read("once.rsav"));
+    assert_same!(sandbox.read("twice.rsav"), sandbox.read("once.rsav"));
 }
 
 #[test]
@@ -208,9 +217,9 @@ fn a_legacy_inventory_that_the_engine_would_lose_is_mended() {
     let sandbox = Sandbox::with(&[("in.sav", "invalid/sav/inventory-of-2008.sav")]);
     let items = sandbox.ok("get in.sav inventory/slots");
     let said = sandbox.ok("repair in.sav out.sav");
-    assert!(!said.contains("nothing to mend"), "{said}");
+    assert_lacks(&said, "nothing to mend");
     sandbox.ok("check out.sav --deny warnings");
-    assert_eq!(sandbox.ok("get out.sav inventory/slots"), items);
+    sandbox.prints(0, "get out.sav inventory/slots", &items);
 }
 
 #[test]
@@ -219,7 +228,7 @@ fn a_warning_that_stays_comes_with_advice() {
     let said = sandbox.ok("repair in.sav out.sav");
     assert_has(&said, "remains: warning[");
     assert_has(&said, "what to do: ");
-    assert!(!said.contains("nothing to mend"), "{said}");
+    assert_lacks(&said, "nothing to mend");
 }
 
 #[test]

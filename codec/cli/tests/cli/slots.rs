@@ -1,6 +1,8 @@
+use savecheck_difference::assert_same;
 use serde_json::json;
 
 use crate::Sandbox;
+use crate::snapshot::assert_snapshot;
 
 const FRESH: &str = "valid/rsav/v7-fresh.rsav";
 
@@ -28,12 +30,12 @@ fn every_place_is_listed_with_what_the_engine_loads() {
         ),
     ]);
     let home = sandbox.path("").display().to_string();
-    insta::assert_snapshot!(
+    assert_snapshot!(
         sandbox
             .expect(1, "slots game/demo.rpg")
             .replace(&home, "~/")
     );
-    assert_eq!(
+    assert_same!(
         sandbox.expect(1, "slots game"),
         sandbox.expect(1, "slots game/demo.rpg")
     );

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Sandbox, assert_has, sample};
+use crate::{Sandbox, assert_has, assert_lacks, sample};
 
 const TYPICAL: &str = "valid/rsav/v7-typical.rsav";
 
@@ -38,7 +38,7 @@ fn every_form_of_report_says_when_an_allowed_error_has_stopped_the_checks() {
         let line = format!("check {name} --allow {rule}");
         let text = sandbox.ok(&line);
         assert_has(&text, "not fully checked");
-        assert!(!text.contains("1 ok"), "{text}");
+        assert_lacks(&text, "1 ok");
         assert_has(
             &sandbox.ok(&format!("{line} --format junit")),
             "not fully checked",
@@ -157,5 +157,5 @@ fn junit_has_only_the_characters_that_xml_allows() {
     assert_has(&xml, "<failure");
     // The production `Char` of XML 1.0.
     let is_allowed = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
-    assert!(xml.chars().all(is_allowed), "{xml:?}");
+    assert_eq!(xml.chars().find(|&c| !is_allowed(c)), None);
 }

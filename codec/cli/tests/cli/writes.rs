@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::{PROGRAM, Ran, Sandbox, assert_has, sample};
+use savecheck_difference::{assert_same, assert_same_debug, clip};
+
+use crate::{PROGRAM, Ran, Sandbox, assert_has, assert_lacks, sample};
 
 const TYPICAL: &str = "valid/rsav/v7-typical.rsav";
 const TYPICAL_SLOT: &str = "valid/slot/typical";
@@ -41,13 +43,13 @@ fn only_a_range_clears_globals() {
         expected.extend([(0, 5), (100, -7), (4095, i32::MAX.into())]);
         let said = sandbox.ok(&format!("globals export {save} --from few.rsav"));
         assert_has(&said, "script/globals/global[0]/int: -100 -> 5\n");
-        assert_eq!(globals(&sandbox, save), expected);
+        assert_same_debug!(globals(&sandbox, save), expected, "{save}");
 
         sandbox.ok(&format!(
             "globals export {save} --from few.rsav --range 0-99"
         ));
         expected.retain(|&id, _| id == 0 || id > 99);
-        assert_eq!(globals(&sandbox, save), expected);
+        assert_same_debug!(globals(&sandbox, save), expected, "{save}");
     }
 }
 
@@ -91,7 +93,7 @@ fn twelve_sets_at_once_all_succeed_and_are_all_in_the_save() {
             assert_eq!(value, writer.to_string(), "{save}");
         }
     }
-    assert_eq!(sandbox.read("0.rsav.bak.1"), sample(TYPICAL));
+    assert_same!(sandbox.read("0.rsav.bak.1"), sample(TYPICAL));
     assert!(sandbox.path("0.rsav.bak.11").exists() && sandbox.path("0.bak.11").exists());
 }
 
@@ -103,14 +105,14 @@ fn several_pairs_are_one_change_with_one_backup() {
     let sorted = |text: &str| {
         let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
         lines.sort();
-        lines
+        lines.join("\n")
     };
 
     let before = sandbox.files();
     let said = sandbox.ok(&format!("set 0.rsav {pairs} --dry-run"));
     let (listed, _closing) = said.rsplit_once('\n').unwrap();
-    assert_eq!(sorted(listed), sorted(changes));
-    assert!(sandbox.files() == before);
+    assert_same!(sorted(listed), sorted(changes));
+    assert_same!(sandbox.files(), before);
     sandbox.refuses(&format!("set 0.rsav {pairs} state/glod 1"), "did you mean");
     sandbox.refuses(
         &format!("set 0.rsav {pairs} state/gold"),
@@ -122,11 +124,11 @@ fn several_pairs_are_one_change_with_one_backup() {
             .ok(&format!("set 0.rsav {pairs}"))
             .starts_with(listed)
     );
-    assert_eq!(
+    assert_same!(
         sorted(&sandbox.expect(1, "diff 0.rsav.bak 0.rsav")),
         sorted(changes)
     );
-    assert_eq!(sandbox.read("0.rsav.bak"), sample(TYPICAL));
+    assert_same!(sandbox.read("0.rsav.bak"), sample(TYPICAL));
     assert_eq!(sandbox.files().len(), 2);
 }
 
@@ -187,10 +189,8 @@ fn a_hero_in_an_empty_slot_does_not_inherit_its_stale_fields() {
         sandbox.ok(&format!("set {save} party/slot[9]/id 1"));
         let hero = sandbox.ok(&format!("get {save} party/slot[9]"));
         assert_has(&hero, "party/slot[9]/id = 1");
-        assert!(
-            !hero.contains("/name") && !hero.contains("/stats/"),
-            "{hero}"
-        );
+        assert_lacks(&hero, "/name");
+        assert_lacks(&hero, "/stats/");
     }
 }
 
@@ -269,11 +269,7 @@ fn an_edit_that_the_disk_has_no_room_for_moves_no_backup() {
         command.args(["-c", script, PROGRAM, save]);
         let ran = Ran::from(command.output().unwrap());
         assert_eq!(ran.code, 2, "{ran:?}");
-        assert_eq!(
-            sandbox.files().keys().collect::<Vec<_>>(),
-            before.keys().collect::<Vec<_>>()
-        );
-        assert!(sandbox.files() == before);
+        assert_same!(sandbox.files(), before);
     }
 }
 
@@ -284,7 +280,7 @@ fn what_a_killed_write_leaves_does_not_block_the_retry() {
     sandbox.write("2/.staging/state.bin", "half a lump");
     sandbox.ok("convert 0.rsav 2 --to slot");
     assert!(!sandbox.path("2/.staging").exists());
-    assert_eq!(sandbox.ok("diff 0.rsav 2"), "");
+    sandbox.prints(0, "diff 0.rsav 2", "");
 }
 
 #[test]
@@ -317,7 +313,7 @@ fn no_input_is_ever_replaced() {
     command.args(["convert", "-", "0.rsav", "--to", "json", "--force"]);
     command.stdin(File::open(sandbox.path("0.rsav")).unwrap());
     assert_has(&Ran::from(command.output().unwrap()).err, "is the input");
-    assert_eq!(sandbox.read("0.rsav"), sample(TYPICAL));
+    assert_same!(sandbox.read("0.rsav"), sample(TYPICAL));
 }
 
 #[test]
@@ -332,7 +328,7 @@ fn strays_past_those_that_are_listed_are_counted() {
         "repair 0 1",
     ] {
         let said = sandbox.ok(line);
-        assert_eq!(said.matches(".txt").count(), 20, "{said}");
+        assert_eq!(said.matches(".txt").count(), 20, "{}", clip(&said));
         assert_has(&said, "and 10 more");
     }
 }
@@ -382,7 +378,7 @@ fn a_conversion_lists_what_it_replaces() {
         "changed: names.bin/global[7]/name: \"boss count\" -> \"lives\"",
     );
     assert_has(&said, "changed: version.bin: 3 -> 9");
-    assert!(!said.contains("other"), "{said}");
+    assert_lacks(&said, "other");
 }
 
 #[test]

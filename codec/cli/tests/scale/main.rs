@@ -103,6 +103,11 @@ fn run_shape(name: &str, shape: Shape) {
 }
 
 fn run_cases(name: &str, shape: &Shape, cases: &[Case], settings: &Settings) {
+    // Only a run that the user has narrowed may leave a shape with no case.
+    assert!(
+        !cases.is_empty() || settings.is_narrowed,
+        "{name} has no case"
+    );
     let workspace = Workspace::new(shape, settings);
     let mut failures = Vec::new();
     for case in cases {

@@ -23,6 +23,8 @@ pub(crate) struct Settings {
     pub(crate) fixed_memory: usize,
     pub(crate) program: String,
     pub(crate) gnu_time: Option<String>,
+    /// Whether the user has asked for only some of the cases.
+    pub(crate) is_narrowed: bool,
     every: usize,
     only: String,
 }
@@ -35,6 +37,7 @@ impl Settings {
             fixed_memory: 4 * MB,
             program: text("PROGRAM").unwrap_or_else(|| built.into()),
             gnu_time: text("TIME"),
+            is_narrowed: text("ONLY").is_some() || text("EVERY").is_some(),
             every: 5,
             only: text("ONLY").unwrap_or_default(),
         };
