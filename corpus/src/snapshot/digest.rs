@@ -60,7 +60,9 @@ impl OldPaths {
             *count += 1;
             let slash = if parent.is_empty() { "" } else { "/" };
             path = format!("{parent}{slash}{step}");
-            if *count > 1 || field.name.is_empty() {
+            // A node whose name is lost is called `?` and its index, and was never numbered.
+            let is_numbered = *count > 1 && !field.name.starts_with('?');
+            if is_numbered || field.name.is_empty() {
                 path += &format!("#{count}");
             }
         }
