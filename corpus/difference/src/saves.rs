@@ -29,7 +29,24 @@ impl Compare for [u8] {
 fn field_difference(found: &[u8], expected: &[u8]) -> Option<String> {
     let expected = Contents::detect(expected.to_vec(), "").ok()?;
     let found = Contents::new(expected.format, found.to_vec());
-    listing::of(&found).difference(&listing::of(&expected))
+    let in_values = listing::of(&found).difference(&listing::of(&expected));
+    in_values.or_else(|| size_difference(&found, &expected))
+}
+
+/// Equal values may be stored at other widths, or a faulty reader may make two values look equal.
+fn size_difference(found: &Contents, expected: &Contents) -> Option<String> {
+    let found = field_sizes(found);
+    let mut pairs = field_sizes(expected).into_iter().zip(found);
+    let ((path, expected), (_, found)) = pairs.find(|(left, right)| left.1 != right.1)?;
+    Some(format!("{path}: expected {expected} bytes, found {found}"))
+}
+
+fn field_sizes(contents: &Contents) -> Vec<(String, usize)> {
+    let mut sizes = Vec::new();
+    for part in contents.parts() {
+        part.fields(&mut |field| sizes.push((window(field.path, 0), field.span.len)));
+    }
+    sizes
 }
 
 fn byte_difference(found: &[u8], expected: &[u8]) -> String {

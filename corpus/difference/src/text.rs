@@ -7,7 +7,7 @@ use savecheck_codec::text::printable;
 use crate::Compare;
 
 /// The characters that are shown of a line or a value.
-const WIDTH: usize = 140;
+const WIDTH: usize = 200;
 /// How many of those come before the first that differs.
 const LEAD: usize = 90;
 

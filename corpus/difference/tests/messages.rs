@@ -1,10 +1,12 @@
 //! A difference names its place, and stays short however large the two sides are.
 
-use savecheck_codec::reload::Tree;
+use savecheck_codec::reload::{self, Tree};
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::{Contents, Files, HeroId, TagId};
-use savecheck_difference::{Compare, assert_same, assert_same_debug, clip, debug_difference};
+use savecheck_difference::{
+    Compare, assert_same, assert_same_debug, clip, debug_difference, listing,
+};
 
 fn with_gold(gold: i32) -> Save {
     let mut save = Save::new(HeroId(0)).unwrap();
@@ -45,6 +47,12 @@ fn a_bit_is_told_by_its_number() {
 }
 
 #[test]
+fn one_value_in_two_spellings_is_told_by_its_size() {
+    let difference = b"5 hp\0\0099".as_slice().difference(b"4 hp\0\099");
+    assert_eq!(first_line(difference), "hp: expected 8 bytes, found 9");
+}
+
+#[test]
 fn bytes_of_no_format_are_told_by_their_offset() {
     let expected = vec![0xee; 1_000_000];
     assert_eq!(
@@ -76,6 +84,17 @@ fn a_file_too_many_or_too_few_is_named() {
 }
 
 #[test]
+fn a_listing_cuts_no_text_and_counts_long_runs() {
+    let mut tree = Tree::new("root");
+    let text = [b"a, \"".as_slice(), &[0; 100], b"z"].concat();
+    tree.append(tree.root().id(), "a=b", text.as_slice());
+    let contents = Contents::new(&reload::FORMAT, tree.encode().unwrap());
+    let entry = &listing::of(&contents)[1];
+    assert_eq!(entry.path, r"a\x3db");
+    assert_eq!(entry.value, r#""a, \x22" 100*"\x00" "z""#);
+}
+
+#[test]
 fn a_tree_is_told_by_its_node() {
     assert_eq!(
         with_gold(2).difference(&with_gold(1)).unwrap(),
@@ -95,7 +114,7 @@ fn a_long_text_is_cut_to_where_it_differs() {
     let start = "line\n".repeat(1000) + &"x".repeat(100_000);
     let difference = format!("{start}b").difference(&format!("{start}a"));
     let difference = difference.unwrap();
-    assert!(difference.len() < 300, "{} bytes", difference.len());
+    assert!(difference.len() < 500, "{} bytes", difference.len());
     assert!(difference.starts_with("line 1001:"), "{difference}");
     assert!(difference.ends_with("xb"), "{difference}");
     assert!(clip(&start).ends_with("line\n… and 991 more lines"));

@@ -28,7 +28,7 @@ fn of_two_states_every_command_takes_the_last_as_the_engine_does() {
 
         sandbox.ok(&format!("set {save} state/gold 8"));
         assert_eq!(shown_gold(), 8);
-        assert_eq!(sandbox.ok(&format!("get {save} 'state#1/gold'")), "54321");
+        sandbox.prints(0, &format!("get {save} 'state#1/gold'"), "54321");
     }
 }
 
@@ -41,10 +41,10 @@ fn get_and_set_take_the_same_of_two_nodes_that_no_schema_knows() {
     let sandbox = Sandbox::with(&[]);
     sandbox.write("x.reld", tree.encode().unwrap());
     // The engine's `GetChildByName` finds the first.
-    assert_eq!(sandbox.ok("get x.reld a"), "1");
+    sandbox.prints(0, "get x.reld a", "1");
     assert_has(&sandbox.ok("set x.reld a 9"), ": 1 -> 9");
-    assert_eq!(sandbox.ok("get x.reld a"), "9");
-    assert_eq!(sandbox.ok("get x.reld 'a#2'"), "2");
+    sandbox.prints(0, "get x.reld a", "9");
+    sandbox.prints(0, "get x.reld 'a#2'", "2");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_node_that_only_holds_others_is_no_flag() {
 fn an_absent_flag_is_false_already() {
     let sandbox = Sandbox::with(&[("0.rsav", TYPICAL)]);
     for flag in ["party/slot[0]/locked", "script/suspend/player"] {
-        assert_eq!(sandbox.ok(&format!("get 0.rsav {flag}")), "false");
+        sandbox.prints(0, &format!("get 0.rsav {flag}"), "false");
         assert_has(
             &sandbox.ok(&format!("set 0.rsav {flag} false")),
             "already so",

@@ -66,7 +66,7 @@ fn a_vehicle_needs_its_id_to_become_rsav() {
         );
     }
     sandbox.ok("convert game.sav 1.rsav --to rsav --slot 0 --game game.rpg");
-    assert_eq!(sandbox.ok("get 1.rsav vehicle/id"), "1");
+    sandbox.prints(0, "get 1.rsav vehicle/id", "1");
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn globals_are_exported_and_imported_as_the_engine_does() {
     );
     sandbox.ok("globals export 3 --from game.sav --range 100");
     sandbox.prints(0, "globals import 3", "global 100 = -7");
-    assert_eq!(sandbox.ok("globals import game.sav 0 --slot 5"), "0");
+    sandbox.prints(0, "globals import game.sav 0 --slot 5", "0");
     sandbox.refuses("globals export game.sav 1=1", "convert it");
     sandbox.refuses("globals export 3 1=4294967296", "32 bits");
 
@@ -201,5 +201,5 @@ fn globals_are_exported_and_imported_as_the_engine_does() {
         "Zoë"
     );
     sandbox.ok("globals export slot 'pet name=3'");
-    assert_eq!(sandbox.ok("globals import slot 8"), "3");
+    sandbox.prints(0, "globals import slot 8", "3");
 }

@@ -38,7 +38,7 @@ fn set_then_get_gives_the_value_and_diff_shows_only_it() {
         .flat_map(|save| changes.map(|change| (save, change)))
     {
         sandbox.ok(&format!("set {save} '{path}' '{value}'"));
-        assert_eq!(sandbox.ok(&format!("get {save} '{path}'")), value);
+        sandbox.prints(0, &format!("get {save} '{path}'"), value);
         sandbox.prints(1, &format!("diff {save}.bak {save}"), difference);
     }
     assert_same!(
@@ -68,9 +68,10 @@ fn a_tag_save_is_started_and_changed_by_any_key() {
         sandbox.read("game_save_1.dat"),
         *b"5 hp\0\0-1217 -a/b[1] \xe9\x01\0--text\x0001 \0\x007"
     );
-    assert_eq!(
-        sandbox.ok(r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'"),
-        "--text"
+    sandbox.prints(
+        0,
+        r"get game_save_1.dat --string -- '-a/b[1] \xe9\x01'",
+        "--text",
     );
     assert!(
         sandbox
@@ -128,7 +129,7 @@ fn set_mends_a_wrong_value_but_does_not_touch_a_damaged_file() {
     sandbox.ok("set 0.rsav state/gold 5");
     sandbox.expect(1, "set 1.rsav state/gold 5");
     sandbox.ok("unset 2.rsav 'state/gold#1'");
-    assert_eq!(sandbox.ok("get 2.rsav state/gold"), "9");
+    sandbox.prints(0, "get 2.rsav state/gold", "9");
     sandbox.ok("check 0.rsav 2.rsav --deny warnings");
 }
 
@@ -159,7 +160,7 @@ fn a_legacy_file_takes_what_it_has_room_for() {
     ];
     for (path, value, difference) in changes {
         sandbox.ok(&format!("set game.sav {path} {value} --slot 2"));
-        assert_eq!(sandbox.ok(&format!("get game.sav {path} --slot 2")), value);
+        sandbox.prints(0, &format!("get game.sav {path} --slot 2"), value);
         sandbox.prints(1, "diff game.sav.bak game.sav", difference);
     }
     for change in [
@@ -181,7 +182,7 @@ fn a_slots_other_lumps_have_paths_too() {
         ("map0_l.bin/npc[5]/x", "-20"),
     ] {
         sandbox.ok(&format!("set 0 {path} {value}"));
-        assert_eq!(sandbox.ok(&format!("get 0 {path}")), value);
+        sandbox.prints(0, &format!("get 0 {path}"), value);
         let changes = sandbox.expect(1, "diff 0.bak 0");
         assert!(
             changes.starts_with(path) && changes.lines().count() == 1,

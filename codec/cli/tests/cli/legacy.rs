@@ -77,7 +77,7 @@ fn a_value_is_judged_by_what_the_engine_does_with_it() {
 fn a_condemned_value_can_be_read_and_mended_by_either_path() {
     for path in ["state/camera/arg1", "slot[0]/camera_args[0]"] {
         let sandbox = with_words("invalid/sav/camera-arg1.sav", &[]);
-        assert_eq!(sandbox.ok(&format!("get game.sav {path}")), "-1");
+        sandbox.prints(0, &format!("get game.sav {path}"), "-1");
         sandbox.ok(&format!("set game.sav {path} 0"));
         assert_same!(sandbox.read("game.sav"), sample(FRESH));
         sandbox.refuses(&format!("set game.sav {path} 4"), "sav/camera-hero");
@@ -90,7 +90,7 @@ fn a_negative_weapon_is_left_behind_or_mended() {
     let sandbox = with_words("invalid/sav/negative-weapon.sav", &[]);
     let said = sandbox.run("convert game.sav 0.rsav --to rsav --slot 0");
     assert_has(&(said.out + &said.err), "equipment");
-    assert_eq!(sandbox.ok(&format!("get 0.rsav {WEAPON}")), "-1");
+    sandbox.prints(0, &format!("get 0.rsav {WEAPON}"), "-1");
     sandbox.ok(&format!("set game.sav {WEAPON} 0"));
     assert_same!(sandbox.read("game.sav"), sample(FRESH));
 }
@@ -99,7 +99,7 @@ fn a_negative_weapon_is_left_behind_or_mended() {
 fn repair_renumbers_the_hero_whom_the_camera_follows() {
     let sandbox = with_words(FRESH, &[(CAMERA_ARG, 10)]);
     sandbox.ok("repair game.sav new.sav");
-    assert_eq!(sandbox.ok("get new.sav state/camera/arg1"), "2");
+    sandbox.prints(0, "get new.sav state/camera/arg1", "2");
     with_words(FRESH, &[(CAMERA_ARG, 20)]).refuses("repair game.sav new.sav", "savecheck set");
 }
 
@@ -127,7 +127,7 @@ fn globals_amid_junk_are_read_only_from_a_named_slot_and_with_a_warning() {
     }
     sandbox.notes("show game.sav --slot 2", WARNING);
     sandbox.notes("convert game.sav 2.rsav --to rsav --slot 2", WARNING);
-    assert_eq!(sandbox.ok("globals import 2.rsav 1"), "-1");
+    sandbox.prints(0, "globals import 2.rsav 1", "-1");
 }
 
 #[test]
@@ -163,14 +163,14 @@ fn exported_globals_are_signed_only_where_the_file_shows_16_bits() {
     // A repair takes the early marker away, so it must write the sign down.
     let sandbox = with_bytes(&[early_game, export, empty].concat());
     sandbox.ok("repair game.sav new.sav");
-    assert_eq!(sandbox.ok("globals import new.sav 1 --slot 1"), "-1");
+    sandbox.prints(0, "globals import new.sav 1 --slot 1", "-1");
 }
 
 #[test]
 fn a_footer_is_one_finding_and_no_slot() {
     let sandbox = with_words("invalid/sav/footer.sav", &[]);
     assert_eq!(broken_rules(&sandbox), "sav/footer");
-    assert_eq!(sandbox.ok("get game.sav state/gold"), "0");
+    sandbox.prints(0, "get game.sav state/gold", "0");
     sandbox.ok("repair game.sav new.sav");
     assert_same!(sandbox.read("new.sav"), sample(FRESH));
 }

@@ -62,8 +62,8 @@ fn exporting_with_names_keeps_the_names_that_a_slot_has() {
         ]);
         sandbox.write("one.hss", "global variable (1, other)\n");
         sandbox.ok(&format!("globals export 0 1=4 {naming}"));
-        assert_eq!(sandbox.ok("globals import 0 'pet name'"), "Zoë");
-        assert_eq!(sandbox.ok("globals import 0 'boss count'"), "42");
+        sandbox.prints(0, "globals import 0 'pet name'", "Zoë");
+        sandbox.prints(0, "globals import 0 'boss count'", "42");
     }
 }
 
@@ -362,7 +362,7 @@ fn a_global_that_is_set_lets_its_object_go() {
     let sandbox = Sandbox::with(&[("0", "valid/slot/every-lump")]);
     let said = sandbox.ok("set 0 script/globals/global[8]/int 4");
     assert_has(&said, "gone: scriptobjs.bin/global[8]");
-    assert_eq!(sandbox.ok("globals import 0 8"), "4");
+    sandbox.prints(0, "globals import 0 8", "4");
 }
 
 #[test]
