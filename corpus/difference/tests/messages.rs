@@ -21,7 +21,7 @@ fn first_line(difference: Option<String>) -> String {
 #[test]
 fn equal_values_pass() {
     assert_same!(with_gold(1), with_gold(1));
-    assert_same!(vec![1_u8, 2], [1, 2]);
+    assert_same!([1_u8, 2], [1, 2]);
     assert_same!("a\n".to_owned(), "a\n");
     assert_same_debug!([1, 2], [1, 2]);
 }
@@ -47,9 +47,20 @@ fn a_bit_is_told_by_its_number() {
 }
 
 #[test]
-fn one_value_in_two_spellings_is_told_by_its_size() {
-    let difference = b"5 hp\0\0099".as_slice().difference(b"4 hp\0\099");
-    assert_eq!(first_line(difference), "hp: expected 8 bytes, found 9");
+fn one_value_at_two_widths_is_told_by_its_size() {
+    let with = |value: i64| {
+        let mut tree = Tree::new("root");
+        tree.append(tree.root().id(), "leaf", value);
+        tree.encode().unwrap()
+    };
+    // Clearing the high byte of 0x7701 leaves a 1 in 16 bits.
+    let mut wide = with(0x7701);
+    let high_byte = wide.iter().position(|&byte| byte == 0x77).unwrap();
+    wide[high_byte] = 0;
+    assert_eq!(
+        first_line(wide.difference(&with(1))),
+        "leaf: expected 8 bytes, found 9"
+    );
 }
 
 #[test]
