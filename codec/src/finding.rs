@@ -175,6 +175,12 @@ impl Findings {
         !self.skipped_checks && !self.counts().any(hides_a_part)
     }
 
+    /// How many warnings and errors there are, omitted ones included.
+    pub(crate) fn faults(&self) -> usize {
+        let faults = self.counts().filter(|(rule, _)| rule.severity > Severity::Note);
+        faults.map(|(_, count)| count).sum()
+    }
+
     /// The highest severity found.
     pub fn worst(&self) -> Option<Severity> {
         self.counts().map(|(rule, _)| rule.severity).max()

@@ -47,6 +47,7 @@ mod path;
 mod rule;
 pub mod schema;
 pub mod text;
+pub mod transfer;
 mod value;
 
 pub use contents::{Contents, Data, Part};

@@ -4,6 +4,7 @@ pub mod add;
 pub mod conform;
 pub mod coverage;
 pub mod judge;
+pub mod rescue;
 mod sample;
 pub mod snapshot;
 mod typed;

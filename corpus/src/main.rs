@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use savecheck_corpus::{Corpus, add, conform, coverage, judge, verify};
+use savecheck_corpus::{Corpus, add, conform, coverage, judge, rescue, verify};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -45,6 +45,8 @@ enum CorpusTask {
     Coverage,
     /// Score the verdicts on saves that the real engine has played
     Judge(judge::Options),
+    /// Damage RSAV saves in the ordinary ways, and count what `repair` gets back
+    Rescue(rescue::Options),
 }
 
 fn main() -> ExitCode {
@@ -68,6 +70,7 @@ fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
         Task::Corpus(CorpusTask::Verify { .. }) => verify::corpus(&corpus()?),
         Task::Corpus(CorpusTask::Coverage) => coverage::print(&corpus()?),
         Task::Corpus(CorpusTask::Judge(options)) => judge::run(&options).map(|()| true),
+        Task::Corpus(CorpusTask::Rescue(options)) => rescue::run(&options),
         Task::Conform(options) => conform::run(&corpus()?, &options),
         Task::Answer { mode, case } => conform::answer(mode, &case),
     }

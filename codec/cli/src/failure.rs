@@ -2,7 +2,7 @@
 //!
 //! The libraries know nothing of commands and flags, so the advice that names one is added here.
 
-use savecheck_codec::{Error as CodecError, Finding, Severity};
+use savecheck_codec::{Class, Error as CodecError, Finding, Severity};
 use savecheck_ops::Error as OpsError;
 use savecheck_store::Error as StoreError;
 
@@ -25,13 +25,20 @@ pub(crate) fn report(error: &anyhow::Error) -> Exit {
         None => complain(Severity::Error, format_args!("{error:#}")),
     }
     if let Some(finding) = damage(error) {
-        note(finding.rule.advice);
+        // Whether a repair can help depends on the save, and `check` tries one.
+        if finding.rule.class == Class::Value || finding.rule.class == Class::Foreign {
+            note(finding.rule.advice);
+        } else {
+            note("`savecheck check` tells what can be done about the damage");
+        }
         return Exit::Found;
     }
-    match error.downcast_ref() {
-        Some(StoreError::TooLarge(_)) => Exit::Found,
-        _ => Exit::Failed,
+    let is_too_large = matches!(error.downcast_ref(), Some(StoreError::TooLarge(_)));
+    let is_lost = matches!(error.downcast_ref(), Some(OpsError::MayBeLost(_)));
+    if is_too_large || is_lost {
+        return Exit::Found;
     }
+    Exit::Failed
 }
 
 /// The error of a save that has made a command fail.

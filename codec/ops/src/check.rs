@@ -26,10 +26,14 @@ pub fn check(contents: &Contents, comparison: &Comparison<'_>) -> Result<Finding
 }
 
 /// Refuses a save whose values cannot be read as they were saved, as every operation does but
-/// `check`, `dump` and `repair`.
+/// `check`, `dump` and `repair`. In a legacy file, that can be just the slot that is picked.
 ///
 /// # Errors
 /// [`Error::Codec`], with the damage.
-pub fn require_readable(contents: &Contents) -> Result<(), Error> {
-    open(contents, None).map(drop)
+pub fn require_readable(contents: &Contents, legacy_slot: Option<usize>) -> Result<(), Error> {
+    let handler = open(contents, None)?.handler;
+    if legacy_slot.is_some() && handler.abilities().has_slots {
+        handler.state(contents, legacy_slot)?;
+    }
+    Ok(())
 }

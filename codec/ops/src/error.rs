@@ -67,6 +67,9 @@ pub enum Error {
         /// Why there is no mend, and what to do instead.
         reason: String,
     },
+    /// A value is asked for that the damage to a save may have taken.
+    #[error("the damage may have taken `{}`", printable(.0))]
+    MayBeLost(String),
     /// A slot was picked, and the save is no legacy file.
     #[error("a slot can be picked only from a legacy file, and this save's format is {0}")]
     HasNoSlots(&'static str),

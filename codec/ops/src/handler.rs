@@ -10,7 +10,7 @@ use crate::account::Account;
 use crate::compare::Section;
 use crate::error::Error;
 use crate::flat;
-use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+use crate::options::{Edit, PathOptions, ShowOptions};
 
 /// What a format's saves are like.
 #[derive(Debug, Clone, Copy, Default)]
@@ -55,30 +55,56 @@ pub struct NumberedSave {
     pub findings: Findings,
 }
 
+/// What a repair may draw on, beside the damaged save.
+#[derive(Clone, Copy)]
+pub(crate) struct Means<'a> {
+    /// Whether a slot's lumps are to be trusted as they are.
+    pub(crate) new_manifest: bool,
+    /// A sound save of the same game, from which to take what is gone.
+    pub(crate) other: Option<&'a Contents>,
+    /// The state of that save, if the damaged one holds just one.
+    pub(crate) other_state: Option<&'a Slot>,
+    /// Whether to make up what a save cannot do without. A save that is only looked at needs none.
+    pub(crate) rebuilds: bool,
+}
+
 /// A repaired save, before it is checked and compared with the damaged one.
 pub(crate) struct Mend {
     pub(crate) contents: Contents,
-    /// What to compare it with in place of the damaged save, if damage garbles the fields of that.
-    pub(crate) as_read: Option<Contents>,
+    pub(crate) basis: Basis,
+}
+
+/// What a repaired save is compared with, to work its account out.
+pub(crate) enum Basis {
+    /// The damaged save.
+    Input,
+    /// This in its place, since the damage garbles the fields of that.
+    AsRead(Contents),
+    /// Nothing, since the damaged save has no paths to compare by. The account is complete.
+    None,
 }
 
 impl Mend {
-    /// For a save whose nodes had lost their names, and nothing else. Without names its values had
-    /// no paths, so the repaired save stands in for it in the comparison.
-    pub(crate) fn of_restored_names(contents: Contents) -> Self {
-        Self {
-            as_read: Some(contents.clone()),
-            contents,
-        }
+    pub(crate) fn compared_with(as_read: Option<Contents>, contents: Contents) -> Self {
+        let basis = as_read.map_or(Basis::Input, Basis::AsRead);
+        Self { contents, basis }
+    }
+
+    /// For a save that is given back as it was before the damage.
+    pub(crate) fn exact(contents: Contents) -> Self {
+        Self::compared_with(Some(contents.clone()), contents)
+    }
+
+    /// For a save whose every value the handler has accounted for.
+    pub(crate) fn accounted(contents: Contents) -> Self {
+        let basis = Basis::None;
+        Self { contents, basis }
     }
 }
 
 impl From<Contents> for Mend {
     fn from(contents: Contents) -> Self {
-        Self {
-            contents,
-            as_read: None,
-        }
+        Self::compared_with(None, contents)
     }
 }
 
@@ -179,13 +205,19 @@ pub(crate) trait Handler: Sync {
         &self,
         contents: &Contents,
         findings: &Findings,
-        _options: RepairOptions,
+        _means: Means<'_>,
         account: &mut Account,
     ) -> Result<Mend, Error> {
         flat::repair(contents, findings, account).map(Mend::from)
     }
 
-    /// Writes the save as a player knows it.
+    /// Whether damage that has this account may have cost a value in a section of the state.
+    fn may_have_lost(&self, account: &Account, section: &str) -> bool {
+        let mut losses = account.gone.listed.iter();
+        account.gone.omitted > 0 || losses.any(|loss| loss.may_be_in(section))
+    }
+
+    /// Writes the save as a player knows it. If `findings` are not complete, parts of it are lost.
     fn show(
         &self,
         contents: &Contents,

@@ -28,6 +28,7 @@ pub mod dump;
 pub mod edit;
 pub mod globals;
 pub mod json;
+pub mod partial;
 pub mod repair;
 pub mod report;
 pub mod show;
@@ -38,6 +39,7 @@ mod flat;
 mod formats;
 mod handler;
 mod ohrrpgce;
+mod salvage;
 mod tree;
 
 // What all of those are built on.

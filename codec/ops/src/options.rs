@@ -1,5 +1,6 @@
 //! What callers pass to the operations, and these pass on to a format's handler.
 
+use savecheck_codec::Contents;
 use savecheck_game::Names;
 
 /// The form of an operation's output.
@@ -33,9 +34,11 @@ pub struct Edit<'a> {
 
 /// What a repair may do beyond the certain.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct RepairOptions {
+pub struct RepairOptions<'a> {
     /// Trust a slot's lumps as they are, and write a manifest for them.
     pub new_manifest: bool,
+    /// A sound save of the same game. What the damage has taken is taken from this one.
+    pub from: Option<&'a Contents>,
 }
 
 /// How to show a save.

@@ -1,22 +1,38 @@
 //! Makes a sound save from a damaged one, and says what that has taken.
 
+use savecheck_codec::slot::Slot;
 use savecheck_codec::{Class, Contents, Finding, Findings};
 
 use crate::account::{Account, Rewritten};
 use crate::damage::is_damage;
 use crate::error::Error;
 use crate::formats::handler_of;
+use crate::handler::{Basis, Means};
+use crate::state;
 pub use crate::options::RepairOptions as Options;
 
 /// Repairs a save. One with nothing to mend comes back unchanged.
 ///
 /// # Errors
 /// [`Error::CannotRepair`] if the damage leaves more than one answer, or none.
-pub fn repair(contents: &Contents, options: Options) -> Result<Rewritten, Error> {
-    let handler = handler_of(contents.format);
-    if options.new_manifest && !handler.abilities().has_manifest {
+pub fn repair(contents: &Contents, options: Options<'_>) -> Result<Rewritten, Error> {
+    if options.new_manifest && !handler_of(contents.format).abilities().has_manifest {
         return Err(Error::DoesNotApply("only a slot has a manifest".into()));
     }
+    let other_state = options.from.map(|other| state_to_take(contents, other));
+    let other_state = other_state.transpose()?.flatten();
+    let means = Means {
+        new_manifest: options.new_manifest,
+        other: options.from,
+        other_state: other_state.as_ref(),
+        rebuilds: true,
+    };
+    repair_by(contents, means)
+}
+
+/// Unless it may rebuild, the result can lack what a save needs.
+pub(crate) fn repair_by(contents: &Contents, means: Means<'_>) -> Result<Rewritten, Error> {
+    let handler = handler_of(contents.format);
     let before = contents.check();
     // Another kind of file has no mend, and its finding says what to do with it.
     if let Some(cause) = before.first_error()
@@ -26,31 +42,57 @@ pub fn repair(contents: &Contents, options: Options) -> Result<Rewritten, Error>
     }
 
     let mut account = Account::default();
-    let mend = handler.repair(contents, &before, options, &mut account)?;
+    let mend = handler.repair(contents, &before, means, &mut account)?;
     let after = mend.contents.check();
-    if let Some(error) = after.first_error() {
+    if let Some(error) = after.first_error().filter(|_| means.rebuilds) {
         return Err(refuse(&before, error));
     }
 
-    let as_read = mend.as_read.as_ref().unwrap_or(contents);
     // What the handler knows to be lost comes after what the comparison shows.
     let known_losses = std::mem::take(&mut account.gone);
-    account.compare(
-        &handler.own_sections(as_read),
-        &handler.own_sections(&mend.contents),
-    );
-    account.enter_doubts(as_read, Some(&mend.contents));
+    let as_read = match &mend.basis {
+        Basis::Input => Some(contents),
+        Basis::AsRead(as_read) => Some(as_read),
+        Basis::None => None,
+    };
+    if let Some(as_read) = as_read {
+        let new = handler.own_sections(&mend.contents);
+        account.compare(&handler.own_sections(as_read), &new);
+        account.enter_doubts(as_read, Some(&mend.contents));
+    }
     account.enter_strays(contents);
     for loss in known_losses.listed {
         account.gone.push(|| loss);
     }
     account.gone.omitted += known_losses.omitted;
-    account.enter_mended(&before, &after);
+    if as_read.is_some() {
+        account.enter_mended(&before, &after);
+    }
     account.enter_warnings(&after);
+    if means.other.is_some() && account.taken.is_empty() {
+        account.hints.push("nothing was taken from the other save".into());
+    }
     Ok(Rewritten {
         contents: mend.contents,
         account,
     })
+}
+
+/// Refuses another save that nothing can be taken from. For formats that hold the state of a game,
+/// it gives the other's state.
+fn state_to_take(damaged: &Contents, other: &Contents) -> Result<Option<Slot>, Error> {
+    if let Some(error) = other.check().first_error() {
+        let reason = format!("the save to take from has an error itself: {error}");
+        return Err(Error::DoesNotApply(reason));
+    }
+    let abilities = handler_of(damaged.format).abilities();
+    if abilities.holds_state && !abilities.has_slots {
+        return Ok(Some(state::read(other, None)?));
+    }
+    if other.format != damaged.format {
+        return Err(Error::Incomparable(damaged.format.name, other.format.name));
+    }
+    Ok(None)
 }
 
 /// The refusal of a save that would still have an error after its mend.

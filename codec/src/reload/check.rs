@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::cause::{self, Undone};
 use super::document::Document;
 use super::paths::{NoSchema, name_fields};
 use super::tree::Tree;
@@ -23,8 +24,33 @@ pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
 /// Applies every rule of the container.
 pub fn check(bytes: &[u8]) -> Findings {
     let mut decoded = decode_checked(bytes);
+    cause::blame_one_cause(bytes, &mut decoded.findings, count_oddities);
     name_fields(&decoded.value, NoSchema, &mut decoded.findings);
     decoded.findings
+}
+
+/// Undoes a transfer as text, or one byte that was inserted, lost or changed. `None` if the file has
+/// no such damage.
+pub fn undo(bytes: &[u8]) -> Option<Undone> {
+    cause::undo(bytes, count_oddities)
+}
+
+fn count_oddities(bytes: &[u8]) -> usize {
+    oddities(&decode_checked(bytes))
+}
+
+/// The warnings and errors of a document, and the names that no node has. A node that has been
+/// given another's name mostly leaves its own unused.
+pub(crate) fn oddities(decoded: &Decoded<Document<'_>>) -> usize {
+    let mut is_unused = vec![true; decoded.value.names.len()];
+    for cell in &decoded.value.cells {
+        if let Some(flag) = is_unused.get_mut(usize::from(cell.name)) {
+            *flag = false;
+        }
+    }
+    // The first is the empty name, which is not stored.
+    let unused = is_unused.iter().skip(1).filter(|&&flag| flag).count();
+    decoded.findings.faults() + unused
 }
 
 /// Decodes and applies every rule of the container, leaving the findings' fields unnamed.

@@ -18,6 +18,7 @@
 
 mod arena;
 mod assemble;
+mod cause;
 mod check;
 mod common;
 mod document;
@@ -26,6 +27,7 @@ mod format;
 mod from_tape;
 mod head;
 mod header;
+pub mod loose;
 mod name_set;
 mod names;
 mod nodes;
@@ -34,6 +36,7 @@ mod read;
 mod recount;
 mod rewrite;
 pub(crate) mod rules;
+mod slip;
 mod tape;
 mod tree;
 mod twins;
@@ -42,7 +45,8 @@ mod vli;
 mod write;
 
 pub use arena::NodeId;
-pub use check::{check, decode};
+pub use cause::Undone;
+pub use check::{check, decode, undo};
 pub use document::{Document, Node};
 pub use format::FORMAT;
 pub use recount::recount_names;
@@ -50,7 +54,8 @@ pub use tree::{Tree, TreeNode};
 pub use view::NodeView;
 
 pub(crate) use assemble::TreeAssembler;
-pub(crate) use check::decode_checked;
+pub(crate) use cause::{blame_one_cause, undo as undo_by};
+pub(crate) use check::{decode_checked, oddities};
 pub(crate) use document::Cell;
 pub(crate) use fields::fields;
 pub(crate) use head::{USUAL_DEPTH, kind};

@@ -16,8 +16,8 @@ crate::define_rules! {
         "The names of the nodes come last. The engine loads a file that is cut among them without \
          complaint, ignores the nodes that lost their names, and the next save has no party and no \
          items. A cut earlier in the file makes it crash or refuse.",
-        "do not load it in the game; restore a backup, look for a `.tmp` file beside it, or try \
-         `savecheck repair`", repair;
+        "do not load it in the game; `savecheck repair` keeps all that is whole, and points out any \
+         sound copy beside it", repair;
     NODE_SIZE = "reload/node-size", Error, Layout, Stated, "reload.md#nodes",
         "a node's size does not match its contents",
         "The engine refuses to load such a save, and its menus, which trust the size, show wrong data.",
@@ -47,6 +47,21 @@ crate::define_rules! {
         "A count, a length or a name in the table is impossible. The engine crashes, or ignores the \
          nodes whose names it misreads.",
         "restore a backup";
+    BYTE_INSERTED = "reload/byte-inserted", Error, Unreadable, Ours, "reload.md#one-cause",
+        "a byte has been inserted",
+        "Everything after it is out of place. The engine refuses the file, or misreads its names and \
+         loads a game with parts missing.",
+        "`savecheck repair` takes it out of a save", repair;
+    BYTE_LOST = "reload/byte-lost", Error, Unreadable, Ours, "reload.md#one-cause",
+        "a byte has been lost",
+        "Everything after it is out of place. The engine refuses the file, or misreads its names and \
+         loads a game with parts missing.",
+        "`savecheck repair` puts it back, or drops the value that it was a part of", repair;
+    BYTE_CHANGED = "reload/byte-changed", Error, Unreadable, Ours, "reload.md#one-cause",
+        "a byte has changed, and what follows it is misread",
+        "The byte said how long something is. The engine refuses the file, or misreads its names and \
+         loads a game with parts missing.",
+        "`savecheck repair` puts it right, or drops the value that is in doubt", repair;
     TOO_DEEP = "reload/too-deep", Error, Unreadable, Ours, "limits.md#limits",
         "nodes are nested deeper than savecheck reads",
         "Real saves are a few hundred levels deep at most. The engine recurses without limit and \

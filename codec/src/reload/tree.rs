@@ -167,6 +167,14 @@ impl Tree {
         self.link(parent, previous, id);
     }
 
+    /// Makes these the children of `parent`, in this order. Each must be a child of it, or have been.
+    pub fn set_children(&mut self, parent: NodeId, children: impl IntoIterator<Item = NodeId>) {
+        self.retain_children(parent, |_| false);
+        for child in children {
+            self.reattach(parent, child);
+        }
+    }
+
     /// Makes a node that has been removed the last child of `parent`.
     pub(crate) fn reattach(&mut self, parent: NodeId, id: NodeId) {
         let last = self.nodes[parent].last_child();
@@ -264,6 +272,11 @@ impl<'t> TreeNode<'t> {
         successors(self.first_child(), move |child| {
             (child.id != last).then(|| self.tree.node(child.record.next))
         })
+    }
+
+    /// The last child.
+    pub fn last_child(self) -> Option<Self> {
+        Some(self.tree.node(self.record.last_child()?))
     }
 
     /// The children with this name.

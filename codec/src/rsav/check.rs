@@ -8,7 +8,7 @@ use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_
 use crate::bits::set_bits;
 use crate::finding::{Decoded, Finding, Findings};
 use crate::limits::MAX_BITS;
-use crate::reload::{self, Document, Node};
+use crate::reload::{self, Document, Node, Undone};
 use crate::schema::{self, Presence, Resolved, Scope};
 use crate::text::{excerpt, plural};
 use crate::value::Value;
@@ -42,7 +42,25 @@ pub fn misfit(findings: &Findings) -> Option<&Finding> {
         .find(|finding| signs.contains(&finding.rule))
 }
 
+/// Undoes a transfer as text, or one byte that was inserted, lost or changed. `None` if the file has
+/// no such damage. The schema decides between mends that the container alone would allow.
+pub fn undo(bytes: &[u8]) -> Option<Undone> {
+    reload::undo_by(bytes, count_oddities)
+}
+
+fn count_oddities(bytes: &[u8]) -> usize {
+    reload::oddities(&apply_rules(bytes))
+}
+
 pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
+    let mut decoded = apply_rules(bytes);
+    if reload::blame_one_cause(bytes, &mut decoded.findings, count_oddities) {
+        schema::name_fields(&decoded.value, Some(&SCHEMA), &mut decoded.findings);
+    }
+    decoded
+}
+
+fn apply_rules(bytes: &[u8]) -> Decoded<Document<'_>> {
     let Decoded {
         value: document,
         mut findings,

@@ -7,6 +7,7 @@ use super::layout::*;
 use super::read::{LegacySlot, SlotKind, slots};
 use super::report::SlotCheck;
 use super::rules;
+use super::undo::undo;
 use crate::file;
 use crate::finding::Findings;
 use crate::limits::MAX_SAVE_BYTES;
@@ -22,6 +23,9 @@ pub fn check(bytes: &[u8]) -> Findings {
     }
     if let Some(findings) = file::foreign(bytes) {
         return findings;
+    }
+    if let Some(original) = undo(bytes) {
+        return original.blame(bytes);
     }
     let mut findings = Findings::default();
     if !slots(bytes).any(|slot| is_from_the_engine(slot, bytes.len())) {

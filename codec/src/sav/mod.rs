@@ -13,6 +13,7 @@
 
 mod camera;
 mod check;
+mod cut;
 mod element;
 mod fields;
 mod file;
@@ -25,9 +26,11 @@ mod modernise;
 mod read;
 mod report;
 pub(crate) mod rules;
+mod undo;
 mod values;
 
 pub use check::{check, check_slot};
+pub use cut::Completed;
 pub(crate) use element::Element;
 pub use element::kind_of;
 pub use file::LegacyFile;
@@ -35,3 +38,4 @@ pub use footer::{footer_start, without_footer};
 pub use format::FORMAT;
 pub use layout::{Block, SLOT as LAYOUT, SLOT_BYTES, Shape};
 pub use read::{LegacySlot, SlotKind, slots};
+pub use undo::undo;

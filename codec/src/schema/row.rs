@@ -65,6 +65,10 @@ pub struct Row {
     pub presence: Presence,
     /// The first version in which `presence` holds; before that it may be absent.
     pub since: i64,
+    /// The first version in which an engine wrote it.
+    pub added: i64,
+    /// For a row that need not be there: the last version whose engines wrote it all the same, or -1.
+    pub always_until: i64,
     /// For an obsolete row: the last version in which an engine wrote it, or -1 if none ever did.
     pub until: i64,
     /// The integers that are allowed.
@@ -159,6 +163,8 @@ pub(crate) mod build {
             kind,
             presence,
             since: 0,
+            added: 0,
+            always_until: -1,
             until: i64::MAX,
             range: I32,
             usual: I32,
@@ -249,6 +255,20 @@ pub(crate) mod build {
         pub(crate) const fn since(self, version: i64) -> Self {
             Self {
                 since: version,
+                ..self
+            }
+        }
+
+        pub(crate) const fn added(self, version: i64) -> Self {
+            Self {
+                added: version,
+                ..self
+            }
+        }
+
+        pub(crate) const fn always_until(self, version: i64) -> Self {
+            Self {
+                always_until: version,
                 ..self
             }
         }

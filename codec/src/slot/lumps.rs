@@ -12,8 +12,10 @@ use crate::schema::Schema;
 
 pub(super) const GEN: &str = "gen.bin";
 pub(super) const EXTRA: &str = "extra.bin";
-pub(super) const OBJECTS: &str = "scriptobjs.bin";
-pub(super) const INTERPRETER: &str = "scrinterpret.bin";
+/// The lump of script values that are not integers.
+pub const OBJECTS: &str = "scriptobjs.bin";
+/// The lump of running scripts.
+pub const INTERPRETER: &str = "scrinterpret.bin";
 pub(super) const NAMES: &str = "names.bin";
 
 /// How the names of the lumps of map state start in [`LUMPS`].

@@ -42,6 +42,7 @@ mod seal;
 mod split;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod write;
 
 pub use check::check;
@@ -51,10 +52,11 @@ pub use fix::{FIXES, Fix, FixBits};
 pub use format::FORMAT;
 pub use interpreter::Interpreter;
 pub use lump_set::{LumpSet, reseal};
-pub use lumps::{Content, LUMPS, Lump, Origin};
+pub use lumps::{Content, INTERPRETER, LUMPS, Lump, OBJECTS, Origin};
 pub use manifest::Manifest;
 pub use map_key::{MapKey, MapOwner, MapPart};
 pub use map_state::MapState;
 pub use model::Slot;
 pub use names::GlobalNames;
+pub use undo::undo;
 pub use objects::{Object, ObjectIndex, ObjectView, RecordField, ScriptObjects, ScriptValue};

@@ -25,6 +25,7 @@ mod recover;
 pub(crate) mod rules;
 mod scan;
 mod twins;
+mod undo;
 mod write;
 
 pub use cell::{Entry, PREFIX};
@@ -33,3 +34,4 @@ pub use dictionary::Dictionary;
 pub use document::{Document, decode};
 pub use format::FORMAT;
 pub use integer::Integer;
+pub use undo::{Undone, undo};

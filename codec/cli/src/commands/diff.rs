@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use savecheck_codec::Contents;
 use savecheck_ops::{check, diff};
 
 use super::options::{Naming, Reading, Style};
+use crate::damaged::read_on;
 use crate::failure::Exit;
 use crate::input::{is_standard_input, warn_of_junk};
-use crate::terminal::{Out, shown};
+use crate::terminal::Out;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -35,8 +36,9 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         "only one save can be standard input"
     );
     let names = options.naming.load()?.names;
-    let old = read(&options.a, &options.reading)?;
-    let new = read(&options.b, &options.reading)?;
+    let mut is_damaged = false;
+    let old = read(&options.a, options, &mut is_damaged)?;
+    let new = read(&options.b, options, &mut is_damaged)?;
     options.naming.note_if_unused(old.format);
     let how = diff::Options {
         style: options.format.into(),
@@ -46,16 +48,19 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let changes = diff::write(&old, &new, how, out)?;
     warn_of_junk(&old, options.slot);
     warn_of_junk(&new, options.slot);
-    Ok(if changes == 0 {
+    Ok(if changes == 0 && !is_damaged {
         Exit::Fine
     } else {
         Exit::Found
     })
 }
 
-/// The comparison would refuse an unreadable save too, but could not say which of the two it is.
-fn read(path: &Path, reading: &Reading) -> Result<Contents> {
-    let contents = reading.read(path)?;
-    check::require_readable(&contents).with_context(|| shown(path))?;
-    Ok(contents)
+/// The save, or what is left of it.
+fn read(path: &Path, options: &Options, is_damaged: &mut bool) -> Result<Contents> {
+    let contents = options.reading.read(path)?;
+    let Err(failure) = check::require_readable(&contents, options.slot) else {
+        return Ok(contents);
+    };
+    *is_damaged = true;
+    Ok(read_on(path, &contents, failure)?.contents)
 }

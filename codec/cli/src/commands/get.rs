@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use savecheck_ops::edit;
 
 use super::options::{Addressing, Reading};
+use crate::damaged::read_on;
 use crate::failure::Exit;
 use crate::input::warn_of_junk;
 use crate::terminal::{Out, note, shown};
@@ -26,9 +27,15 @@ pub(super) struct Options {
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let contents = options.reading.read(&options.save)?;
     let how = options.addressing.options();
-    let hints =
-        edit::get(&contents, &options.path, how, out).with_context(|| shown(&options.save))?;
+    let (hints, exit) = match edit::get(&contents, &options.path, how, out) {
+        Ok(hints) => (hints, Exit::Fine),
+        Err(failure) => {
+            let partial = read_on(&options.save, &contents, failure)?;
+            let hints = partial.get(&options.path, how, out);
+            (hints.with_context(|| shown(&options.save))?, Exit::Found)
+        }
+    };
     warn_of_junk(&contents, how.legacy_slot);
     hints.iter().for_each(note);
-    Ok(Exit::Fine)
+    Ok(exit)
 }

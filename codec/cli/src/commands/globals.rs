@@ -12,6 +12,7 @@ use savecheck_ops::{globals, state};
 
 use super::in_place::InPlace;
 use super::options::{Naming, Reading, Style};
+use crate::damaged::read_on;
 use crate::failure::Exit;
 use crate::input::warn_of_junk;
 use crate::terminal::{Out, note, shown};
@@ -99,7 +100,15 @@ fn import(options: &Import, out: &mut Out) -> Result<Exit> {
         legacy_slot: options.slot,
         style: options.format.into(),
     };
-    let hints = globals::import(&contents, &import, out).with_context(|| shown(&options.save))?;
+    let hints = match globals::import(&contents, &import, out) {
+        Ok(hints) => hints,
+        Err(failure) => {
+            let partial = read_on(&options.save, &contents, failure)?;
+            let written = partial.import_globals(&import, out);
+            written.with_context(|| shown(&options.save))?;
+            return Ok(Exit::Found);
+        }
+    };
     warn_of_junk(&contents, options.slot);
     hints.iter().for_each(note);
     Ok(Exit::Fine)

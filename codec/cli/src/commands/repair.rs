@@ -14,8 +14,9 @@ use serde::Serialize;
 use super::options::{Reading, Style};
 use crate::failure::Exit;
 use crate::input::{self, file_name, is_standard_stream};
+use crate::neighbours;
 use crate::output::Output;
-use crate::terminal::{Out, shown};
+use crate::terminal::{Out, note, shown};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -25,6 +26,9 @@ pub(super) struct Options {
     /// Where the sound one goes
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    /// A sound save of the same game, from which to take what is gone
+    #[arg(long, value_name = "OTHER_SAVE")]
+    from: Option<PathBuf>,
     /// Trust a slot's lumps as they are, after an edit by hand, and write a manifest for them
     #[arg(long)]
     new_manifest: bool,
@@ -51,6 +55,11 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let contents = options.reading.read(&options.input)?;
     let mut inputs = Inputs::default();
     input::protect(&mut inputs, &options.input);
+    let other = options.from.as_ref().map(|path| {
+        input::protect(&mut inputs, path);
+        input::read(path, None)
+    });
+    let other = other.transpose()?;
     let output = Output {
         path: &options.output,
         force: options.force,
@@ -60,8 +69,18 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
 
     let how = repair::Options {
         new_manifest: options.new_manifest,
+        from: other.as_ref(),
     };
-    let repaired = repair::repair(&contents, how).with_context(|| shown(&options.input))?;
+    let repaired = repair::repair(&contents, how);
+    let is_short = !repaired.as_ref().is_ok_and(|repaired| repaired.account.gone.is_empty());
+    let wants_other = is_short && other.is_none() && !input::is_stream(&options.input);
+    let pointer = wants_other.then(|| neighbours::pointer(&options.input, &contents));
+    let pointer = pointer.flatten();
+    if repaired.is_err() {
+        pointer.iter().for_each(note);
+    }
+    let mut repaired = repaired.with_context(|| shown(&options.input))?;
+    repaired.account.hints.extend(pointer);
     output.write(&repaired.contents, out)?;
 
     let mut commentary = output.commentary(out);
@@ -108,10 +127,14 @@ fn conclude(
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let verdict = if !account.gone.is_empty() {
+    let verdict = if !account.taken.is_empty() {
+        "What is listed as taken is as it was in the other save; the rest that is gone is not in it."
+    } else if !account.gone.is_empty() {
         "What is listed as gone is not in it."
     } else if !account.assumed.is_empty() {
         "Check the values that were assumed; nothing else is in doubt."
+    } else if !account.rebuilt.is_empty() {
+        "What was rebuilt holds no progress; nothing is gone."
     } else if !is_copy {
         "Nothing is gone."
     } else if account.warnings.is_empty() {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use savecheck_ops::show;
 
 use super::options::{Naming, Reading, Style};
+use crate::damaged::read_on;
 use crate::failure::Exit;
 use crate::input::warn_of_junk;
 use crate::terminal::{Out, shown};
@@ -35,7 +36,11 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         names: &names,
         legacy_slot: options.slot,
     };
-    show::show(&contents, how, out).with_context(|| shown(&options.save))?;
+    if let Err(failure) = show::show(&contents, how, out) {
+        let partial = read_on(&options.save, &contents, failure)?;
+        partial.show(how, out).with_context(|| shown(&options.save))?;
+        return Ok(Exit::Found);
+    }
     warn_of_junk(&contents, options.slot);
     Ok(Exit::Fine)
 }

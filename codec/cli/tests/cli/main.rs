@@ -10,6 +10,7 @@ mod limits;
 mod look;
 mod manual;
 mod repair;
+mod rescue;
 mod slots;
 mod snapshot;
 #[cfg(unix)]

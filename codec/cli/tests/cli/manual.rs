@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Sandbox, repository};
+use crate::{Sandbox, repository, sample};
 
 /// The files that the examples speak of. Each page starts with its own copies.
 const FILES: [(&str, &str); 8] = [
@@ -24,6 +24,10 @@ fn run_page(path: &str) {
     let files = names.iter().zip(FILES);
     let files: Vec<_> = files.map(|(name, (_, from))| (&**name, from)).collect();
     let sandbox = Sandbox::with(&files);
+    let whole = sample("valid/rsav/v7-typical.rsav");
+    if path.ends_with("rescue.md") {
+        sandbox.write("page.in/demo.saves/2.rsav", &whole[..22_000]);
+    }
     sandbox.write("page.md", text);
     let home = sandbox.path("").display().to_string();
     trycmd::TestCases::new()
@@ -47,4 +51,9 @@ fn commands() {
 #[test]
 fn output() {
     run_page("docs/output.md");
+}
+
+#[test]
+fn rescue() {
+    run_page("docs/rescue.md");
 }

@@ -1,5 +1,7 @@
 //! What an account holds.
 
+use std::ops::RangeInclusive;
+
 use savecheck_codec::{Contents, Finding, Span};
 
 use crate::compare::Change;
@@ -27,6 +29,10 @@ pub struct Account {
     pub assumed: Capped<Assumption>,
     /// What the old save has and the new one lacks.
     pub gone: Capped<Loss>,
+    /// What a repair has put in place of something that is gone, as a new game has it.
+    pub rebuilt: Capped<Supplied>,
+    /// What a repair has taken from another save.
+    pub taken: Capped<Supplied>,
     /// The faults in the old save's layout, and the errors in its values, that the new one does not have.
     pub mended: Capped<Finding>,
     /// The new save's warnings. After an edit, these are only the ones that it has caused.
@@ -84,6 +90,16 @@ pub struct Assumption {
     pub reason: String,
 }
 
+/// Something in the new save that does not come from the old one.
+#[derive(Debug, Clone, serde::Serialize)]
+#[non_exhaustive]
+pub struct Supplied {
+    /// Its path, which stands for all that is below it too.
+    pub path: String,
+    /// Its value; `None` where the path holds many.
+    pub value: Option<Datum<'static>>,
+}
+
 /// Something that the old save has, or had, and the new one lacks.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -108,8 +124,38 @@ pub enum Loss {
         /// What is known of them.
         doubt: Option<String>,
     },
+    /// Whatever the save had at a path. The damage hides whether it had anything.
+    Possible {
+        /// The path, without the key of its last step.
+        path: String,
+        /// For a keyed node, the keys in question.
+        keys: Option<RangeInclusive<i64>>,
+    },
+    /// A node that could be read, but has lost its name, its place or a part that it needs.
+    Node {
+        /// The path of the nearest node above it that is known.
+        under: String,
+        /// Its bytes, with all that is in it.
+        span: Span,
+        /// Its own value.
+        value: Option<Datum<'static>>,
+        /// Why it cannot be kept.
+        reason: String,
+    },
     /// A file in the save's folder that is no part of the save.
     Stray(String),
     /// Whatever the save held beyond this byte, where it is cut or turns to zeros.
     Rest(usize),
+}
+
+impl Loss {
+    /// Whether it may be of a node in the section of a tree that has this name.
+    pub(crate) fn may_be_in(&self, section: &str) -> bool {
+        let path = match self {
+            Self::Part { name: path, .. } | Self::Possible { path, .. } => path,
+            Self::Node { under, .. } => under,
+            _ => return false,
+        };
+        path.split(['/', '[', '#']).next() == Some(section)
+    }
 }

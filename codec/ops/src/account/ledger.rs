@@ -1,15 +1,22 @@
 //! Works an account out from the old save and the new one.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use savecheck_codec::field::{Field, Role};
+use savecheck_codec::field::{Field, FieldKind, Role};
 use savecheck_codec::text::excerpt;
-use savecheck_codec::{Class, Contents, Finding, Findings, Part, Severity};
+use savecheck_codec::{Class, Contents, Finding, Findings, Part, Severity, Value};
 
-use super::entries::{Account, Assumption, Loss};
+use super::entries::{Account, Assumption, Loss, Supplied};
 use crate::compare::{Change, Comparer, Section, count_values, pair_up};
 use crate::datum::Datum;
 use crate::paths::PathPrinter;
+
+/// Where something comes from that is not in the old save.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Rebuilt,
+    OtherSave,
+}
 
 impl Account {
     /// Enters every value of two saves: as kept, as changed, or as gone.
@@ -36,10 +43,67 @@ impl Account {
         }
     }
 
+    /// Enters all that tells two saves of one file apart, and what the old one does not vouch for.
+    pub(crate) fn compare_saves(&mut self, old: &Contents, new: &Contents) {
+        let sections = |save| Vec::from_iter(Contents::parts(save).into_iter().map(Section::of_part));
+        self.compare(&sections(old), &sections(new));
+        self.enter_doubts(old, Some(new));
+    }
+
     pub(crate) fn lose_part(&mut self, name: &str, holds: &'static str) {
         self.gone.push(|| Loss::Part {
             name: name.to_owned(),
             holds,
+        });
+    }
+
+    /// Enters whatever the save had at a path, or under some keys of it, as gone.
+    pub(crate) fn lose_possibly(
+        &mut self,
+        path: impl FnOnce() -> String,
+        keys: Option<RangeInclusive<i64>>,
+    ) {
+        self.gone.push(|| Loss::Possible { path: path(), keys });
+    }
+
+    /// Enters a node that was read, and cannot be kept. `under` gives its parent's path.
+    pub(crate) fn lose_node(
+        &mut self,
+        bytes: Range<usize>,
+        value: Value<'_>,
+        reason: &str,
+        under: impl FnOnce() -> String,
+    ) {
+        self.gone.push(|| Loss::Node {
+            under: under(),
+            span: bytes.into(),
+            value: (value != Value::Null).then(|| datum(value)),
+            reason: reason.to_owned(),
+        });
+    }
+
+    /// Enters an entry or a section of which too little is left to keep.
+    pub(crate) fn lose_rest_of(&mut self, path: impl FnOnce() -> String) {
+        self.gone.push(|| Loss::Part {
+            name: path(),
+            holds: "only a part of it is left",
+        });
+    }
+
+    /// Enters something that the new save has, and the old one did not give.
+    pub(crate) fn supply(
+        &mut self,
+        source: Source,
+        path: impl FnOnce() -> String,
+        value: Option<Value<'_>>,
+    ) {
+        let list = match source {
+            Source::Rebuilt => &mut self.rebuilt,
+            Source::OtherSave => &mut self.taken,
+        };
+        list.push(|| Supplied {
+            path: path(),
+            value: value.map(datum),
         });
     }
 
@@ -95,7 +159,9 @@ impl Account {
             (is_bad_layout || is_bad_value) && after.total(rule) == 0
         };
         for finding in before.iter().filter(|finding| is_mended(finding.rule)) {
-            if !self.gone.listed.iter().any(|loss| covers(loss, finding)) {
+            let is_entered = |mended: &Finding| mended.rule == finding.rule && mended.span == finding.span;
+            let is_lost = self.gone.listed.iter().any(|loss| covers(loss, finding));
+            if !is_lost && !self.mended.listed.iter().any(|mended| mended.lump == finding.lump && is_entered(mended)) {
                 self.mended.push(|| finding.clone());
             }
         }
@@ -132,6 +198,10 @@ impl Account {
             reason: reason.to_string(),
         });
     }
+}
+
+fn datum(value: Value<'_>) -> Datum<'static> {
+    Datum::new(value, FieldKind::Plain).into_owned()
 }
 
 fn lost_bytes(part: Part<'_>, field: &Field<'_>) -> Loss {

@@ -9,7 +9,8 @@ use savecheck_game::Names;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::entries::{Account, Assumption, Capped, Loss};
+use super::entries::{Account, Assumption, Capped, Loss, Supplied};
+use super::fold;
 use crate::compare::Change;
 use crate::datum::Length;
 use crate::encode::Shown;
@@ -28,6 +29,8 @@ pub enum Purpose {
     Conversion,
     /// It was repaired.
     Repair,
+    /// It was read as far as it goes, and only what is in doubt or gone matters.
+    Look,
 }
 
 impl Account {
@@ -42,6 +45,10 @@ impl Account {
         fmt::from_fn(move |f| {
             let change = |change: &Change<'_>| change.line(names, Length::Cut).to_string();
             match purpose {
+                Purpose::Look => {
+                    list(f, "assumed: ", &self.assumed, Assumption::to_string)?;
+                    return list(f, "gone: ", &fold::losses(&self.gone), String::clone);
+                }
                 Purpose::Edit => list(f, "", &self.changed, change)?,
                 Purpose::Repair => list(f, "changed: ", &self.changed, change)?,
                 Purpose::Conversion => {
@@ -62,7 +69,9 @@ impl Account {
                 &self.assumed,
                 Assumption::to_string,
             )?;
-            list(f, &format!("{indent}{gone}: "), &self.gone, Loss::to_string)
+            list(f, &format!("{indent}{gone}: "), &fold::losses(&self.gone), String::clone)?;
+            list(f, "taken: ", &fold::supplied(&self.taken), String::clone)?;
+            list(f, "rebuilt: ", &fold::supplied(&self.rebuilt), String::clone)
         })
     }
 }
@@ -79,6 +88,16 @@ fn list<T>(
     match entries.listed.len().saturating_sub(MOST_LINES) + entries.omitted {
         0 => Ok(()),
         more => writeln!(f, "{label}and {more} more"),
+    }
+}
+
+impl Display for Supplied {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", printable(&self.path))?;
+        match &self.value {
+            Some(value) => write!(f, " = {}", value.quoted(Length::Cut)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -125,6 +144,29 @@ impl Display for Loss {
                     None => Ok(()),
                 }
             }
+            Self::Possible { path, keys: None } => write!(f, "`{path}`, if the save had it"),
+            Self::Possible {
+                path,
+                keys: Some(keys),
+            } => match (keys.start(), keys.end()) {
+                (first, last) if first == last => write!(f, "`{path}[{first}]`, if the save had it"),
+                (first, last) => write!(f, "any `{path}` from {first} to {last}"),
+            },
+            Self::Node {
+                under,
+                span,
+                value,
+                reason,
+            } => {
+                write!(f, "the node at byte {}", span.offset)?;
+                if !under.is_empty() {
+                    write!(f, ", in `{under}`")?;
+                }
+                if let Some(value) = value {
+                    write!(f, ", with the value {}", value.quoted(Length::Cut))?;
+                }
+                write!(f, ": {reason}")
+            }
             Self::Stray(name) => write!(f, "{}, which is no lump", printable(name)),
             Self::Rest(offset) => write!(f, "whatever the save held beyond byte {offset}"),
         }
@@ -152,6 +194,22 @@ impl Serialize for Loss {
                 map.serialize_entry("offset", &span.offset)?;
                 map.serialize_entry("len", &span.len)?;
             }
+            Self::Possible { path, keys } => {
+                map.serialize_entry("kind", "possible")?;
+                map.serialize_entry("path", path)?;
+                if let Some(keys) = keys {
+                    map.serialize_entry("keys", &[keys.start(), keys.end()])?;
+                }
+            }
+            Self::Node {
+                under, span, value, ..
+            } => {
+                map.serialize_entry("kind", "node")?;
+                map.serialize_entry("under", under)?;
+                map.serialize_entry("offset", &span.offset)?;
+                map.serialize_entry("len", &span.len)?;
+                map.serialize_entry("value", value)?;
+            }
             Self::Stray(name) => {
                 map.serialize_entry("kind", "stray")?;
                 map.serialize_entry("path", name)?;
@@ -177,6 +235,8 @@ impl Serialize for Account {
             ("mended", self.mended.omitted),
             ("assumed", self.assumed.omitted),
             ("gone", self.gone.omitted),
+            ("rebuilt", self.rebuilt.omitted),
+            ("taken", self.taken.omitted),
         ]);
         omitted.retain(|_, count| *count > 0);
 
@@ -186,6 +246,8 @@ impl Serialize for Account {
         map.serialize_entry("mended", &as_json(&self.mended.listed))?;
         map.serialize_entry("assumed", &self.assumed.listed)?;
         map.serialize_entry("gone", &self.gone.listed)?;
+        map.serialize_entry("rebuilt", &self.rebuilt.listed)?;
+        map.serialize_entry("taken", &self.taken.listed)?;
         map.serialize_entry("warnings", &as_json(&self.warnings))?;
         map.serialize_entry("hints", &self.hints)?;
         if !omitted.is_empty() {

@@ -2,9 +2,11 @@
 //! worked out by comparing the two. Messages are made from it, so they cannot say more than it does.
 
 mod entries;
+mod fold;
 mod ledger;
 mod message;
 
 pub use crate::compare::Change;
-pub use entries::{Account, Assumption, Capped, Loss, Rewritten};
+pub use entries::{Account, Assumption, Capped, Loss, Rewritten, Supplied};
+pub(crate) use ledger::Source;
 pub use message::Purpose;

@@ -42,7 +42,7 @@ pub fn import(
     out: &mut dyn Write,
 ) -> Result<Vec<String>, Error> {
     let mut hints = Vec::new();
-    let mut slot = match state::read_globals(contents, import.legacy_slot) {
+    let slot = match state::read_globals(contents, import.legacy_slot) {
         Err(Error::NoSuchSlot {
             picked: Some(slot), ..
         }) => {
@@ -53,6 +53,11 @@ pub fn import(
         }
         other => other?,
     };
+    write_globals(slot, import, out)?;
+    Ok(hints)
+}
+
+pub(crate) fn write_globals(mut slot: Slot, import: &Import<'_>, out: &mut dyn Write) -> Result<(), Error> {
     add_names(&mut slot, import.names);
 
     let mut speller = Speller::of(&slot);
@@ -85,7 +90,7 @@ pub fn import(
         }
         writeln!(out)?;
     }
-    Ok(hints)
+    Ok(())
 }
 
 fn ids(slot: &Slot, speller: &Speller<'_>, import: &Import<'_>) -> Result<Vec<GlobalId>, Error> {
@@ -101,4 +106,13 @@ fn ids(slot: &Slot, speller: &Speller<'_>, import: &Import<'_>) -> Result<Vec<Gl
         ids.retain(|id| range.contains(id));
     }
     Ok(ids.into_iter().collect())
+}
+
+/// The ids of the globals that are asked for by id or by name.
+pub(crate) fn wanted_ids(slot: &Slot, import: &Import<'_>) -> Result<Vec<GlobalId>, Error> {
+    let mut named = Slot::new(Save::globals_only());
+    named.global_names = slot.global_names.clone();
+    add_names(&mut named, import.names);
+    let wanted = import.wanted.iter();
+    wanted.map(|global| id_of(global, &named)).collect()
 }

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
-use savecheck_codec::Format;
 use savecheck_codec::slot::Slot;
+use savecheck_codec::{Findings, Format};
 
 use super::summary::{Hero, NamedId, Summary};
 use crate::encode::{write_json, write_json_line};
@@ -19,10 +19,14 @@ const ACTIVE_HEROES: i32 = 4;
 pub(crate) fn show(
     slot: &Slot,
     format: &'static Format,
+    findings: &Findings,
     options: ShowOptions<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut summary = Summary::of(slot, options.names);
+    if !findings.is_complete() {
+        summary.leave_out_what_is_lost(&slot.save);
+    }
     summary.format = Some(format.name);
     match options.style {
         Style::Human => write!(out, "{summary}"),
@@ -139,6 +143,16 @@ impl Display for Hero<'_> {
     }
 }
 
+impl Summary<'_> {
+    fn place(&self) -> Option<String> {
+        let map = self.map.as_ref()?;
+        Some(match (self.x, self.y, &self.facing) {
+            (Some(x), Some(y), Some(facing)) => format!("map {map} at {x}, {y}, facing {facing}"),
+            _ => format!("map {map}"),
+        })
+    }
+}
+
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         row(f, "Slot", self.slot)?;
@@ -146,16 +160,9 @@ impl Display for Summary<'_> {
         if self.globals_only {
             writeln!(f, "No game is saved here, only exported globals.")?;
         } else {
-            let Self {
-                map, x, y, facing, ..
-            } = self;
-            row(f, "Play time", [&self.play_time])?;
-            row(
-                f,
-                "Place",
-                [format!("map {map} at {x}, {y}, facing {facing}")],
-            )?;
-            row(f, "Gold", [self.gold])?;
+            row(f, "Play time", &self.play_time)?;
+            row(f, "Place", self.place())?;
+            row(f, "Gold", self.gold)?;
         }
         let riding = self.vehicle.iter().map(|vehicle| match vehicle.id {
             Some(id) => format!("vehicle {id}, NPC {}", vehicle.npc),

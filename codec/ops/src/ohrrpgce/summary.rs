@@ -21,12 +21,13 @@ pub(super) struct Summary<'a> {
     pub(super) slot: Option<usize>,
     pub(super) globals_only: bool,
     pub(super) game_version: Option<u32>,
-    pub(super) play_time: String,
-    pub(super) map: NamedId,
-    pub(super) x: i32,
-    pub(super) y: i32,
-    pub(super) facing: String,
-    pub(super) gold: i32,
+    // These six are `None` only where damage has taken them.
+    pub(super) play_time: Option<String>,
+    pub(super) map: Option<NamedId>,
+    pub(super) x: Option<i32>,
+    pub(super) y: Option<i32>,
+    pub(super) facing: Option<String>,
+    pub(super) gold: Option<i32>,
     pub(super) vehicle: Option<Vehicle>,
     pub(super) party: Vec<Hero<'a>>,
     pub(super) inventory: Vec<Item>,
@@ -137,12 +138,12 @@ impl<'a> Summary<'a> {
             slot: None,
             globals_only: save.version().is_none() && save.party().next().is_none(),
             game_version: slot.game_version,
-            play_time: save.play_time().to_string(),
-            map: NamedId::look_up(names, Entity::Map, location.map),
-            x: location.x,
-            y: location.y,
-            facing: location.facing.to_string(),
-            gold: save.gold(),
+            play_time: Some(save.play_time().to_string()),
+            map: Some(NamedId::look_up(names, Entity::Map, location.map)),
+            x: Some(location.x),
+            y: Some(location.y),
+            facing: Some(location.facing.to_string()),
+            gold: Some(save.gold()),
             vehicle: save.vehicle().map(|vehicle| Vehicle {
                 id: vehicle.id.map(|id| id.0),
                 npc: vehicle.npc,
@@ -155,6 +156,19 @@ impl<'a> Summary<'a> {
             strings: save.strings().into_iter().map(string).collect(),
             also: optional_parts(slot),
         }
+    }
+
+    /// In a sound save, what is absent is 0. In a damaged one it is unknown.
+    pub(super) fn leave_out_what_is_lost(&mut self, save: &Save) {
+        let lacks = |path: &str| !matches!(save.get(path), Ok(Some(_)));
+        let time = ["days", "hours", "minutes", "seconds"].map(|part| format!("state/playtime/{part}"));
+        self.play_time.take_if(|_| time.iter().any(|path| lacks(path)));
+        self.map.take_if(|_| lacks("state/current_map"));
+        self.x.take_if(|_| lacks("state/caterpillar/hero[0]/x"));
+        self.y.take_if(|_| lacks("state/caterpillar/hero[0]/y"));
+        self.facing.take_if(|_| lacks("state/caterpillar/hero[0]/d"));
+        self.gold.take_if(|_| lacks("state/gold"));
+        self.globals_only &= save.tree.root().children().count() == 1;
     }
 }
 

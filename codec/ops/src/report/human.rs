@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use savecheck_codec::text::{plural, printable};
 use savecheck_codec::{Finding, Rule, Severity, Span};
 
+use super::advice::Prospects;
 use super::hex::{Excerpt, gutter_width};
 use super::style::{BOLD, GOOD, GUTTER, heading, paint, severity_label, shown, style_of};
 use super::verdict::{INCOMPLETE, Report, Tally};
@@ -14,6 +15,7 @@ impl<'a> Report<'a> {
     pub fn human<'b>(
         self,
         bytes_of: impl Fn(Option<&str>) -> &'b [u8],
+        prospects: &Prospects,
         with_notes: bool,
     ) -> impl Display {
         let is_shown = move |severity| with_notes || severity > Severity::Note;
@@ -28,7 +30,7 @@ impl<'a> Report<'a> {
                 self.write_in_full(f, severity, finding, bytes_of(finding.lump.as_deref()))?;
                 if !advised.contains(&finding.rule) {
                     advised.push(finding.rule);
-                    write_advice(f, finding)?;
+                    write_advice(f, finding, prospects)?;
                 }
                 writeln!(f)?;
             }
@@ -95,10 +97,10 @@ impl<'a> Report<'a> {
     }
 }
 
-fn write_advice(f: &mut Formatter<'_>, finding: &Finding) -> fmt::Result {
+fn write_advice(f: &mut Formatter<'_>, finding: &Finding, prospects: &Prospects) -> fmt::Result {
     let indent = " ".repeat(gutter_width(finding.span));
     let label = format!("{} {}", paint(GUTTER, "="), paint(BOLD, "help:"));
-    writeln!(f, "{indent} {label} {}", finding.rule.advice)
+    writeln!(f, "{indent} {label} {}", prospects.advice(finding.rule))
 }
 
 impl Display for Tally {

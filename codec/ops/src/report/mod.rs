@@ -2,6 +2,7 @@
 //!
 //! The text has ANSI styles in it. Whoever prints it strips them where they are not wanted.
 
+mod advice;
 mod hex;
 mod human;
 mod json;
@@ -9,6 +10,7 @@ mod junit;
 mod style;
 mod verdict;
 
+pub use advice::Prospects;
 pub(crate) use hex::glyph;
 pub use human::explain;
 pub(crate) use json::FindingJson;

@@ -34,7 +34,7 @@ pub(crate) fn repair(
         let message = "a wrong count of names, where the nodes and the table agree on another";
         account.mend(cause, count_at..count_at + 1, message);
         let repaired = Contents::new(contents.format, recounted);
-        return Ok(Mend::of_restored_names(repaired));
+        return Ok(Mend::exact(repaired));
     }
 
     let document = reload::decode(bytes).value;

@@ -29,6 +29,14 @@ pub(super) fn mismatch(expected: u32, found: u32, len: usize, fallback: Span) ->
     Some(Damage { span, message })
 }
 
+/// The file with the one bit flipped back that gives it this checksum, if there is such a bit.
+pub(in crate::slot) fn unflip(expected: u32, bytes: &[u8]) -> Option<Vec<u8>> {
+    let bit = flipped_bit(expected ^ crc32fast::hash(bytes), bytes.len())?;
+    let mut mended = bytes.to_vec();
+    mended[bit / 8] ^= 1 << (bit % 8);
+    Some(mended)
+}
+
 /// The bit whose flipping changes the checksum of `len` bytes by `difference`.
 fn flipped_bit(difference: u32, len: usize) -> Option<usize> {
     if len > LONGEST_SEARCH {

@@ -8,7 +8,7 @@ use crate::slot::rules;
 use crate::{Decoded, Findings, Span, Value};
 
 /// Decodes the manifest. Damage to it is one finding, however it shows.
-pub(super) fn read(bytes: &[u8]) -> Decoded<Document<'_>> {
+pub(in crate::slot) fn read(bytes: &[u8]) -> Decoded<Document<'_>> {
     let mut decoded = reload::decode_checked(bytes);
     let document = &decoded.value;
     let findings = &mut decoded.findings;

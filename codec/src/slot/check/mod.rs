@@ -1,9 +1,9 @@
 //! Checks that the files are the ones that were saved, and then what is in them.
 
 mod content;
-mod crc;
+pub(super) mod crc;
 mod folder;
-mod manifest;
+pub(super) mod manifest;
 mod steps;
 
 pub use steps::check;

@@ -8,6 +8,7 @@ pub mod promises;
 pub mod reload;
 pub mod repair;
 pub mod rsav;
+pub mod salvage;
 pub mod slot;
 pub mod store;
 pub mod tag;
@@ -29,6 +30,7 @@ pub fn targets() -> impl Iterator<Item = &'static Target> {
         views::TARGETS,
         growth::TARGETS,
         repair::TARGETS,
+        salvage::TARGETS,
         game::TARGETS,
         store::TARGETS,
     ];

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use savecheck_codec::{Contents, Findings, Format, detect};
 use savecheck_game::Comparison;
-use savecheck_ops::report::{JunitCase, Policy, Report, Status};
+use savecheck_ops::report::{JunitCase, Policy, Prospects, Report, Status};
 use savecheck_ops::{check, state, write_json_line};
 use savecheck_store::Error;
 
@@ -74,8 +74,7 @@ impl Checker<'_> {
                 if let Kind::Misnamed = target.kind {
                     findings.absorb(savecheck_codec::misnamed(&file_name(path)), None);
                 }
-                let format = Some(contents.format);
-                self.render(path, format, &findings, |lump| contents.bytes(lump))?
+                self.render(path, Some(&contents), &findings, |lump| contents.bytes(lump))?
             }
             Ok(Input::OtherFile(bytes)) => {
                 let (_, findings) = savecheck_codec::check(&bytes, "");
@@ -101,10 +100,11 @@ impl Checker<'_> {
     fn render<'b>(
         &self,
         path: &Path,
-        format: Option<&'static Format>,
+        save: Option<&Contents>,
         findings: &Findings,
         bytes_of: impl Fn(Option<&str>) -> &'b [u8],
     ) -> Result<Checked> {
+        let format = save.map(|save| save.format);
         let report = Report {
             path,
             format: format.map_or(UNKNOWN, |format| format.name),
@@ -113,7 +113,10 @@ impl Checker<'_> {
         };
         let rendered = match self.style {
             ReportStyle::Human => {
-                Rendered::Human(report.human(bytes_of, self.with_notes).to_string())
+                let prospects = save.map(|save| Prospects::of(save, findings));
+                let prospects = prospects.unwrap_or_default();
+                let text = report.human(bytes_of, &prospects, self.with_notes);
+                Rendered::Human(text.to_string())
             }
             ReportStyle::Junit => Rendered::Junit(report.into()),
             ReportStyle::Json => {

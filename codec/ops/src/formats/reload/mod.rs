@@ -10,8 +10,8 @@ use crate::account::Account;
 use crate::encode::write_json_line;
 use crate::error::Error;
 use crate::fields::whole_file;
-use crate::handler::{Abilities, Handler, Mend};
-use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions, Style};
+use crate::handler::{Abilities, Handler, Means, Mend};
+use crate::options::{Edit, PathOptions, ShowOptions, Style};
 use crate::tree;
 
 pub(super) struct ReloadHandler;
@@ -56,10 +56,25 @@ impl Handler for ReloadHandler {
         &self,
         contents: &Contents,
         findings: &Findings,
-        _: RepairOptions,
+        _: Means<'_>,
         account: &mut Account,
     ) -> Result<Mend, Error> {
-        tree::repair(contents, findings, account)
+        let mut of_framing = Account::default();
+        let refusal = match tree::repair(contents, findings, &mut of_framing) {
+            Ok(mend) => {
+                *account = of_framing;
+                return Ok(mend);
+            }
+            Err(refusal) => refusal,
+        };
+        // With no schema, nothing confirms a byte that was put in or changed.
+        let undone = reload::undo(contents.bytes(None));
+        let undone = undone.filter(|undone| undone.is_a_transfer);
+        let (Some(undone), Some(cause)) = (undone, findings.first_error()) else {
+            return Err(refusal);
+        };
+        account.mend(cause, cause.span.range(), &cause.message);
+        Ok(Mend::exact(Contents::new(contents.format, undone.bytes)))
     }
 
     fn show(

@@ -1,6 +1,5 @@
 //! RSAV files.
 
-mod names;
 mod repair;
 
 use std::io::Write;
@@ -13,8 +12,8 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::error::Error;
 use crate::fields::whole_file;
-use crate::handler::{Abilities, Handler, Mend, State};
-use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+use crate::handler::{Abilities, Handler, Means, Mend, State};
+use crate::options::{Edit, PathOptions, ShowOptions};
 use crate::{ohrrpgce, tree};
 
 pub(super) struct RsavHandler;
@@ -76,10 +75,10 @@ impl Handler for RsavHandler {
         &self,
         contents: &Contents,
         findings: &Findings,
-        _: RepairOptions,
+        means: Means<'_>,
         account: &mut Account,
     ) -> Result<Mend, Error> {
-        repair::repair(contents, findings, account)
+        repair::repair(contents, findings, means, account)
     }
 
     fn show(
@@ -91,6 +90,6 @@ impl Handler for RsavHandler {
     ) -> Result<(), Error> {
         findings.require_sound()?;
         let state = self.state(contents, None)?;
-        Ok(ohrrpgce::show(&state.slot, contents.format, options, out)?)
+        Ok(ohrrpgce::show(&state.slot, contents.format, findings, options, out)?)
     }
 }

@@ -1,38 +1,73 @@
-//! Mends an RSAV file's framing, or the names that a cut has taken from it.
+//! Mends an RSAV file as exactly as its damage allows, and salvages what cannot be mended.
 
-use savecheck_codec::reload::{self, Document};
-use savecheck_codec::text::plural;
-use savecheck_codec::{Contents, Finding, Findings, rsav};
+use savecheck_codec::{Contents, Finding, Findings, Severity, rsav};
 
-use super::names;
 use crate::account::Account;
 use crate::damage::is_fault;
 use crate::error::Error;
-use crate::handler::Mend;
+use crate::handler::{Means, Mend};
+use crate::salvage::{Wreck, salvage};
 use crate::tree;
 
 pub(super) fn repair(
     contents: &Contents,
     findings: &Findings,
+    means: Means<'_>,
     account: &mut Account,
 ) -> Result<Mend, Error> {
-    let mut faults = findings.iter().filter(|finding| is_fault(finding.rule));
-    let Some(cause) = faults.next() else {
+    let Some(cause) = first_fault(findings) else {
         return Ok(contents.clone().into());
     };
-    let bytes = contents.bytes(None);
-    let is_only_cut = cause.span.range().end == bytes.len() && faults.next().is_none();
-    // A count of names that is too high looks like a cut.
-    let mend = if is_only_cut
-        && reload::recount_names(bytes).is_none()
-        && let Some(document) = with_lost_names(bytes)
-    {
-        let restored = restore_names(&document, bytes, cause, account)?;
-        Mend::of_restored_names(Contents::new(contents.format, restored))
-    } else {
-        tree::repair(contents, findings, account)?
+    let mut of_framing = Account::default();
+    let refusal = match mend_framing(contents, findings, cause, &mut of_framing) {
+        Ok(mend) => {
+            *account = of_framing;
+            return Ok(mend);
+        }
+        Err(refusal) => refusal,
     };
+    // The engine loads such a save as it is, so to drop any of it would be a loss.
+    if cause.rule.severity != Severity::Error {
+        return Err(refusal);
+    }
 
+    let undone = rsav::undo(contents.bytes(None));
+    let other = means.other_state.map(|slot| slot.save.encode()).transpose()?;
+    let mut wreck = Wreck {
+        bytes: contents.bytes(None),
+        doubtful: 0..0,
+        cause,
+        other: other.as_deref(),
+        share: None,
+        rebuilds: means.rebuilds,
+    };
+    if let Some(undone) = &undone {
+        account.mend(cause, cause.span.range(), &cause.message);
+        let mended = Contents::new(contents.format, undone.bytes.clone());
+        if undone.doubtful.is_empty() && first_fault(&mended.check()).is_none() {
+            return Ok(Mend::exact(mended));
+        }
+        wreck.bytes = &undone.bytes;
+        wreck.doubtful = undone.doubtful.clone();
+    }
+    let salvaged = Contents::new(contents.format, salvage(&wreck, account)?);
+    Ok(Mend::accounted(salvaged))
+}
+
+/// The first error among the faults, or else the first of them.
+fn first_fault(findings: &Findings) -> Option<&Finding> {
+    let faults = findings.iter().filter(|finding| is_fault(finding.rule));
+    faults.rev().max_by_key(|fault| fault.rule.severity)
+}
+
+/// Corrects a size, a count or an offset of a file whose nodes and names can all be read.
+fn mend_framing(
+    contents: &Contents,
+    findings: &Findings,
+    cause: &Finding,
+    account: &mut Account,
+) -> Result<Mend, Error> {
+    let mend = tree::repair(contents, findings, account)?;
     // The framing has no checksum, but the schema is a second witness to it.
     if let Some(misfit) = rsav::misfit(&mend.contents.check()) {
         let reason = format!(
@@ -42,41 +77,4 @@ pub(super) fn repair(
         return Err(Error::needs_backup(cause, reason));
     }
     Ok(mend)
-}
-
-/// The document, if it has every node and lacks some names.
-fn with_lost_names(bytes: &[u8]) -> Option<Document<'_>> {
-    // A few zeros at the end pass for a part of the last name, until they are taken off.
-    [bytes, without_last_zeros(bytes)]
-        .into_iter()
-        .map(|bytes| reload::decode(bytes).value)
-        .find(|document| document.has_all_nodes() && !document.is_whole())
-}
-
-fn without_last_zeros(bytes: &[u8]) -> &[u8] {
-    let zeros = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
-    &bytes[..bytes.len() - zeros]
-}
-
-fn restore_names(
-    document: &Document<'_>,
-    bytes: &[u8],
-    cause: &Finding,
-    account: &mut Account,
-) -> Result<Vec<u8>, Error> {
-    let refuse = |reason: String| Error::needs_backup(cause, reason);
-    let names = names::infer(document).map_err(refuse)?;
-    let repaired = document.encode_with_names(&names)?;
-
-    // A cut leaves a start of the file as it was, with zeros after it at most. The count of names
-    // and the part of a name that it has left are thus a check on the answer.
-    if !repaired.starts_with(without_last_zeros(bytes)) {
-        return Err(refuse(
-            "what is left of the name table fits no answer".into(),
-        ));
-    }
-    let restored = plural(names.len() - document.names().len(), "name");
-    let message = format!("{restored} cut from the name table, where the schema leaves one answer");
-    account.mend(cause, cause.span.range(), message);
-    Ok(repaired)
 }

@@ -1,5 +1,6 @@
 //! Legacy files, which hold several saves.
 
+mod cut;
 mod edit;
 mod pick;
 mod repair;
@@ -14,9 +15,9 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::compare::Section;
 use crate::error::Error;
-use crate::handler::{Abilities, Handler, Mend, NumberedSave, State};
+use crate::handler::{Abilities, Handler, Means, Mend, NumberedSave, State};
 use crate::ohrrpgce;
-use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+use crate::options::{Edit, PathOptions, ShowOptions};
 
 pub(super) struct LegacyHandler;
 
@@ -111,10 +112,14 @@ impl Handler for LegacyHandler {
         &self,
         contents: &Contents,
         findings: &Findings,
-        _: RepairOptions,
+        means: Means<'_>,
         account: &mut Account,
     ) -> Result<Mend, Error> {
-        repair::repair(contents, findings, account)
+        repair::repair(contents, findings, means.other, account)
+    }
+
+    fn may_have_lost(&self, account: &Account, section: &str) -> bool {
+        cut::may_have_lost(account, section)
     }
 
     fn show(

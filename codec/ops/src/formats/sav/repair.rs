@@ -1,8 +1,9 @@
-//! Drops a last slot that is cut short or a footer, and rewrites what today's engine would misread.
+//! Undoes a transfer as text, completes a slot that is cut short, drops a footer, and rewrites what today's engine would misread.
 
 use savecheck_codec::sav::{self, LegacyFile, SLOT_BYTES, SlotKind};
 use savecheck_codec::{Contents, Findings};
 
+use super::cut;
 use crate::account::{Account, Loss};
 use crate::error::Error;
 use crate::handler::Mend;
@@ -13,10 +14,14 @@ const WORD_BYTES: usize = 2;
 pub(super) fn repair(
     contents: &Contents,
     findings: &Findings,
+    other: Option<&Contents>,
     account: &mut Account,
 ) -> Result<Mend, Error> {
-    let bytes = contents.bytes(None);
-    let mut as_read = None;
+    // What is put right here is in the account already, and is not to be compared again.
+    let mut as_read = restore(contents, findings, other, account);
+    let restored = as_read.clone();
+    let findings = &restored.as_ref().map_or_else(|| findings.clone(), Contents::check);
+    let bytes = restored.as_ref().unwrap_or(contents).bytes(None);
     let whole = if let Some(footer) = sav::footer_start(bytes) {
         let doubt = "they follow the last whole slot, and are no saved game";
         account.lose_bytes(bytes, footer..bytes.len(), doubt);
@@ -49,12 +54,30 @@ pub(super) fn repair(
             file.modernise_export(slot)?;
         }
     }
-    Ok(Mend {
-        contents: Contents::new(contents.format, file.encode()),
-        as_read,
-    })
+    let mended = Contents::new(contents.format, file.encode());
+    Ok(Mend::compared_with(as_read, mended))
 }
 
+/// The file with a transfer undone, or with its last slot whole again.
+fn restore(
+    contents: &Contents,
+    findings: &Findings,
+    other: Option<&Contents>,
+    account: &mut Account,
+) -> Option<Contents> {
+    let bytes = contents.bytes(None);
+    let cause = findings.first_error()?;
+    if let Some(original) = sav::undo(bytes) {
+        account.mend(cause, cause.span.range(), &cause.message);
+        return Some(Contents::new(contents.format, original.bytes));
+    }
+    let last = sav::slots(bytes).last().filter(|slot| slot.is_cut())?;
+    let completed = cut::complete(last, other, account)?;
+    let before = &bytes[..last.index * SLOT_BYTES];
+    Some(Contents::new(contents.format, [before, &completed].concat()))
+}
+
+/// Drops a last slot of which too little is left to complete.
 fn without_cut_slot<'b>(
     bytes: &'b [u8],
     findings: &Findings,

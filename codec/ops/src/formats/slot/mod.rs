@@ -3,6 +3,7 @@
 mod edit;
 mod lumps;
 mod repair;
+mod rescue;
 
 use std::io::Write;
 
@@ -13,9 +14,9 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::compare::Section;
 use crate::error::Error;
-use crate::handler::{Abilities, Handler, Mend, State};
+use crate::handler::{Abilities, Handler, Means, Mend, State};
 use crate::ohrrpgce;
-use crate::options::{Edit, PathOptions, RepairOptions, ShowOptions};
+use crate::options::{Edit, PathOptions, ShowOptions};
 use lumps::{LumpRole, files_of};
 
 pub(super) struct SlotHandler;
@@ -96,10 +97,10 @@ impl Handler for SlotHandler {
         &self,
         contents: &Contents,
         findings: &Findings,
-        options: RepairOptions,
+        means: Means<'_>,
         account: &mut Account,
     ) -> Result<Mend, Error> {
-        repair::repair(contents, findings, options, account)
+        repair::repair(contents, findings, means, account)
     }
 
     fn show(
@@ -111,6 +112,6 @@ impl Handler for SlotHandler {
     ) -> Result<(), Error> {
         findings.require_sound()?;
         let state = self.state(contents, None)?;
-        Ok(ohrrpgce::show(&state.slot, contents.format, options, out)?)
+        Ok(ohrrpgce::show(&state.slot, contents.format, findings, options, out)?)
     }
 }

@@ -1,20 +1,22 @@
-//! Copies a slot's lumps without what lies around them, and on request vouches for them anew.
+//! Copies a slot's lumps without what lies around them, rescues the damaged ones, and on request
+//! vouches anew for those that have changed.
 
 use std::collections::BTreeSet;
 
 use savecheck_codec::slot::{self, Lump};
 use savecheck_codec::{Class, Contents, Files, Finding, Findings, Part, Rule, reload};
 
-use super::lumps::LumpRole;
+use super::lumps::{self, LumpRole};
+use super::rescue;
 use crate::account::Account;
+use crate::compare::count_values;
 use crate::error::Error;
-use crate::handler::Mend;
-use crate::options::RepairOptions;
+use crate::handler::{Means, Mend};
 
 pub(super) fn repair(
     contents: &Contents,
     findings: &Findings,
-    options: RepairOptions,
+    means: Means<'_>,
     account: &mut Account,
 ) -> Result<Mend, Error> {
     let cause = match findings.first_error() {
@@ -22,14 +24,32 @@ pub(super) fn repair(
         // Every lump could be read, so the manifest stands.
         _ => return Ok(Contents::new(contents.format, lumps_of(contents)).into()),
     };
+    let mut files = lumps_of(contents);
+    let mut settled = rescue::undo(&mut files, findings, account);
+    let left = slot::check(&files);
+    if left.is_complete() {
+        return Ok(Mend::exact(Contents::new(contents.format, files)));
+    }
+
+    let salvaged = rescue::salvage_lumps(&mut files, &left, means, account)?;
+    settled.extend(salvaged.iter().cloned());
+    let current = Contents::new(contents.format, files);
     // This is tried even if it was not asked for, so that a refusal advises it only where it works.
-    let mend = reseal(contents, findings, cause, account)?;
-    if !options.new_manifest {
+    let mend = reseal(&current, &left, &settled, means, cause, account)?;
+    if !means.new_manifest && !account.assumed.is_empty() {
         let reason = "no checksum vouches for the values; restore a backup, or take the lumps as \
                       they are with `savecheck repair --new-manifest`";
         return Err(Error::cannot_repair(cause, reason));
     }
-    Ok(mend)
+    if salvaged.is_empty() {
+        return Ok(mend);
+    }
+    // Salvage has counted what it kept.
+    let parts = mend.contents.parts().into_iter();
+    let untouched = parts.filter(|part| !salvaged.contains(name_of(*part)));
+    let sections = untouched.filter_map(lumps::section);
+    account.kept += sections.map(|section| count_values(&section)).sum::<usize>();
+    Ok(Mend::accounted(mend.contents))
 }
 
 /// The slot's own files, with a README if it has none.
@@ -53,36 +73,36 @@ fn name_of(part: Part<'_>) -> &str {
     part.name.unwrap_or_default()
 }
 
+/// `findings` are from before the lumps in `settled` were put right.
 fn reseal(
     contents: &Contents,
     findings: &Findings,
+    settled: &BTreeSet<String>,
+    means: Means<'_>,
     cause: &Finding,
     account: &mut Account,
 ) -> Result<Mend, Error> {
     let mut files = lumps_of(contents);
-    let mut as_read = None;
+    let mut as_read = contents.clone();
     // A manifest that cannot be read has no values to keep, or to list one by one as lost.
     if let Some(manifest) = unreadable_manifest(contents) {
         // Only the manifest made a file of an unknown kind a lump.
         files.retain(|name, _| name != manifest && Lump::named(name).is_some());
-        as_read = Some(Contents::new(contents.format, files.clone()));
+        as_read = Contents::new(contents.format, files.clone());
         for name in contents.parts().into_iter().map(name_of) {
             if !files.contains_key(name) {
                 lose_lump(name, account);
             }
         }
     }
-    enter_unvouched_lumps(contents, &files, findings, account);
+    enter_unvouched_lumps(contents, &files, findings, settled, account);
 
     slot::reseal(&mut files)?;
     let resealed = Contents::new(contents.format, files);
-    if let Some(error) = resealed.check().first_error() {
+    if let Some(error) = resealed.check().first_error().filter(|_| means.rebuilds) {
         return Err(refuse_despite_new_manifest(cause, error));
     }
-    Ok(Mend {
-        contents: resealed,
-        as_read,
-    })
+    Ok(Mend::compared_with(Some(as_read), resealed))
 }
 
 fn unreadable_manifest(contents: &Contents) -> Option<&str> {
@@ -111,6 +131,7 @@ fn enter_unvouched_lumps(
     contents: &Contents,
     kept: &Files,
     findings: &Findings,
+    settled: &BTreeSet<String>,
     account: &mut Account,
 ) {
     let is_unreadable = |rule: &Rule| rule.class == Class::Unreadable;
@@ -118,6 +139,7 @@ fn enter_unvouched_lumps(
         .iter()
         .filter(|finding| is_unreadable(finding.rule))
         .filter_map(|finding| finding.lump.as_deref())
+        .filter(|name| !settled.contains(*name))
         .collect();
     let is_manifest = |name: &&str| name.eq_ignore_ascii_case(slot::MANIFEST);
     let is_list_whole = !findings.omitted().any(|(rule, _)| is_unreadable(rule));

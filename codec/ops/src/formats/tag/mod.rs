@@ -1,6 +1,7 @@
 //! TAG saves. A path is an entry's key.
 
 mod edit;
+mod repair;
 mod show;
 
 use std::io::Write;
@@ -8,8 +9,9 @@ use std::io::Write;
 use savecheck_codec::tag::{self, Dictionary};
 use savecheck_codec::{Contents, Findings};
 
+use crate::account::Account;
 use crate::error::Error;
-use crate::handler::Handler;
+use crate::handler::{Handler, Means, Mend};
 use crate::options::{Edit, PathOptions, ShowOptions};
 
 pub(super) struct TagHandler;
@@ -27,6 +29,16 @@ impl Handler for TagHandler {
         hints: &mut Vec<String>,
     ) -> Result<Contents, Error> {
         edit::edit(contents, edits, options, hints)
+    }
+
+    fn repair(
+        &self,
+        contents: &Contents,
+        findings: &Findings,
+        means: Means<'_>,
+        account: &mut Account,
+    ) -> Result<Mend, Error> {
+        repair::repair(contents, findings, means.other, account)
     }
 
     fn show(

@@ -1,0 +1,130 @@
+//! Gets back what can be got of each damaged lump, so that none costs the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use savecheck_codec::slot::{self, Content, Lump};
+use savecheck_codec::{Files, Finding, Findings, reload, rsav};
+
+use crate::account::{Account, Source};
+use crate::damage::is_damage;
+use crate::error::Error;
+use crate::handler::Means;
+use crate::salvage::{Share, Wreck, salvage};
+
+/// Gives back the lumps that can be given back exactly, and returns their names.
+pub(super) fn undo(files: &mut Files, findings: &Findings, account: &mut Account) -> BTreeSet<String> {
+    let restored: BTreeSet<_> = slot::undo(files).into_iter().collect();
+    for (name, cause) in causes(findings) {
+        if restored.contains(name) {
+            let message = "the damage is undone, and the checksum confirms it";
+            account.mend(cause, cause.span.range(), message);
+        }
+    }
+    restored
+}
+
+/// The first damage of each file.
+fn causes(findings: &Findings) -> BTreeMap<&str, &Finding> {
+    let damage = findings.iter().filter(|finding| is_damage(finding.rule));
+    let named = damage.filter_map(|finding| Some((finding.lump.as_deref()?, finding)));
+    named.rev().collect()
+}
+
+/// Replaces or drops each lump that is missing or cannot be read, and returns their names.
+pub(super) fn salvage_lumps(
+    files: &mut Files,
+    findings: &Findings,
+    means: Means<'_>,
+    account: &mut Account,
+) -> Result<BTreeSet<String>, Error> {
+    let other = means.other_state.map(slot::Slot::encode).transpose()?;
+    let version = version_in(files);
+    let is_of_a_game = version.is_some() || files.values().any(|bytes| has_state(bytes));
+    let mut salvaged = BTreeSet::new();
+    for (name, cause) in causes(findings) {
+        let Some(lump) = Lump::named(name).filter(|lump| lump.name != slot::MANIFEST) else {
+            continue;
+        };
+        let own = files.get(name).map_or(&[][..], Vec::as_slice);
+        if files.contains_key(name) && may_be_an_edit(lump, own, cause) {
+            continue;
+        }
+        let theirs = other.as_ref().and_then(|other| other.get(&name.to_ascii_lowercase()));
+        let replacement = if let Content::Share = lump.content {
+            let undone = rsav::undo(own);
+            let wreck = Wreck {
+                bytes: undone.as_ref().map_or(own, |undone| &undone.bytes),
+                // An exact mend would have had the right checksum.
+                doubtful: undone.as_ref().map_or(0..0, |undone| undone.doubtful.clone()),
+                cause,
+                other: theirs.map(Vec::as_slice),
+                share: Some(Share {
+                    lump: lump.name,
+                    version,
+                    is_of_a_game,
+                }),
+                rebuilds: means.rebuilds,
+            };
+            Some(salvage(&wreck, account)?)
+        } else {
+            replace_whole(name, lump, theirs, account)
+        };
+        files.remove(name);
+        files.extend(replacement.map(|bytes| (name.to_owned(), bytes)));
+        salvaged.insert(name.to_owned());
+    }
+    drop_scripts_without_objects(files, &mut salvaged, account);
+    Ok(salvaged)
+}
+
+/// A lump that reads well and only fails its checksum may have been changed on purpose.
+fn may_be_an_edit(lump: &Lump, bytes: &[u8], cause: &Finding) -> bool {
+    match lump.schema() {
+        Some(_) => reload::check(bytes).first_error().is_none(),
+        // A finding about a checksum starts at the first byte, and one about a size at the last.
+        None => cause.span.offset == 0 && cause.span.len == bytes.len() && !bytes.is_empty(),
+    }
+}
+
+/// Half of such a lump is of no use.
+fn replace_whole(
+    name: &str,
+    lump: &Lump,
+    theirs: Option<&Vec<u8>>,
+    account: &mut Account,
+) -> Option<Vec<u8>> {
+    account.lose_part(name, lump.holds);
+    if lump.name == slot::FIX_BITS {
+        // With no bit set, every upgrade is tried again, which does no harm.
+        account.supply(Source::Rebuilt, || name.to_owned(), None);
+        return Some(vec![0]);
+    }
+    // Running scripts and their objects belong to the moment of one save.
+    let taken = theirs.filter(|_| ![slot::INTERPRETER, slot::OBJECTS].contains(&lump.name))?;
+    account.supply(Source::OtherSave, || name.to_owned(), None);
+    Some(taken.clone())
+}
+
+fn drop_scripts_without_objects(files: &mut Files, salvaged: &mut BTreeSet<String>, account: &mut Account) {
+    if !salvaged.iter().any(|name| name.eq_ignore_ascii_case(slot::OBJECTS)) {
+        return;
+    }
+    let is_interpreter = |name: &String, _: &mut _| name.eq_ignore_ascii_case(slot::INTERPRETER);
+    for (name, _) in files.extract_if(.., is_interpreter) {
+        account.lose_part(&name, "The running scripts, which need their objects");
+        salvaged.insert(name);
+    }
+}
+
+fn version_in(files: &Files) -> Option<i64> {
+    let lump = rsav::SCHEMA.place("ver")?.lump();
+    let (_, bytes) = files.iter().find(|(name, _)| name.eq_ignore_ascii_case(lump))?;
+    reload::decode(bytes).into_result().ok()?.root()?.child_int("ver")
+}
+
+/// Whether a lump is a share with a section that a save of only globals lacks.
+fn has_state(bytes: &[u8]) -> bool {
+    let document = reload::decode(bytes).value;
+    let root = document.root().filter(|root| root.name() == Some(rsav::SCHEMA.root_name.as_bytes()));
+    root.is_some_and(|root| root.children().any(|section| section.name() != Some(b"script")))
+}

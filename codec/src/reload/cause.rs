@@ -1,0 +1,165 @@
+//! Names the one cause of damage that shows as many faults, and undoes it where that can be done.
+
+use std::ops::Range;
+
+use super::header::FIXED_HEADER;
+use super::loose::{Break, first_break};
+use super::rules;
+use super::slip::{self, Judge, Kind, Slip};
+use crate::file::rules::ZERO_FILLED;
+use crate::text::plural;
+use crate::transfer::{self, Original};
+use crate::{Class, Finding, Findings, Severity};
+
+/// So many zeros where a node or a name should start are lost data, and not a changed field.
+const TELLING_ZEROS: usize = 16;
+
+/// A file with its damage undone, as far as one cause goes. It may have other damage still.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Undone {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// Those of its bytes that could as well have been others. With none, it is exact.
+    pub doubtful: Range<usize>,
+    /// Whether the damage was a transfer as text, and not one byte.
+    pub is_a_transfer: bool,
+}
+
+enum Cause {
+    Transfer(Original),
+    Zeros(Range<usize>),
+    Slip(Slip),
+}
+
+/// Undoes a transfer as text, or one byte that was inserted, lost or changed.
+pub(crate) fn undo(bytes: &[u8], judge: Judge) -> Option<Undone> {
+    match find(bytes, judge)? {
+        Cause::Zeros(_) => None,
+        Cause::Transfer(original) => Some(Undone {
+            bytes: original.bytes,
+            doubtful: 0..0,
+            is_a_transfer: true,
+        }),
+        Cause::Slip(slip) => Some(Undone {
+            doubtful: slip.doubtful,
+            bytes: slip.mended,
+            is_a_transfer: false,
+        }),
+    }
+}
+
+/// If one cause is behind a file's faults, puts the finding for that in place of all, and says so.
+/// That finding's field is left for the caller to name.
+pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judge) -> bool {
+    let is_damage = |finding: &&Finding| {
+        matches!(finding.rule.class, Class::Layout | Class::Unreadable)
+            && finding.rule.severity > Severity::Note
+    };
+    let Some(first) = findings.iter().find(is_damage) else {
+        return false;
+    };
+    let is_alone = findings.iter().filter(is_damage).count() == 1;
+    let hides_nodes = !findings.is_complete() && findings.iter().len() > 1;
+    let mut one = Findings::default();
+    match find(bytes, judge) {
+        Some(Cause::Transfer(original)) => one = original.blame(bytes),
+        // Zeros that run to the end of the file have their finding already.
+        Some(Cause::Zeros(zeros)) if !(is_alone && first.rule == &ZERO_FILLED) => {
+            let found = plural(zeros.len(), "zero byte");
+            let message = format_args!("expected more of the save, found {found}");
+            one.add(&ZERO_FILLED, zeros, "", message);
+        }
+        Some(Cause::Slip(slip)) if slip.kind == Kind::Inserted => {
+            let message = "expected one byte fewer here";
+            one.add(&rules::BYTE_INSERTED, slip.places, "", message);
+        }
+        Some(Cause::Slip(slip)) if slip.kind == Kind::Lost => {
+            let message = "expected one more byte here";
+            one.add(&rules::BYTE_LOST, slip.places, "", message);
+        }
+        // A wrong size or count that hides nothing has the better finding already.
+        Some(Cause::Slip(slip)) if !is_alone || hides_nodes => {
+            let message = "expected another value in one byte here";
+            one.add(&rules::BYTE_CHANGED, slip.places, "", message);
+        }
+        _ => return false,
+    }
+    *findings = one;
+    true
+}
+
+fn find(bytes: &[u8], judge: Judge) -> Option<Cause> {
+    let stop = first_break(bytes)?;
+    if let Some(original) = best_original(bytes, &stop) {
+        return Some(Cause::Transfer(original));
+    }
+    let Some(slip) = slip::find(bytes, &stop, judge) else {
+        return zeros_at(bytes, stop.at).map(Cause::Zeros);
+    };
+    // At the very end, a byte too few is a cut, and one too many belongs to nothing.
+    let is_at_the_end = slip.mended.starts_with(bytes) || bytes.starts_with(&slip.mended);
+    (!is_at_the_end).then_some(Cause::Slip(slip))
+}
+
+/// How far a strict reading gets.
+fn progress(bytes: &[u8]) -> usize {
+    first_break(bytes).map_or(usize::MAX, |stop| stop.at)
+}
+
+/// Of the files that a transfer would turn into this one, the one that reads furthest.
+fn best_original(bytes: &[u8], stop: &Break) -> Option<Original> {
+    let mut best = None;
+    let mut furthest = stop.at;
+    for mut original in transfer::originals(bytes) {
+        if !original.bytes.starts_with(FIXED_HEADER) {
+            continue;
+        }
+        let reached = restore_carriage_returns(&mut original);
+        if reached > furthest {
+            furthest = reached;
+            best = Some(original);
+        }
+    }
+    best
+}
+
+/// Some programs leave a CRLF as it is, so undoing them takes out a carriage return too many. This
+/// puts those back that the sizes call for, and returns how far the file can then be read.
+fn restore_carriage_returns(original: &mut Original) -> usize {
+    /// Each try reads the file again. A real save has a CRLF or two.
+    const MOST_TRIES: usize = 16;
+    /// A missing byte shows in its own node or in the next.
+    const NEAR: usize = 32;
+    let mut reached = progress(&original.bytes);
+    let mut restored = 0;
+    let mut tries = 0;
+    for &line_feed in &original.line_feeds {
+        let at = line_feed as usize + restored;
+        if at.abs_diff(reached) > NEAR || tries == MOST_TRIES {
+            continue;
+        }
+        tries += 1;
+        original.bytes.insert(at, b'\r');
+        let further = progress(&original.bytes);
+        if further > reached + NEAR {
+            reached = further;
+            restored += 1;
+        } else {
+            original.bytes.remove(at);
+        }
+    }
+    reached
+}
+
+/// The run of zeros that starts before a break, or in the first bytes after it, if it is long.
+fn zeros_at(bytes: &[u8], at: usize) -> Option<Range<usize>> {
+    /// Zeros from any byte of a node's size, name, type or count stop the reading at that node.
+    const LONGEST_HEAD: usize = 20;
+    let mut windows = bytes.get(at..)?.windows(TELLING_ZEROS).take(LONGEST_HEAD);
+    let inside = at + windows.position(|window| window == [0; TELLING_ZEROS])?;
+    let is_zero = |byte: &&u8| **byte == 0;
+    let before = bytes[..inside].iter().rev().take_while(is_zero).count();
+    let after = bytes[inside..].iter().take_while(is_zero).count();
+    Some(inside - before..inside + after)
+}

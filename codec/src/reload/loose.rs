@@ -1,0 +1,130 @@
+//! Reads nodes and names one at a time from any offset, which is how a damaged file is searched.
+
+use std::ops::Range;
+
+use super::head::{self, SMALLEST_NODE};
+use super::header::{self, FIXED_HEADER, HEADER_LEN};
+use super::{names, vli};
+use crate::Value;
+use crate::limits::{MAX_DEPTH, MAX_NAMES};
+
+/// Where the root starts.
+pub const ROOT_AT: usize = HEADER_LEN;
+
+/// What the bytes at some offset say, taken as a node. Positions are from the start of the file.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct LooseNode<'a> {
+    /// Its name's place in the table.
+    pub name: usize,
+    /// Its value.
+    pub value: Value<'a>,
+    /// Where its value ends, and its count of children starts.
+    pub value_end: usize,
+    /// How many children its count promises.
+    pub children: usize,
+    /// Where the first of them starts.
+    pub children_at: usize,
+    /// Where its size says that it ends, which may be past the end of the file.
+    pub end: usize,
+}
+
+impl<'a> LooseNode<'a> {
+    /// The node at an offset, if its own bytes are as an engine writes them: each number in its
+    /// shortest form, and a size that leaves room for just such children as it has.
+    pub fn at(bytes: &'a [u8], at: usize) -> Option<Self> {
+        let mut is_padded = false;
+        let head = head::read(bytes, at, |_| is_padded = true).ok()?;
+        let end = head::end_of(at, head.size);
+        let room = end.checked_sub(head.children_at)?;
+        let children = usize::try_from(head.children).ok()?;
+        let fits = children <= room / SMALLEST_NODE && (children > 0 || room == 0);
+        if is_padded || !fits || usize::from(head.name) > MAX_NAMES {
+            return None;
+        }
+        Some(Self {
+            name: head.name.into(),
+            value: head::value(bytes, head.kind, head.value_at).0,
+            value_end: head.count_at,
+            children,
+            children_at: head.children_at,
+            end,
+        })
+    }
+}
+
+/// The count, the length or the index at an offset, and where it ends.
+pub fn number_at(bytes: &[u8], at: usize) -> Option<(usize, usize)> {
+    let (number, end) = vli::read(bytes, at)?;
+    Some((usize::try_from(number).ok()?, end))
+}
+
+/// The name of the table at an offset, and where it ends.
+pub fn name_at(bytes: &[u8], at: usize) -> Option<(&[u8], usize)> {
+    names::name_at(bytes, at).filter(|(name, _)| !name.is_empty() && !name.contains(&0))
+}
+
+/// Where the header says that the name table is, if there is a sound header.
+pub fn table_offset(bytes: &[u8]) -> Option<usize> {
+    header::table_offset(bytes).filter(|_| bytes.starts_with(FIXED_HEADER))
+}
+
+/// Where a strict reading of a file stops.
+#[derive(Debug, Clone)]
+pub(super) struct Break {
+    /// The start of the header, the node or the name that cannot be read.
+    pub(super) at: usize,
+    /// The own bytes of the one before it. Damage there may only show here.
+    pub(super) previous: Range<usize>,
+    /// Whether every node was read.
+    pub(super) is_in_table: bool,
+}
+
+/// Reads the header, the nodes and the names, as far as they are as an engine writes them.
+pub(super) fn first_break(bytes: &[u8]) -> Option<Break> {
+    let mut stop = Break {
+        at: 0,
+        previous: 0..0,
+        is_in_table: false,
+    };
+    let is_whole = read_nodes(bytes, &mut stop).is_some() && read_names(bytes, &mut stop).is_some();
+    (!is_whole).then_some(stop)
+}
+
+impl Break {
+    fn advance(&mut self, to: usize) {
+        self.previous = self.at..to;
+        self.at = to;
+    }
+}
+
+fn read_nodes(bytes: &[u8], stop: &mut Break) -> Option<()> {
+    let table = table_offset(bytes)?;
+    stop.advance(ROOT_AT);
+    // The end of each open node, and how many of its children are still to come.
+    let mut open = vec![(table, 1)];
+    while let Some((end, awaited)) = open.last_mut() {
+        if *awaited == 0 {
+            open.pop().filter(|&(end, _)| end == stop.at)?;
+            continue;
+        }
+        let node = LooseNode::at(bytes, stop.at).filter(|node| node.end <= *end)?;
+        *awaited -= 1;
+        stop.advance(node.children_at);
+        open.push((node.end, node.children));
+        if open.len() > MAX_DEPTH + 1 {
+            return None;
+        }
+    }
+    stop.is_in_table = true;
+    Some(())
+}
+
+fn read_names(bytes: &[u8], stop: &mut Break) -> Option<()> {
+    let (count, first) = number_at(bytes, stop.at)?;
+    stop.advance(first);
+    for _ in 0..count {
+        stop.advance(name_at(bytes, stop.at)?.1);
+    }
+    (stop.at == bytes.len()).then_some(())
+}

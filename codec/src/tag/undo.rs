@@ -1,0 +1,92 @@
+//! Undoes what a text editor or a transfer as text has done to a save. The lengths are the witness.
+
+use super::cell::{PREFIX, header_at};
+use super::check::check;
+use crate::Severity;
+use crate::file::UTF8_BOM;
+use crate::file::rules::TEXT_EDITOR;
+use crate::transfer;
+
+/// A save as it was before it was taken for text. It may have other damage still.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Undone {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// What was done to it, such as "re-encoded as UTF-8".
+    pub cause: String,
+    /// Whether its zero bytes had become spaces, so that only the game's habits tell which they were.
+    pub had_no_zeros: bool,
+}
+
+/// `None` if the file has no such damage, or if it cannot be undone.
+pub fn undo(bytes: &[u8]) -> Option<Undone> {
+    let findings = check(bytes);
+    findings.first_error()?;
+    let is_known_as_text = findings.total(&TEXT_EDITOR) > 0;
+    let originals = transfer::originals(bytes).map(|one| (one.bytes, Some(one.transfer)));
+    let mut best: Option<(usize, Undone)> = None;
+    for (original, transfer) in [(bytes.to_vec(), None)].into_iter().chain(originals) {
+        let with_zeros = restore_zeros(&original);
+        // A byte-order mark alone has a finding and a mend of its own.
+        let is_unchanged = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes) == original;
+        if with_zeros.is_none() && is_unchanged {
+            continue;
+        }
+        let had_no_zeros = with_zeros.is_some();
+        let bytes = with_zeros.unwrap_or(original);
+        let after = check(&bytes);
+        let errors = after.counts().filter(|(rule, _)| rule.severity == Severity::Error);
+        let errors: usize = errors.map(|(_, count)| count).sum();
+        let is_credible = errors == 0 || is_known_as_text && after.total(&TEXT_EDITOR) == 0;
+        if is_credible && best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
+            let spaces = had_no_zeros.then(|| "given spaces for its zero bytes".to_owned());
+            let causes = transfer.map(|one| one.to_string()).into_iter().chain(spaces);
+            let undone = Undone {
+                bytes,
+                cause: causes.collect::<Vec<_>>().join(" and "),
+                had_no_zeros,
+            };
+            best = Some((errors, undone));
+        }
+    }
+    best.map(|(_, undone)| undone)
+}
+
+/// For a file with no zero byte: the file with those put back that its entries leave no doubt of.
+fn restore_zeros(bytes: &[u8]) -> Option<Vec<u8>> {
+    if bytes.contains(&0) {
+        return None;
+    }
+    let mut restored = bytes.to_vec();
+    let mut at = if bytes.starts_with(PREFIX) { PREFIX.len() } else { 0 };
+    while let Some(header) = header_at(bytes, at)
+        && let Some(body) = bytes.get(header.key..header.end())
+    {
+        for zero in zeros_of(body).into_iter().flatten() {
+            restored[header.key + zero] = 0;
+        }
+        at = header.end();
+    }
+    (restored != bytes).then_some(restored)
+}
+
+/// Where the key and the string end, in an entry that has spaces there.
+fn zeros_of(body: &[u8]) -> Option<[usize; 2]> {
+    // An integer has no space in it.
+    let second = memchr::memrchr(b' ', body)?;
+    let texts = &body[..second];
+    let middle = texts.len() / 2;
+    let (key, rest) = texts.split_at(middle);
+    let string = rest.strip_prefix(b" ");
+    // The game's string is its key with capitals, or else is empty.
+    if string.is_some_and(|string| string.to_ascii_lowercase() == key) {
+        return Some([middle, second]);
+    }
+    if texts.ends_with(b" ") {
+        return Some([second - 1, second]);
+    }
+    let mut spaces = memchr::memchr_iter(b' ', texts);
+    let first = spaces.next()?;
+    spaces.next().is_none().then_some([first, second])
+}
