@@ -8,6 +8,7 @@ pub mod edges;
 mod game;
 mod rsav;
 mod sav;
+pub mod slot;
 mod tag;
 mod tree;
 

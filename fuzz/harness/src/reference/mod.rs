@@ -7,6 +7,7 @@ pub mod paths;
 pub mod reload;
 pub mod rsav;
 pub mod schema;
+pub mod slot;
 pub mod state;
 pub mod table;
 pub mod tag;
