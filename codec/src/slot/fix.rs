@@ -68,7 +68,7 @@ fn slices_from(top: TreeNode<'_>) -> impl Iterator<Item = TreeNode<'_>> {
     let mut levels = Vec::new();
     std::iter::successors(Some(top), move |slice| {
         if let Some(list) = slice.child("children") {
-            levels.push(list.children_named(""));
+            levels.push(list.children());
         }
         loop {
             if let Some(next) = levels.last_mut()?.next() {
@@ -84,7 +84,8 @@ fn is_old_extra(node: TreeNode<'_>) -> bool {
 }
 
 fn upgrade_extra(tree: &mut Tree, slice: NodeId) {
-    let values = OLD_EXTRAS.map(|name| tree.node(slice).child_int(name).unwrap_or(0));
+    let value_of = |name| tree.node(slice).child(name)?.value().exact_int();
+    let values = OLD_EXTRAS.map(|name| value_of(name).unwrap_or(0));
     // The engine reads the old nodes only where there is no array.
     if tree.node(slice).child("extra").is_none() && values.iter().any(|&value| value != 0) {
         let extra = tree.append(slice, "extra", values.len() as i64);

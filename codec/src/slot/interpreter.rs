@@ -49,8 +49,8 @@ impl Interpreter {
     /// Removes the threads that are inside a script that `stop` picks by its id.
     pub fn stop_scripts(&mut self, stop: impl Fn(i64) -> bool) {
         let root = self.tree.root().id();
-        self.tree
-            .retain_children(root, |thread| !scripts_of(thread).any(&stop));
+        let is_stopped = |node: TreeNode<'_>| node.is("thread") && scripts_of(node).any(&stop);
+        self.tree.retain_children(root, |node| !is_stopped(node));
     }
 }
 

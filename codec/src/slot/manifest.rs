@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::files;
 use super::fingerprint::{Fingerprints, Subject};
 use crate::Value;
-use crate::reload::{Document, Node, NodeId, Tree, TreeNode};
+use crate::reload::{self, Document, Node, NodeId, Tree, TreeNode};
 use crate::schema::build::{MAX, blob, int, key, node, text};
 use crate::schema::{Row, Schema};
 
@@ -79,7 +79,9 @@ impl Manifest {
             let root = tree.root();
             root.is(SCHEMA.root_name) && root.child("version").is_some()
         };
-        let old = bytes.and_then(|bytes| Tree::decode(bytes).ok());
+        // Only the full check refuses a name that could not be written again.
+        let old = bytes.and_then(|bytes| reload::decode_checked(bytes).into_result().ok());
+        let old = old.as_ref().map(Tree::from);
         let tree = old.filter(is_manifest).unwrap_or_else(blank);
         // No `layout` is added, since sealing would then copy it although it is empty.
         Self::with_sections(tree, &["lumps", "checksum"])
@@ -117,7 +119,9 @@ impl Manifest {
             let node = tree.append(section, subject.name(), id);
             tree.append(node, "hash", &hash.to_le_bytes()[..]);
         }
-        if tree.node(section).children().next().is_none() {
+        // Without the section, a repeat of it would come to count.
+        let is_repeated = tree.root().children_named("fingerprints").nth(1).is_some();
+        if tree.node(section).children().next().is_none() && !is_repeated {
             tree.remove(section);
         }
     }

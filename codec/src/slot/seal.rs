@@ -84,9 +84,10 @@ fn write_root(
     let layout_id = first("layout");
     let checksum_id = first("checksum");
 
-    // A layout with nothing to say is left out.
+    // A layout with nothing to say is left out, unless a repeat would then come to count.
+    let is_repeated = root.children_named("layout").nth(1).is_some();
     let left_out = match (root.child("layout"), layout) {
-        (Some(old), Some(new)) if layout_len(old, new) == 0 => layout_id,
+        (Some(old), Some(new)) if layout_len(old, new) == 0 && !is_repeated => layout_id,
         _ => None,
     };
     let sections = || root.children().filter(|child| Some(child.id()) != left_out);

@@ -1,7 +1,7 @@
 //! Opening slots with wrong values, adding names, and saying when a check is not complete.
 
 use super::files::is_clutter;
-use super::{GlobalNames, MANIFEST, Slot, check, reseal};
+use super::{Fingerprints, GlobalNames, Interpreter, MANIFEST, Slot, check, reseal};
 use crate::reload::{self, Tree};
 use crate::rsav::Save;
 use crate::{Files, GlobalId, Value};
@@ -150,4 +150,81 @@ fn only_a_systems_files_are_clutter() {
         assert!(is_clutter(name), "{name}");
     }
     assert!(!is_clutter("notes.txt"));
+}
+
+#[test]
+fn an_upgrade_keeps_the_extras_of_any_slice_that_the_engine_reads() {
+    let mut save = Save::globals_only();
+    let mut slice = save.tree.root().id();
+    for name in ["slices", "sprite_layer", "children", "named"] {
+        slice = save.tree.append(slice, name, Value::Null);
+    }
+    save.tree.append(slice, "extra1", Value::Bytes(b"9"));
+    let mut slot = Slot::new(save);
+    slot.upgrade();
+
+    let extra = slot.save.tree.node(slice).child("extra").unwrap();
+    let values: Vec<_> = extra.children().map(|value| value.int()).collect();
+    assert_eq!(values, [0, 9, 0]);
+}
+
+#[test]
+fn a_repeated_section_of_the_manifest_does_not_come_to_count() {
+    let files = with_edited_lump(MANIFEST, |tree| {
+        let root = tree.root().id();
+        tree.append(root, "fingerprints", Value::Null);
+        let fingerprints = tree.append(root, "fingerprints", Value::Null);
+        let map = tree.append(fingerprints, "map", 0);
+        tree.append(map, "hash", Value::Bytes(b"8 bytes!"));
+        tree.append(root, "layout", Value::Null);
+        let layout = tree.append(root, "layout", Value::Null);
+        tree.append(layout, "names", Value::Bytes(b"unused\0"));
+    });
+    let mut slot = Slot::decode(&files).unwrap();
+    slot.record_fingerprints(&Fingerprints::new());
+
+    let again = Slot::decode(&slot.encode().unwrap()).unwrap();
+    assert!(again.manifest.fingerprints().is_empty());
+    assert_eq!(again.save.encode().unwrap(), slot.save.encode().unwrap());
+}
+
+#[test]
+fn stopping_scripts_keeps_unknown_nodes() {
+    let mut tree = Tree::new("scrinterpret");
+    for name in ["thread", "unknown"] {
+        let node = tree.append(tree.root().id(), name, 0);
+        let frame = tree.append(node, "frame", 0);
+        tree.append(frame, "script", 1);
+    }
+    let mut interpreter = Interpreter { tree };
+    interpreter.stop_scripts(|_| true);
+
+    let left = interpreter.tree.root().children();
+    assert_eq!(
+        left.map(|node| node.name()).collect::<Vec<_>>(),
+        [b"unknown"]
+    );
+}
+
+#[test]
+fn the_findings_of_a_newer_slot_are_in_order() {
+    let mut files = with_edited_lump(MANIFEST, |tree| {
+        let version = tree.root().child("version").unwrap();
+        tree.set_value(version.id(), 2);
+    });
+    files.insert("STATE.BIN".into(), Vec::new());
+    let findings = check(&files);
+    let lumps: Vec<_> = findings.iter().map(|one| one.lump.as_deref()).collect();
+    assert_eq!(lumps, [Some(MANIFEST), Some("state.bin")]);
+}
+
+#[test]
+fn a_manifest_with_an_impossible_name_is_replaced() {
+    let mut files = with_edited_lump(MANIFEST, |tree| {
+        tree.append(tree.root().id(), "unknown", Value::Null);
+    });
+    // The name table is last, and this name is last in it.
+    *files.get_mut(MANIFEST).unwrap().last_mut().unwrap() = 0;
+    reseal(&mut files).unwrap();
+    assert!(Slot::decode(&files).is_ok());
 }

@@ -24,6 +24,7 @@ pub fn check(files: &Files) -> Findings {
     check_manifest(&mut folder, &mut findings);
     // The lumps of a newer version may rightly break any rule of this one.
     if findings.total(&rules::NEWER_VERSION) > 0 {
+        findings.sort();
         return findings;
     }
     check_required(&folder, &mut findings);
