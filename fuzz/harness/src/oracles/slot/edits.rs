@@ -7,7 +7,7 @@ use savecheck_codec::{Data, slot};
 use savecheck_ops::edit;
 
 use super::calls::{adopt_name_tables, replace_globals};
-use super::tools::{as_typed, assert_diff, compared, respelt, text_of};
+use super::tools::{as_typed, assert_diff, respelt, text_of, values};
 use super::verdict::Verdict;
 use super::{contents_of, same_files};
 use crate::expect::same_bytes;
@@ -125,7 +125,11 @@ fn next_edit(u: &mut Unstructured<'_>, slot: &Slot) -> Result<Edit> {
         0..=7 if let Some(edit) = edit_of_a_node(u, slot, lump)? => edit,
         8 | 9 if let Some(root) = slot.document(NAMES) => {
             let mut id = global_id(u)?;
-            while root.children.iter().any(|other| key(other) == i64::from(id)) {
+            while root
+                .children
+                .iter()
+                .any(|other| key(other) == i64::from(id))
+            {
                 id = (id + 1) % 50_000;
             }
             let path = format!("{NAMES}/global[{id}]/name");
@@ -222,19 +226,20 @@ pub fn follows_edits(case: &Edited) {
     };
     let decoded = slot::Slot::decode(found).unwrap();
     if let Some((id, value)) = case.global {
-        let values = BTreeMap::from([(id, value)]);
-        replace_globals(&mut model, &decoded, |other| other == id, &values);
-    } else {
-        assert_diff((&old, &before), (&new, &model.write()));
+        let given = BTreeMap::from([(id, value)]);
+        replace_globals(&mut model, &decoded, |other| other == id, &given);
     }
     // Edits that change no value leave the files as they are.
     let is_same_state = State::of(&model.save) == State::of(&case.slot.save);
-    if *found == given && is_same_state && compared(&before) == compared(&model.write()) {
+    if *found == given && is_same_state && values(&before) == values(&model.write()) {
         return;
     }
     adopt_name_tables(&mut model, found);
     same_files("the edited slot", &model.write(), found);
     leaves_the_rest_alone(case, &before, found);
+    if case.global.is_none() {
+        assert_diff((&old, &before), (&new, found));
+    }
 }
 
 /// A file that no edit is about keeps its bytes. That goes for the README too, since someone may

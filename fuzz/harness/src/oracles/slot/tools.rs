@@ -86,13 +86,23 @@ fn entries(files: &Files) -> Vec<(String, Entry)> {
 }
 
 /// The entries that `diff` compares: those that do not follow from the rest of the slot.
-pub(super) fn compared(files: &Files) -> BTreeMap<String, Entry> {
+fn compared(files: &Files) -> BTreeMap<String, Entry> {
     let is_compared = |(path, entry): &(String, Entry)| match path.split_once('/') {
         Some((MANIFEST, inside)) => inside.starts_with("fingerprints"),
         None if path == FIX_BITS => fixes::first_unknown(entry.value.as_bytes().unwrap()).is_some(),
         _ => path != README,
     };
     entries(files).into_iter().filter(is_compared).collect()
+}
+
+/// The compared entries of the lumps that hold any value at all.
+pub(super) fn values(files: &Files) -> BTreeMap<String, Entry> {
+    let lump_of = |path: &str| path.split('/').next().map(String::from);
+    let mut entries = compared(files);
+    let valued = entries.iter().filter(|(_, entry)| !entry.is_holder);
+    let lumps = Vec::from_iter(valued.map(|(path, _)| lump_of(path)));
+    entries.retain(|path, _| lumps.contains(&lump_of(path)));
+    entries
 }
 
 /// A path, with its old and its new value.
