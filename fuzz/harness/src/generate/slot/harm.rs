@@ -5,7 +5,7 @@ use arbitrary::{Arbitrary, Result, Unstructured};
 use super::{OddSlot, SoundSlot, file_name, in_any_case, reach, shared_path};
 use crate::generate::edges::{self, one_in};
 use crate::generate::{any_value, disturb};
-use crate::reference::slot::lumps::{self, FIX_BITS, LUMPS, MANIFEST};
+use crate::reference::slot::lumps::{self, EXTRA, FIX_BITS, GEN, LUMPS, MANIFEST, OBJECTS};
 use crate::reference::slot::{Bytes, Files, Slot, find, manifest, shares};
 use crate::reference::table::{self, RSAV};
 use crate::reference::{Node, Value, reload};
@@ -76,9 +76,14 @@ impl Arbitrary<'_> for HarmedSlot {
 }
 
 fn next_harms(u: &mut Unstructured<'_>, files: &Files) -> Result<Vec<Harm>> {
-    let (name, bytes) = u.choose_iter(files)?;
+    // The rules of other lumps depend on these, and one fault must not bring on others there.
+    let consulted = files.get_key_value(*u.choose(&[EXTRA, GEN, OBJECTS, OBJECTS])?);
+    let (name, bytes) = match consulted {
+        Some(file) if one_in(u, 2)? => file,
+        _ => u.choose_iter(files)?,
+    };
     let write = |name: &str, bytes: Vec<u8>| Harm::Write(name.into(), Bytes(bytes));
-    let harm = match u.int_in_range(0..=15)? {
+    let harm = match u.int_in_range(0..=17)? {
         0 => Harm::Delete(name.clone()),
         1 => Harm::Rename(name.clone(), in_any_case(u, name)?),
         2 => write(&in_any_case(u, name)?, bytes.clone()),
@@ -87,7 +92,7 @@ fn next_harms(u: &mut Unstructured<'_>, files: &Files) -> Result<Vec<Harm>> {
         6 => write(name, bytes[..edges::length(u, bytes.len())?].to_vec()),
         7 => write(name, [&bytes[..], b"!"].concat()),
         8 => write(FIX_BITS, edges::bytes(u, 3)?),
-        9..=11 => {
+        9 | 10 => {
             let share =
                 u.choose_iter(Vec::from_iter(LUMPS.iter().filter(|lump| lump.is_share())))?;
             let root = find(files, share.name).and_then(reload::decode);
@@ -150,9 +155,12 @@ fn alter_manifest(u: &mut Unstructured<'_>, root: &mut Node, files: &Files) -> R
             let layout = manifest::section(root, "layout");
             layout.add("names", names.join("\0").as_str());
         }
-        6 | 7 => {
-            let order = order(u, files)?;
-            manifest::section(root, "layout").children.push(order);
+        6 | 7 | 9 => {
+            let path = shared_path(u)?;
+            for _ in 0..u.int_in_range(1..=2)? {
+                let order = order(u, path, files)?;
+                manifest::section(root, "layout").children.push(order);
+            }
         }
         8 => {
             let section = u.choose(&root.children)?.name.clone();
@@ -165,8 +173,7 @@ fn alter_manifest(u: &mut Unstructured<'_>, root: &mut Node, files: &Files) -> R
 }
 
 /// An order that no writer has recorded: it may have ties and gaps, or the wrong length.
-fn order(u: &mut Unstructured<'_>, files: &Files) -> Result<Node> {
-    let path = shared_path(u)?;
+fn order(u: &mut Unstructured<'_>, path: &str, files: &Files) -> Result<Node> {
     let shares = files.iter().filter_map(|(name, bytes)| {
         let lump = lumps::kind(name).filter(|lump| lump.is_share())?;
         Some((lump.name, reload::decode(bytes)?))

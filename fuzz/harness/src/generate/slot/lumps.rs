@@ -91,10 +91,16 @@ pub(super) fn objects(u: &mut Unstructured<'_>, care: Care) -> Result<Node> {
     edges::list(u, 2, |u| {
         let id = i64::from(global_id(u)?);
         let is_twin = |node: &Node| node.is("global") && key(node) == id;
-        root.children.retain(|node| !is_twin(node));
+        if !care.lapses(u)? {
+            root.children.retain(|node| !is_twin(node));
+        }
         root.add("global", id).add("ref", 0);
         Ok(())
     })?;
+    if care.lapses(u)? {
+        let id = key(root.ensure("object"));
+        root.add("object", id).add("string", "repeated");
+    }
     for object in root.children.iter_mut().filter(|node| node.is("object")) {
         if care.lapses(u)? {
             continue;
@@ -139,6 +145,9 @@ fn object_ids(root: Option<&Node>) -> Vec<i64> {
 /// Makes each `value` a number or a reference, and each `ref` the id of an object.
 fn give_values(u: &mut Unstructured<'_>, node: &mut Node, ids: &[i64], care: Care) -> Result<()> {
     if node.is("value") {
+        if one_in(u, 3)? {
+            node.ensure("ref").value = 0.into();
+        }
         if care.lapses(u)? {
             node.value = any_value(u)?;
         } else if node.first("ref").is_none() || ids.is_empty() && !care.lapses(u)? {
@@ -222,6 +231,11 @@ fn zones(u: &mut Unstructured<'_>, care: Care) -> Result<Node> {
     let mut root = document(u, &ZONES, 5)?;
     if !care.lapses(u)? {
         make_extras_fit(&mut root);
+    }
+    if root.ensure("rows").children.is_empty() && !one_in(u, 4)? {
+        let row = root.ensure("rows").add("y", edges::int(u, 0..=32_766)?);
+        let runs = Value::Bytes(edges::bytes(u, MOST_RUNS)?);
+        row.add("zone", 1).add("spans", runs);
     }
     let mut width = 0;
     let mut height = 0;

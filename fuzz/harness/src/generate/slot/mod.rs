@@ -44,12 +44,16 @@ impl Arbitrary<'_> for OddSlot {
             let mut save = u.arbitrary::<OddSave>()?.0;
             edges::list(u, 2, |u| disturb_a_shared_node(u, &mut save))?;
             edges::list(u, 2, |u| age(u, &mut save))?;
+            edges::list(u, 1, |u| stock_a_shop(u, &mut save))?;
             around(u, save, Care::Full)?
         } else {
             let save = only_globals(u)?;
             around(u, save, Care::Lapsing)?
         };
         edges::list(u, 1, |u| add_from_a_newer_writer(u, &mut slot.manifest))?;
+        if one_in(u, 4)? {
+            repeat_in_the_manifest(u, &mut slot.manifest)?;
+        }
         Ok(Self(slot))
     }
 }
@@ -70,8 +74,15 @@ fn only_globals(u: &mut Unstructured<'_>) -> Result<Node> {
 /// A slot that holds this save, and any of the optional lumps.
 pub fn around(u: &mut Unstructured<'_>, save: Node, care: Care) -> Result<Slot> {
     let mut slot = Slot::new(save);
-    edges::list(u, 3, |u| add_lump(u, &mut slot, care))?;
-    if one_in(u, 3)? {
+    let usual = if care == Care::Full { 3 } else { 6 };
+    edges::list(u, usual, |u| add_lump(u, &mut slot, care))?;
+    // The running scripts refer to the objects, so they come after them, and mostly with them.
+    let odds = if slot.lumps.contains_key(OBJECTS) {
+        2
+    } else {
+        4
+    };
+    if one_in(u, odds)? {
         let document = lumps::interpreter(u, slot.document(OBJECTS).as_ref(), care)?;
         let bytes = reload::encode(&document);
         slot.lumps.insert(INTERPRETER.into(), bytes);
@@ -93,14 +104,14 @@ pub fn around(u: &mut Unstructured<'_>, save: Node, care: Care) -> Result<Slot> 
 }
 
 fn add_lump(u: &mut Unstructured<'_>, slot: &mut Slot, care: Care) -> Result<()> {
-    let (name, bytes) = match u.int_in_range(0..=7)? {
+    let (name, bytes) = match u.int_in_range(0..=10)? {
         0 => {
             let version = edges::int(u, 0..=u32::MAX.into())? as u32;
             let bytes = care.resize(u, version.to_le_bytes().into())?;
             (VERSION.into(), bytes)
         }
         1 | 2 => (OBJECTS.into(), reload::encode(&lumps::objects(u, care)?)),
-        3 => (NAMES.into(), reload::encode(&lumps::names(u, care)?)),
+        3 | 5 => (NAMES.into(), reload::encode(&lumps::names(u, care)?)),
         4 => {
             let mut name = file_name(u)?.to_ascii_lowercase();
             if !is_listable(&name) || kind(&name).is_some() {
@@ -190,7 +201,8 @@ fn age(u: &mut Unstructured<'_>, root: &mut Node) -> Result<()> {
                 let list = slice.ensure("children");
                 let at = u.int_in_range(0..=list.children.len())?;
                 if at == list.children.len() {
-                    list.add("", Value::Null).add("type", "Container");
+                    let name = u.choose(&["", "", "named"])?;
+                    list.add(name, Value::Null).add("type", "Container");
                 }
                 slice = &mut list.children[at];
             }
@@ -208,6 +220,31 @@ fn age(u: &mut Unstructured<'_>, root: &mut Node) -> Result<()> {
                 slice.add("extra", 1).add("int", 7);
             }
         }
+    }
+    Ok(())
+}
+
+/// Gives a shop one entry, which may or may not have its stock set.
+fn stock_a_shop(u: &mut Unstructured<'_>, root: &mut Node) -> Result<()> {
+    let shop = root.ensure("shops").add("shop", edges::int(u, 0..=32_767)?);
+    let entry = shop.ensure("slots").add("slot", edges::int(u, 0..=49)?);
+    entry.add("stock", *u.choose(&[0, -1, 1])?);
+    Ok(())
+}
+
+/// Adds a second copy of a fingerprint or of a section, which says something else than the first.
+fn repeat_in_the_manifest(u: &mut Unstructured<'_>, root: &mut Node) -> Result<()> {
+    let name = *u.choose(&["fingerprints", "layout"])?;
+    let first = manifest::section(root, name);
+    if let Some(mut twin) = first.children.first().cloned() {
+        twin.ensure("hash").value = (*u.choose(&["8 bytes!", "9 bytes!!", ""])?).into();
+        first.children.push(twin);
+    }
+    let second = root.add(name, Value::Null);
+    if name == "layout" {
+        second.add("names", "unused\0");
+    } else {
+        second.add("map", 0).add("hash", "8 bytes!");
     }
     Ok(())
 }

@@ -17,10 +17,16 @@ const TELLING: [&str; 32] = [
 
 /// The name of a lump of map state.
 pub fn map_name(u: &mut Unstructured<'_>) -> Result<MapName> {
+    // The zones have the most rules.
+    let part = if one_in(u, 6)? {
+        'z'
+    } else {
+        u.choose(&PARTS)?.0
+    };
     Ok(MapName {
         owner: u.choose(&["map", "map", "state"])?,
         number: edges::int(u, 0..=u16::MAX.into())? as u16,
-        part: u.choose(&PARTS)?.0,
+        part,
     })
 }
 

@@ -30,6 +30,8 @@ pub struct Edited {
     /// A global of the state, and the integer that it is given.
     global: Option<(i32, i32)>,
     edits: Vec<Edit>,
+    /// Whether `--string` is given, which the version refuses.
+    wants_text: bool,
 }
 
 #[derive(Debug)]
@@ -100,7 +102,11 @@ impl Arbitrary<'_> for Edited {
             edit.path = as_typed(u, &edit.path)?;
             edits.push(edit);
         }
+        let sets_the_version = edits
+            .iter()
+            .any(|edit| matches!(edit.effect, Effect::Version(_)));
         Ok(Self {
+            wants_text: sets_the_version && one_in(u, 8)?,
             slot,
             is_upper_case: one_in(u, 4)?,
             global,
@@ -208,14 +214,19 @@ pub fn follows_edits(case: &Edited) {
         .edits
         .iter()
         .any(|edit| matches!(edit.effect, Effect::Refusal));
-    let is_refused = is_forbidden || Verdict::of(&model.write()).unwrap().has_error;
+    let is_refused =
+        is_forbidden || case.wants_text || Verdict::of(&model.write()).unwrap().has_error;
 
     let edits = typed.iter().map(|(path, text)| edit::Edit {
         path,
         value: text.as_deref(),
     });
     let old = contents_of(&given);
-    let result = edit::apply(&old, &Vec::from_iter(edits), edit::Options::default());
+    let options = edit::Options {
+        string: case.wants_text,
+        legacy_slot: None,
+    };
+    let result = edit::apply(&old, &Vec::from_iter(edits), options);
     let new = match result {
         Ok(rewritten) if !is_refused => rewritten.contents,
         Ok(_) => panic!("expected a refusal"),

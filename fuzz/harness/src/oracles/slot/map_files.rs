@@ -5,7 +5,7 @@ use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, Lump, MapKey, MapOwner, MapPart, MapState};
 
 use crate::expect::same_bytes;
-use crate::generate::edges::{self, I32, one_in};
+use crate::generate::edges::one_in;
 use crate::generate::slot::{Care, file_name, map_name, map_state};
 use crate::reference::slot::maps::{self, MapName};
 use crate::reference::slot::{Bytes, lumps};
@@ -73,8 +73,9 @@ impl Arbitrary<'_> for TemporaryFile {
         let name = map_name(u)?;
         let lump = map_state(u, name.part, Care::Lapsing)?;
         let mut bytes = maps::to_temporary(name.part, &lump);
-        if name.part == 'm' && one_in(u, 3)? {
-            bytes.extend((edges::int(u, I32)? as i32).to_le_bytes());
+        if name.part == 'm' && one_in(u, 2)? {
+            let too_wide = [1 << 15, -(1 << 15) - 1, (1 << 16) - 1, 1 << 16, i32::MIN];
+            bytes.extend(u.choose(&too_wide)?.to_le_bytes());
         }
         let bytes = Bytes(Care::Lapsing.resize(u, bytes)?);
         Ok(Self { name, bytes })
