@@ -218,7 +218,7 @@ pub enum SlotCase {
     Sound(SoundSlot),
     Damaged(Damaged),
     Edited(Edited),
-    Compared(TwoSlots),
+    Compared(Box<TwoSlots>),
     /// These take little time, so they share a case.
     Small(FileName, TemporaryFile, NearLimit),
 }
