@@ -59,7 +59,7 @@ pub fn from_legacy_lenient(slot: LegacySlot<'_>) -> Result<Converted, Error> {
 ///
 /// Amid leftovers they may be real, or junk themselves: nothing in the slot tells.
 pub fn globals_from_legacy(slot: LegacySlot<'_>) -> Converted {
-    let mut builder = Builder::new(slot, Tree::new(SCHEMA.root_name), Misfits::Keep);
+    let mut builder = Builder::new(slot.trusted(), Tree::new(SCHEMA.root_name), Misfits::Keep);
     let script = builder.node(builder.tree.root().id(), "script");
     builder.globals(script);
     finish(slot, builder)
@@ -110,5 +110,21 @@ pub fn to_rsav(slot: Slot) -> Result<Save, Error> {
     match slot.save.vehicle() {
         Some(vehicle) if vehicle.id.is_none() => Err(Error::VehicleUnknown),
         _ => Ok(slot.save),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_memory_of_version_2_is_left_behind_with_only_the_globals_taken() {
+        let mut file = sav::LegacyFile::decode(&vec![0; sav::SLOT_BYTES]);
+        for (path, value) in [("slot[0]/version", 2), ("slot[0]/globals_high[7]", 1)] {
+            file.set(&path.parse().unwrap(), value.into()).unwrap();
+        }
+        let bytes = file.encode();
+        let converted = globals_from_legacy(sav::slots(&bytes).next().unwrap());
+        assert_eq!(converted.left_behind, ["version", "globals_high"]);
     }
 }
