@@ -6,6 +6,7 @@ mod node;
 pub mod paths;
 pub mod reload;
 pub mod rsav;
+pub mod sav;
 pub mod schema;
 pub mod state;
 pub mod table;
