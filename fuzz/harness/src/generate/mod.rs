@@ -15,7 +15,8 @@ pub use document::{disturb, document, grow, pick_route, usual_value, value_near}
 pub use game::{GamePlan, container};
 pub use rsav::{OddSave, SoundSave, make_extras_fit};
 pub use sav::{
-    AnyLegacyFile, HeroPlan, LegacyGame, LegacyPlan, legacy_game, legacy_value, legacy_word,
+    AnyLegacyFile, HeroPlan, LegacyGame, LegacyPlan, legacy_game, legacy_global, legacy_text,
+    legacy_value, legacy_word,
 };
 pub use tag::{AnyTag, GameTag, tag_entry, tag_integer};
 pub use tree::{AnyTree, any_value};

@@ -6,13 +6,14 @@ use arbitrary::{Arbitrary, Result, Unstructured};
 
 use super::era::Era;
 use super::game::{LegacyPlan, globals, write_globals};
-use super::patch::{Patch, legacy_word};
+use super::patch::Patch;
+use super::pick::{legacy_global, legacy_word};
 use crate::generate::edges::{self, one_in};
 use crate::reference::sav::at::{self, SLOT_BYTES};
 use crate::reference::sav::{Words, may_have_a_signature};
 
-/// Slot numbers that take two digits, or are around the last that an engine wrote.
-const HIGH_NUMBERS: [usize; 6] = [10, 10, 11, 12, 32, 33];
+/// The last slot that an engine wrote.
+const QUICK_SAVE: usize = 32;
 
 /// Lengths of a last slot, in words, at which what it is taken for changes.
 const TELLING_LENGTHS: [usize; 7] = [
@@ -59,12 +60,16 @@ enum Ending {
 impl Arbitrary<'_> for AnyLegacyFile {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
         let ending = ending(u)?;
+        if one_in(u, 24)? {
+            let slots = export_and_game(u)?;
+            return Ok(Self { slots, ending });
+        }
         // Each slot costs time, so most files have one.
         let count = *u.choose(&[1, 1, 1, 1, 1, 2, 2, 3])?;
         let mut slots = BTreeMap::new();
         for place in 0..count {
             let number = match u.int_in_range(0..=31)? {
-                31 => *u.choose(&HIGH_NUMBERS)?,
+                31 => u.int_in_range(9..=11)?,
                 28..=30 => place + 1,
                 _ => place,
             };
@@ -72,6 +77,27 @@ impl Arbitrary<'_> for AnyLegacyFile {
         }
         Ok(Self { slots, ending })
     }
+}
+
+/// A negative global in an empty slot, whose sign only the game in the other slot can tell.
+fn export_and_game(u: &mut Unstructured<'_>) -> Result<BTreeMap<usize, AnySlot>> {
+    let [export, game] = *u.choose(&[
+        [0, 1],
+        [1, 0],
+        [1, 0],
+        [1, 0],
+        [0, QUICK_SAVE],
+        [0, QUICK_SAVE + 1],
+    ])?;
+    let globals = BTreeMap::from([(legacy_global(u, at::LAST_EARLY_GLOBAL)?, -1)]);
+    let unpatched = |base| AnySlot {
+        base,
+        patches: Vec::new(),
+    };
+    Ok(BTreeMap::from([
+        (export, unpatched(Base::Export(Era::HastaLaQb, globals))),
+        (game, unpatched(Base::Game(u.arbitrary()?))),
+    ]))
 }
 
 fn ending(u: &mut Unstructured<'_>) -> Result<Ending> {

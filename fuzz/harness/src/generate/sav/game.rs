@@ -6,7 +6,8 @@ use std::ops::Range;
 use arbitrary::{Arbitrary, Result, Unstructured};
 
 use super::era::Era;
-use super::patch::{Patch, WORD, details_of, index, legacy_value};
+use super::patch::Patch;
+use super::pick::{WORD, details_of, index, inventory_slot, legacy_global, legacy_value};
 use crate::generate::edges::{self, I32, int, one_in};
 use crate::reference::sav::{Words, at, slots};
 
@@ -80,7 +81,6 @@ impl HeroPlan {
 impl Arbitrary<'_> for LegacyPlan {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
         let era: Era = u.arbitrary()?;
-        let hero = |u: &mut Unstructured<'_>| Ok((index(u, at::PARTY_SLOTS)?, HeroPlan::any(u)?));
         let mut heroes = BTreeMap::from([hero(u)?]);
         heroes.extend(edges::list(u, 1, hero)?);
         let party: Vec<_> = heroes.keys().copied().collect();
@@ -95,21 +95,27 @@ impl Arbitrary<'_> for LegacyPlan {
             globals: globals(u, era)?,
             bits: edges::list(u, 2, bit)?.into_iter().collect(),
             riding: is_riding.then_some(npc),
-            has_pictures: u.arbitrary()?,
-            has_hero_bits: u.arbitrary()?,
+            has_pictures: !one_in(u, 4)?,
+            has_hero_bits: !one_in(u, 4)?,
             marks_empty_slots: one_in(u, 16)?,
             others: others(u, &party)?,
         })
     }
 }
 
+/// A hero in a party slot, which is often at an end of the active party or of the reserve.
+fn hero(u: &mut Unstructured<'_>) -> Result<(usize, HeroPlan)> {
+    let party_slot = if u.arbitrary()? {
+        index(u, at::PARTY_SLOTS)?
+    } else {
+        *u.choose(&[0, 3, 4, 40])?
+    };
+    Ok((party_slot, HeroPlan::any(u)?))
+}
+
 fn stack(u: &mut Unstructured<'_>, era: Era) -> Result<(usize, [i64; 2])> {
     let slots = era.slots_of_16_bits().max(era.slots_of_8_bits());
-    let slot = if u.arbitrary()? {
-        *u.choose(&[99, 100, 197, 198, 199, 599])?.min(&(slots - 1))
-    } else {
-        index(u, slots)?
-    };
+    let slot = inventory_slot(u, slots)?;
     let most = if slot < era.slots_of_16_bits() {
         *WORD.end()
     } else {
@@ -121,7 +127,7 @@ fn stack(u: &mut Unstructured<'_>, era: Era) -> Result<(usize, [i64; 2])> {
 /// Globals that a release could hold, none of them 0.
 pub(super) fn globals(u: &mut Unstructured<'_>, era: Era) -> Result<BTreeMap<usize, i64>> {
     let pairs = edges::list(u, 2, |u| {
-        let id = int(u, 0..=era.last_global() as i64)? as usize;
+        let id = legacy_global(u, era.last_global())?;
         let values = if era.has_16_bit_globals() { WORD } else { I32 };
         Ok((id, int(u, values)?))
     })?;

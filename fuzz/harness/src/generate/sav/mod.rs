@@ -4,12 +4,13 @@ mod era;
 mod file;
 mod game;
 mod patch;
+mod pick;
 
 use arbitrary::{Result, Unstructured};
 
 pub use file::AnyLegacyFile;
 pub use game::{HeroPlan, LegacyPlan};
-pub use patch::{legacy_value, legacy_word};
+pub use pick::{legacy_global, legacy_text, legacy_value, legacy_word};
 
 /// A used slot with no error, and the plan that it was written from.
 #[derive(Debug, Clone)]

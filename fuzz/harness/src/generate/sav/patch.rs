@@ -1,102 +1,23 @@
 //! Changes to any field of a slot.
 
 use std::fmt::{self, Debug};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use arbitrary::{Result, Unstructured};
 
+use super::pick::{hero_of, inventory_slot, legacy_value, legacy_word};
 use crate::generate::edges::{self, I32, int, one_in};
-use crate::reference::sav::{BLOCKS, Element, Shape, Words, at};
+use crate::reference::sav::{Element, Shape, Words, at};
 
-/// Every value of a word.
-pub(super) const WORD: RangeInclusive<i64> = i16::MIN as i64..=i16::MAX as i64;
-
-/// Values at which some word changes its meaning or its verdict.
-#[rustfmt::skip]
-const TELLING_VALUES: [i64; 28] = [
-    -1, -2, -4, -5, -9, -10, -11, 4, 5, 10, 15, 20, 99, 197, 198, 255, 256, 299, 300, 597, 599, 600,
-    at::MAGIC, at::MAGIC + 1, 0x7f01, 0x80ff - 0x1_0000, 0x0100, 0x00ff,
-];
+const BYTE_EDGES: [i64; 5] = [1, 0, 127, 128, 255];
 
 /// Texts that are just a number, or just not.
 #[rustfmt::skip]
-const TELLING_NUMBERS: [&str; 18] = [
+const TELLING_NUMBERS: [&str; 20] = [
     "", " ", "-", "-0", "+1", "1 ", " -1", "- 1", "--1", "\t\n\r 7", "1a", "/", ":", "2147483648",
-    "-2147483649", "4294967296", "0000000000000000000000012", "                        9",
+    "-2147483649", "4294967296", "9999999999", "-21474836480",
+    "0000000000000000000000012", "                        9",
 ];
-
-/// The words that say how others are read, or that have a range.
-#[rustfmt::skip]
-const RULED_WORDS: [usize; 20] = [
-    at::VERSION, at::MAP, at::DIRECTIONS[0], at::DIRECTIONS[1], at::DIRECTIONS[2], at::DIRECTIONS[3],
-    at::GOLD.start, at::SUSPEND, at::CAMERA_MODE, at::CAMERA_ARGS, at::CAMERA_ARGS,
-    at::INVENTORY_SIZE, at::MARKER.start, at::MARKER.start + 1, at::MARKER.start + 2, at::RIDING,
-    at::VEHICLE_NPC, at::VEHICLE_SPEED, at::PICS_MAGIC, at::BITS_MAGIC,
-];
-
-/// A value for a word.
-pub fn legacy_value(u: &mut Unstructured<'_>) -> Result<i64> {
-    Ok(match u.int_in_range(0..=5)? {
-        0..=2 => int(u, WORD)?,
-        3 | 4 => *u.choose(&TELLING_VALUES)?,
-        _ => (1_i16 << u.int_in_range(0..=15)?).into(),
-    })
-}
-
-/// A word of a slot. Each block is as likely as another, whatever its size, and the words of these
-/// party slots are likelier than those of the others.
-pub fn legacy_word(u: &mut Unstructured<'_>, party: &[usize]) -> Result<usize> {
-    match u.int_in_range(0..=7)? {
-        0 | 1 => return Ok(*u.choose(&RULED_WORDS)?),
-        2 | 3 => return word_of_a_hero(u, party),
-        _ => {}
-    }
-    let mut word = 0;
-    let mut blocks = &BLOCKS[..];
-    loop {
-        let block = u.choose(blocks)?;
-        word += block.first + block.width * index(u, block.count)?;
-        if block.shape != Shape::Record {
-            return Ok(word + index(u, block.width)?);
-        }
-        blocks = &block.parts;
-    }
-}
-
-fn word_of_a_hero(u: &mut Unstructured<'_>, party: &[usize]) -> Result<usize> {
-    let hero = at::hero(u.choose(party).copied().unwrap_or(0));
-    let mut runs = vec![at::run(hero.id, 1), hero.name.clone()];
-    runs.extend([hero.exp.clone(), hero.exp_next.clone()]);
-    runs.extend(details_of(&hero));
-    let run = u.choose(&runs)?;
-    Ok(run.start + index(u, run.len())?)
-}
-
-/// A hero's words that are neither its id nor text.
-pub(super) fn details_of(hero: &at::Hero) -> [Range<usize>; 7] {
-    [
-        hero.current_stats.start..hero.weapon_palette + 1,
-        hero.battle_menu.clone(),
-        hero.spell_lists[0].start..hero.spell_lists[3].end,
-        hero.level_mp.clone(),
-        hero.equipment.clone(),
-        hero.battle_picture..hero.walkabout_picture + 2,
-        hero.bits.clone(),
-    ]
-}
-
-/// One of so many places, often at an end.
-pub(super) fn index(u: &mut Unstructured<'_>, count: usize) -> Result<usize> {
-    let last = count - 1;
-    if count <= 12 {
-        return u.int_in_range(0..=last);
-    }
-    Ok(match u.int_in_range(0..=3)? {
-        0 => u.int_in_range(0..=4)?,
-        1 => last - u.int_in_range(0..=2)?,
-        _ => u.int_in_range(0..=last)?,
-    })
-}
 
 /// New contents for some words of a slot.
 #[derive(Clone)]
@@ -111,6 +32,8 @@ enum Filling {
     Same(i64),
     /// Values from this one up, which differ from their neighbours so that a swap shows.
     Distinct(i64),
+    /// A value for each word.
+    Each(Vec<i64>),
     Text(String),
 }
 
@@ -125,10 +48,57 @@ impl Patch {
         Self { words, filling }
     }
 
+    fn each(first: usize, values: &[i64]) -> Self {
+        Self {
+            words: at::run(first, values.len()),
+            filling: Filling::Each(values.to_vec()),
+        }
+    }
+
+    /// Neighbouring words that mean something only together, which single patches would seldom give.
+    fn combination(u: &mut Unstructured<'_>, party: &[usize]) -> Result<Self> {
+        let hero = hero_of(u, party)?;
+        let small = |u: &mut Unstructured<'_>| u.choose(&[-1, 0, 1, -2]).copied();
+        Ok(match u.int_in_range(0..=5)? {
+            0 => Self::each(hero.battle_picture, &[small(u)?, small(u)?]),
+            1 => {
+                let mode = *u.choose(&[0, 0, 0, 1, -1])?;
+                let place = *u.choose(&[5, 10, 15, 20, 3, 4, 6, -1, -5])?;
+                Self::each(at::CAMERA_MODE, &[mode, place])
+            }
+            2 => {
+                let marker = [
+                    u.int_in_range(0..=2)?,
+                    u.int_in_range(0..=1)?,
+                    u.int_in_range(0..=1)?,
+                ];
+                Self::each(at::MARKER.start, &marker)
+            }
+            3 => {
+                let word = at::item(inventory_slot(u, at::INVENTORY_SLOTS)?);
+                Self::each(word, &[small(u)?, small(u)?])
+            }
+            4 => {
+                let word = at::INV8.start + inventory_slot(u, at::INV8.len())?;
+                let id_plus_one = *u.choose(&BYTE_EDGES)?;
+                let count = *u.choose(&BYTE_EDGES)?;
+                Self::each(word, &[id_plus_one | count << 8])
+            }
+            _ => {
+                // One bit alone, of those that have a name or are the first with none.
+                let bits: i64 = 1 << u.int_in_range(0..=27)?;
+                Self::each(hero.bits.start, &[bits & 0xffff, bits >> 16])
+            }
+        })
+    }
+
     /// Mostly one word or one text, and else a run of words.
     pub(super) fn any(u: &mut Unstructured<'_>, party: &[usize]) -> Result<Self> {
         /// Long enough for a rule to have more findings than are listed.
         const LONGEST_RUN: usize = 48;
+        if one_in(u, 4)? {
+            return Self::combination(u, party);
+        }
         let word = legacy_word(u, party)?;
         let element = Element::holding(word);
         let is_text = matches!(element.block().shape, Shape::Text | Shape::Number);
@@ -160,6 +130,11 @@ impl Patch {
             Filling::Distinct(lowest) => {
                 words.for_each(|word| slot.put(word, lowest + (word % DISTINCT_VALUES) as i64));
             }
+            Filling::Each(ref values) => {
+                for (word, &value) in words.zip(values) {
+                    slot.put(word, value);
+                }
+            }
             Filling::Text(ref text) => {
                 let latin1: Vec<_> = text.chars().map(|character| character as u8).collect();
                 slot.put_text(words, &latin1);
@@ -173,7 +148,7 @@ fn text(u: &mut Unstructured<'_>, element: &Element) -> Result<String> {
         let bytes = edges::bytes(u, element.words.len())?;
         return Ok(bytes.into_iter().map(char::from).collect());
     }
-    if u.arbitrary()? {
+    if !one_in(u, 4)? {
         return Ok(u.choose(&TELLING_NUMBERS)?.to_string());
     }
     Ok(int(u, I32)?.to_string())

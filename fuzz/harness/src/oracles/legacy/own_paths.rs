@@ -9,8 +9,8 @@ use savecheck_ops::{Error, edit};
 
 use super::refusal::{Refusal, same_verdict};
 use crate::expect::same_bytes;
-use crate::generate::edges::{self, I32, I64, int, one_in};
-use crate::generate::{AnyLegacyFile, legacy_value, legacy_word};
+use crate::generate::edges::{I32, I64, int, one_in};
+use crate::generate::{AnyLegacyFile, legacy_text, legacy_value, legacy_word};
 use crate::reference::paths::escape;
 use crate::reference::sav::{self, Element, Shape, Words};
 
@@ -61,6 +61,10 @@ impl WordEdit {
         let mut path = element.path(slot);
         let mut words = element.words.clone();
         let offset = word - words.start;
+        // An only word may be given an index, and any word may be called the first of its name.
+        if block.shape == Shape::Word && one_in(u, 8)? {
+            path += if block.count == 1 { "[0]" } else { "#1" };
+        }
         // Each value may be just too large for its place.
         let mut value = match block.shape {
             Shape::Word | Shape::Record => word_value(u)?,
@@ -71,13 +75,13 @@ impl WordEdit {
             }
             Shape::Number if one_in(u, 8)? => Stored::Number(int(u, I64)?),
             Shape::Number => Stored::Number(int(u, I32)?),
-            Shape::Text => Stored::Text(edges::bytes(u, block.width + 1)?),
+            Shape::Text => Stored::Text(legacy_text(u, block.width)?),
             Shape::Bits if block.is_one_bit_set() && u.arbitrary()? => {
                 let bit = 16 * offset + u.int_in_range(0..=15)?;
                 path += &format!("[{bit}]");
                 Stored::Bit(bit, u.arbitrary()?)
             }
-            Shape::Bits => Stored::Bits(edges::bytes(u, 2 * block.width + 1)?),
+            Shape::Bits => Stored::Bits(legacy_text(u, 2 * block.width)?),
         };
         let is_unset = one_in(u, 6)?;
         if is_unset {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use arbitrary::{Result as Choice, Unstructured};
 
 use super::refusal::{self, Refusal};
-use crate::generate::edges::{self, I32, int, one_in};
-use crate::generate::{legacy_value, legacy_word};
+use crate::generate::edges::{I32, int, one_in};
+use crate::generate::{legacy_global, legacy_text, legacy_value, legacy_word};
 use crate::reference::paths::escape;
 use crate::reference::sav::{self, Element, Misfits, Shape, Slot, Sourced, Words, at};
 use crate::reference::table::Kind;
@@ -61,10 +61,10 @@ impl StateEdit {
                 } else {
                     legacy_value(u)?
                 },
-                text: edges::text(u, at::hero(0).name.len() + 1)?,
+                text: legacy_text(u, at::hero(0).name.len())?,
             },
             6..=8 => {
-                let id = int(u, 0..=at::LAST_GLOBAL as i64 + 1)? as usize;
+                let id = legacy_global(u, at::LAST_GLOBAL + 1)?;
                 let value = int(u, I32)?;
                 Self::Global(id, (!one_in(u, 8)?).then_some(value))
             }
@@ -174,7 +174,7 @@ impl Wish {
         let element = Element::holding(word);
         match (element.block().shape, old) {
             (Shape::Number, _) => self.words().put_text(element.words, typed.as_bytes()),
-            (Shape::Text, _) if text.len() <= element.words.len() => {
+            (Shape::Text, _) if text.len() <= element.words.len() && !text.contains(&0) => {
                 self.words().put_text(element.words, text);
             }
             // A word may hold an id + 1, so it moves by as much as its value does.
