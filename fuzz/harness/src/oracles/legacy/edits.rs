@@ -159,7 +159,7 @@ fn assert_result(old: &[u8], new: &[u8], found: Outcome) {
     };
 
     let changes = changes(old, new);
-    same_items("the changes", changes.clone(), listed_changes(&account));
+    assert_lists(&account, changes.clone());
     // A file does not grow for zeros alone.
     if changes.is_empty() {
         return same_bytes("the unchanged file", old, contents.bytes(None));
@@ -208,6 +208,17 @@ fn changes(old: &[u8], new: &[u8]) -> Changes {
     }
     changes.retain(|_, [old, new]| old != new);
     changes
+}
+
+/// An account lists the first changes, and counts the rest.
+fn assert_lists(account: &Account, mut changes: Changes) {
+    let listed = listed_changes(account);
+    let omitted = account.changed.omitted;
+    if omitted > 0 {
+        assert_eq!(changes.len(), listed.len() + omitted, "how many changes");
+        changes.retain(|path, _| listed.contains_key(path));
+    }
+    same_items("the changes", changes, listed);
 }
 
 fn listed_changes(account: &Account) -> Changes {

@@ -11,7 +11,7 @@ mod reading;
 mod refusal;
 mod state_paths;
 
-use arbitrary::Arbitrary;
+use arbitrary::{Arbitrary, Result, Unstructured};
 
 pub use conversion::{SlotOfFile, converts_every_field, keeps_its_plan};
 pub use edits::{Edits, follows_edits};
@@ -66,12 +66,23 @@ pub fn sav_values(case: &ValuesCase) {
 }
 
 /// What `convert` tries.
-#[derive(Debug, Arbitrary)]
+#[derive(Debug)]
 #[expect(missing_docs, reason = "each is the input of one oracle")]
 pub enum ConvertCase {
     Planned(LegacyPlan),
     Any(SlotOfFile),
     Onward(Onward),
+}
+
+impl Arbitrary<'_> for ConvertCase {
+    fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
+        // To go onward takes several times as long as the others, so it is tried less often.
+        Ok(match u.int_in_range(0..=31)? {
+            0..=13 => Self::Planned(u.arbitrary()?),
+            14..=30 => Self::Any(u.arbitrary()?),
+            _ => Self::Onward(u.arbitrary()?),
+        })
+    }
 }
 
 /// A slot converts to the tree that its words stand for, and on to a slot and to RSAV.

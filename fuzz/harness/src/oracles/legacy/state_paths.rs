@@ -119,6 +119,11 @@ impl Wish {
             }
         }
         wish.write_globals(slot);
+        // The slot says once what the tree says twice: which map the NPCs are on.
+        if slot.is_game() {
+            let map = sav::slots(&wish.file)[slot.number].word(at::MAP);
+            wish.tree.at_mut("maps/map").value = map.into();
+        }
         Ok(wish)
     }
 
@@ -166,10 +171,6 @@ impl Wish {
         let old = std::mem::replace(&mut node.value, new.clone());
         if old == new {
             return;
-        }
-        // The slot says once what the tree says twice.
-        if word == at::MAP {
-            self.tree.at_mut("maps/map").value = new;
         }
         let element = Element::holding(word);
         match (element.block().shape, old) {
