@@ -5,9 +5,10 @@
 
 mod document;
 pub mod edges;
-mod game;
+pub mod game;
 mod rsav;
 mod sav;
+pub mod script;
 mod tag;
 mod tree;
 

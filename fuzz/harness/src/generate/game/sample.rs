@@ -1,9 +1,12 @@
-//! Small games, written by the offsets in the specification. Tests and benchmarks build on them too.
+//! A game that the corpus's saves fit, for tests and benchmarks to vary. The corpus holds its bytes.
 
 use std::collections::BTreeMap;
 
 use savecheck_codec::Value;
 use savecheck_codec::reload::Tree;
+
+use crate::reference::game::container::pack;
+use crate::reference::game::put_word;
 
 /// A game to be built. Ids are places in the lists.
 #[derive(Debug, Clone)]
@@ -65,7 +68,7 @@ impl Default for GamePlan {
 fn record(len: usize, words: impl IntoIterator<Item = (usize, i16)>) -> Vec<u8> {
     let mut bytes = vec![0; len];
     for (index, word) in words {
-        bytes[2 * index..2 * index + 2].copy_from_slice(&word.to_le_bytes());
+        put_word(&mut bytes, index, word.into());
     }
     bytes
 }
@@ -79,11 +82,7 @@ fn wide(text: &str, length: usize, first: usize) -> Vec<(usize, i16)> {
 
 /// Lumps as one container.
 pub fn container(lumps: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
-    let lump = |(name, data): (&String, &Vec<u8>)| {
-        let size = (data.len() as u32).rotate_left(16).to_le_bytes();
-        [name.to_uppercase().as_bytes(), b"\0", &size, data].concat()
-    };
-    lumps.iter().flat_map(lump).collect()
+    pack(lumps.iter().map(|(name, data)| (name.to_uppercase(), data)))
 }
 
 impl GamePlan {

@@ -1,0 +1,244 @@
+//! What a game holds. Most values come from short lists, so that a save or an update often meets them.
+
+use std::collections::BTreeMap;
+
+use arbitrary::{Result, Unstructured};
+
+use crate::generate::edges::{self, list, one_in};
+use crate::reference::game::pictures::{KINDS, Pictures, SIZED_ENEMIES};
+use crate::reference::game::{
+    Blueprint, Entry, Hero, Instance, Listing, Map, Name, Npc, Options, Scripts, Shop, Spell,
+    Table, Zone,
+};
+
+pub(super) const TAGS: [i64; 6] = [2, 3, 999, 1000, 1001, 15_999];
+pub(super) const ONETIME_FLAGS: [i64; 3] = [2, 3, 1031];
+pub(super) const INSTANCES: [i64; 3] = [0, 1, 299];
+pub(super) const SCRIPT_IDS: [i64; 6] = [1, 2, 16_383, 16_385, 16_386, 32_767];
+pub(super) const ACHIEVEMENTS: [i64; 6] = [1, 0, 2, 7, 70_000, i32::MAX as i64];
+pub(super) const POSITIONS: [i64; 6] = [0, 1, 0, 2, 48, 49];
+
+/// The most bytes in the name of each kind of thing.
+pub(super) mod longest {
+    pub(crate) const ATTACK: usize = 10;
+    pub(crate) const HERO: usize = 16;
+    pub(crate) const ITEM: usize = 8;
+    pub(crate) const MAP: usize = 39;
+    pub(crate) const SCRIPT: usize = 36;
+    pub(crate) const SHOP: usize = 15;
+    pub(crate) const TAG: usize = 20;
+}
+
+pub(super) fn blueprint(u: &mut Unstructured<'_>) -> Result<Blueprint> {
+    Ok(Blueprint {
+        options: options(u)?,
+        maps: table(u, map)?,
+        heroes: table(u, hero)?,
+        items: table(u, |u| name(u, longest::ITEM))?,
+        attacks: table(u, |u| name(u, longest::ATTACK))?,
+        shops: table(u, shop)?,
+        tag_names: tag_names(u)?,
+        vehicles: u.int_in_range(1..=4)?,
+        global_npcs: list(u, 2, npc)?,
+        scripts: scripts(u)?,
+        pictures: pictures(u)?,
+        achievements: list(u, 3, |u| pick(u, &ACHIEVEMENTS))?,
+    })
+}
+
+pub(super) fn pick<T: Copy>(u: &mut Unstructured<'_>, values: &[T]) -> Result<T> {
+    u.choose(values).copied()
+}
+
+/// About `usual` values under some of these keys.
+fn keyed<K: Copy + Ord, T>(
+    u: &mut Unstructured<'_>,
+    usual: u8,
+    keys: &[K],
+    mut value: impl FnMut(&mut Unstructured<'_>) -> Result<T>,
+) -> Result<BTreeMap<K, T>> {
+    let pairs = list(u, usual, |u| Ok((pick(u, keys)?, value(u)?)))?;
+    Ok(pairs.into_iter().collect())
+}
+
+fn tag_names(u: &mut Unstructured<'_>) -> Result<BTreeMap<i64, Name>> {
+    // The name of a high tag makes a large lump.
+    let tags: &[i64] = match u.int_in_range(0..=63)? {
+        63 => &[15_999, 16_000],
+        59..=62 => &[999, 1000, 1001],
+        _ => &[2, 0, 3],
+    };
+    keyed(u, 2, tags, |u| name(u, longest::TAG))
+}
+
+/// Only the last three ids are filled, and sometimes deleted ones after them.
+fn table<T>(
+    u: &mut Unstructured<'_>,
+    mut value: impl FnMut(&mut Unstructured<'_>) -> Result<T>,
+) -> Result<Table<T>> {
+    let count = if one_in(u, 40)? {
+        pick(u, &[11, 100, 101, 102])?
+    } else {
+        u.int_in_range(1..=3)?
+    };
+    let deleted = pick(u, &[0, 0, 0, 0, 0, 1, 2])?;
+    let mut filled = BTreeMap::new();
+    for id in (count - 3).max(0)..count + deleted {
+        filled.insert(id, value(u)?);
+    }
+    Ok(Table { count, filled })
+}
+
+pub(super) fn name(u: &mut Unstructured<'_>, longest: usize) -> Result<Name> {
+    const USUAL: [&[u8]; 8] = [
+        b"", b"Ada", b"Bo", b"Ada", b"Bo", b" Bo ", b"Zo\xeb", b"\x1b[2J",
+    ];
+    Ok(Name(match u.int_in_range(0..=9)? {
+        8 => (b'A'..).take(longest).collect(),
+        9 => edges::text(u, longest)?,
+        usual => USUAL[usual].to_vec(),
+    }))
+}
+
+pub(super) fn map(u: &mut Unstructured<'_>) -> Result<Map> {
+    let size = [
+        pick(u, &[16, 15, 17, 300, -1])?,
+        pick(u, &[10, 9, 11, 256])?,
+    ];
+    let offsets = [0, 0, 0, 1, -2, 300];
+    let instance = |u: &mut Unstructured<'_>| {
+        Ok(Instance {
+            definition: pick(u, &[0, 0, 1, 2])?,
+            is_global: one_in(u, 4)?,
+        })
+    };
+    let zone = |u: &mut Unstructured<'_>| {
+        Ok(Zone {
+            y: u.int_in_range(0..=2)?,
+            id: pick(u, &[1, 2, 9999])?,
+            spans: u.arbitrary()?,
+        })
+    };
+    Ok(Map {
+        name: name(u, longest::MAP)?,
+        size: (!one_in(u, 6)?).then_some(size),
+        tile: pick(u, &[0, 1, 255])?,
+        wall: pick(u, &[0, 1, 255])?,
+        save_offset: [pick(u, &offsets)?, pick(u, &offsets)?],
+        edge_mode: u.int_in_range(0..=2)?,
+        instances: keyed(u, 2, &INSTANCES, instance)?,
+        npcs: list(u, 2, npc)?,
+        zones: if one_in(u, 3)? {
+            list(u, 2, zone)?
+        } else {
+            Vec::new()
+        },
+    })
+}
+
+fn npc(u: &mut Unstructured<'_>) -> Result<Npc> {
+    let mut npc = Npc {
+        vehicle: pick(u, &[None, Some(0), Some(0), Some(1), Some(2), Some(3)])?,
+        ..Npc::default()
+    };
+    if u.arbitrary()? {
+        let conditions = [0, 0, 0, 2, -2, 3, -3, 999];
+        npc.tag_conditions = [pick(u, &conditions)?, pick(u, &conditions)?];
+        npc.onetime_flag = pick(u, &[0, ONETIME_FLAGS[0], ONETIME_FLAGS[2]])?;
+        npc.newest_word = pick(u, &[0, 0, 0, -1])?;
+    }
+    Ok(npc)
+}
+
+/// The lists and places in which heroes have spells.
+pub(super) const SPELL_PLACES: [[i64; 2]; 7] =
+    [[0, 0], [0, 1], [0, 23], [1, 0], [2, 5], [3, 0], [3, 23]];
+
+pub(super) fn hero(u: &mut Unstructured<'_>) -> Result<Hero> {
+    Ok(Hero {
+        name: name(u, longest::HERO)?,
+        spells: keyed(u, 3, &SPELL_PLACES, spell)?,
+    })
+}
+
+pub(super) fn spell(u: &mut Unstructured<'_>) -> Result<Spell> {
+    Ok(Spell {
+        attack: pick(u, &[0, 1, 2, 300])?,
+        level: pick(u, &[Some(0), Some(1), Some(99), None])?,
+    })
+}
+
+pub(super) fn shop(u: &mut Unstructured<'_>) -> Result<Shop> {
+    Ok(Shop {
+        name: name(u, longest::SHOP)?,
+        stated_last: pick(u, &[0, 1, 1, 2, 2, 2, 3, -1, 48, 49, 50])?,
+        entries: keyed(u, 3, &POSITIONS, entry)?,
+    })
+}
+
+pub(super) fn entry(u: &mut Unstructured<'_>) -> Result<Entry> {
+    Ok(Entry {
+        kind: pick(u, &[0, 0, 1, 1, 2])?,
+        id: pick(u, &[0, 1, 300])?,
+        starting_stock: pick(u, &[0, -1, 5])?,
+        stock_index: pick(u, &[None, None, None, Some(0), Some(1), Some(2), Some(49)])?,
+    })
+}
+
+pub(super) fn scripts(u: &mut Unstructured<'_>) -> Result<Scripts> {
+    let trigger = |u: &mut Unstructured<'_>| {
+        Ok(Listing {
+            // The trigger of a script that is gone has the id 0.
+            id: if one_in(u, 5)? {
+                0
+            } else {
+                pick(u, &SCRIPT_IDS)?
+            },
+            name: name(u, longest::SCRIPT)?,
+        })
+    };
+    let global = |u: &mut Unstructured<'_>| Ok(pick(u, &["boss count", "Zoë"])?.to_owned());
+    Ok(Scripts {
+        code: keyed(u, 5, &SCRIPT_IDS, |u| name(u, 100))?,
+        triggers: list(u, 2, trigger)?,
+        names: keyed(u, 4, &SCRIPT_IDS, |u| name(u, longest::SCRIPT))?,
+        globals: keyed(u, 1, &[7, 0, 50_000], global)?,
+    })
+}
+
+pub(super) fn pictures(u: &mut Unstructured<'_>) -> Result<Pictures> {
+    let mut pictures = Pictures {
+        stored_palettes: pick(u, &[None, Some(0), Some(1), Some(2), Some(257)])?,
+        format: pick(u, &[22, 5, 4])?,
+        ..Pictures::default()
+    };
+    for (&number, kind) in KINDS.iter() {
+        if kind.old.is_some() && u.arbitrary()? {
+            pictures.old_counts.insert(number, u.int_in_range(1..=2)?);
+        }
+        if one_in(u, 4)? {
+            let frames = keyed(u, 3, &[0, 1, 0, 1, 2, 32_767], |u| u.int_in_range(0..=3))?;
+            pictures.documents.insert(kind.document, frames);
+        }
+    }
+    let old_ids = SIZED_ENEMIES.map(|size| [[size, 0], [size, 1]]);
+    pictures.enemy_ids = keyed(u, 5, old_ids.as_flattened(), |u| u.int_in_range(0..=2))?;
+    Ok(pictures)
+}
+
+pub(super) fn options(u: &mut Unstructured<'_>) -> Result<Options> {
+    let unsafe_name = Name(b"a/\\:*?[]<>\x1f \x7f\x80\"|z".to_vec());
+    Ok(Options {
+        has_many_tags: u.arbitrary()?,
+        ignores_saved_scripts: one_in(u, 4)?,
+        keeps_strings: u.arbitrary()?,
+        keeps_slices: u.int_in_range(0..=3)? != 0,
+        save_name: if one_in(u, 4)? {
+            unsafe_name
+        } else {
+            name(u, 60)?
+        },
+        stated_elements: pick(u, &[None, Some(1), Some(0), Some(-1), Some(17), Some(63)])?,
+        stated_max_level: pick(u, &[None, Some(0), Some(50), Some(300)])?,
+    })
+}
