@@ -28,6 +28,7 @@ pub fn save_for(u: &mut Unstructured<'_>, game: &Blueprint, format: SaveFormat) 
     let maker = Maker {
         game,
         is_legacy: format == SaveFormat::Legacy,
+        renames_all_heroes: u.arbitrary()?,
         rarity_of_misses: pick(u, &[None, Some(30), Some(8), Some(3)])?,
     };
     let mut root = Node::new("rsav", Value::Null);
@@ -49,6 +50,7 @@ pub fn save_for(u: &mut Unstructured<'_>, game: &Blueprint, format: SaveFormat) 
 struct Maker<'a> {
     game: &'a Blueprint,
     is_legacy: bool,
+    renames_all_heroes: bool,
     /// One value in so many misses the game; `None` if none is meant to.
     rarity_of_misses: Option<u8>,
 }
@@ -72,16 +74,20 @@ impl Maker<'_> {
 
     /// A value at an end of a range, or on a miss one that is outside it.
     fn within(&self, u: &mut Unstructured<'_>, first: i64, last: i64) -> Result<i64> {
-        if !self.misses(u)? {
-            return pick(u, &[first, last]);
-        }
-        // Cut to 16 bits, the far one would fit.
-        let far = if self.is_legacy {
-            32_000
+        // Cut to 16 bits, this one would fit.
+        let far = first + (1 << 16);
+        let value = if self.misses(u)? {
+            pick(u, &[last + 1, last + 1, last + 2, first - 1, far])?
         } else {
-            first + (1 << 16)
+            pick(u, &[first, last])?
         };
-        pick(u, &[last + 1, last + 1, last + 2, first - 1, far])
+        // A legacy save holds it in a word, perhaps plus 1.
+        let most = if self.is_legacy {
+            i64::from(i16::MAX) - 1
+        } else {
+            i64::MAX
+        };
+        Ok(value.min(most))
     }
 
     fn id<T>(&self, u: &mut Unstructured<'_>, table: &Table<T>) -> Result<i64> {
@@ -151,11 +157,15 @@ impl Maker<'_> {
     fn script(&self, u: &mut Unstructured<'_>, script: &mut Node) -> Result<()> {
         script.ensure("globals");
         for name in ["gameover_script", "loadgame_script"] {
-            let number = match u.int_in_range(0..=4)? {
-                0 => pick(u, &[0, -1])?,
-                1 | 2 => pick(u, &SCRIPT_IDS)?,
-                _ => Scripts::FIRST_TRIGGER + u.int_in_range(0..=2)?,
-            };
+            let scripts = &self.game.scripts;
+            let triggers = Scripts::FIRST_TRIGGER..=Scripts::FIRST_TRIGGER + 2;
+            let mut numbers: Vec<_> = triggers.chain(SCRIPT_IDS).collect();
+            if !self.misses(u)? {
+                numbers.retain(|&number| scripts.code.contains_key(&scripts.resolve(number).0));
+            }
+            // These stand for no script.
+            numbers.push(pick(u, &[0, -1])?);
+            let number = pick(u, &numbers)?;
             self.add(u, script.ensure(name), "id", number)?;
         }
         let backdrop = self.picture(u, BACKDROP)? + 1;
@@ -163,7 +173,7 @@ impl Maker<'_> {
     }
 
     fn party(&self, u: &mut Unstructured<'_>, party: &mut Node) -> Result<()> {
-        let mut slots = some_keys(u, 2, &[1, 2, 3, 10, 40])?;
+        let mut slots = some_keys(u, 3, &[1, 2, 3, 10, 40])?;
         if slots.is_empty() || u.arbitrary()? {
             slots.push(0);
         }
@@ -178,7 +188,7 @@ impl Maker<'_> {
         let game = self.game;
         let id = self.id(u, &game.heroes)?;
         self.add(u, hero, "id", id)?;
-        let is_renamed = u.int_in_range(0..=2)? != 0;
+        let is_renamed = self.renames_all_heroes || u.arbitrary()?;
         let name = if is_renamed {
             blueprint::name(u, longest::HERO)?
         } else {
@@ -297,7 +307,13 @@ impl Maker<'_> {
     }
 
     fn bit_sets(&self, u: &mut Unstructured<'_>, root: &mut Node) -> Result<()> {
-        let tag_count = if self.is_legacy { 1000 } else { 16_000 };
+        let tag_count = if self.is_legacy {
+            1000
+        } else if self.misses(u)? {
+            16_000
+        } else {
+            self.game.options.tags()
+        };
         for (name, count, bits) in [
             ("tags", tag_count, &TAGS[..]),
             ("onetime", 1032, &ONETIME_FLAGS),

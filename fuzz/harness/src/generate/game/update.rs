@@ -41,7 +41,7 @@ impl Change {
             (Kind::Attack, game.attacks.count),
             (Kind::Shop, game.shops.count),
         ])?;
-        Ok(match u.int_in_range(0..=12)? {
+        Ok(match u.int_in_range(0..=13)? {
             0 => Self::Editor(u.arbitrary()?),
             1 | 2 => Self::Count(kind, (count + pick(u, &[-1, -2, 1])?).max(1)),
             3 | 4 => Self::Swap(kind, count - 1, (count - u.int_in_range(2..=3)?).max(0)),
@@ -58,7 +58,7 @@ impl Change {
                 let id = late_id(u, &game.shops)?;
                 Self::Shop(id, changed_shop(u, game.shops.stored(id))?)
             }
-            11 => Self::Scripts(changed_scripts(u, game.scripts.clone())?),
+            11 | 12 => Self::Scripts(changed_scripts(u, game.scripts.clone())?),
             _ => Self::Options(blueprint::options(u)?),
         })
     }

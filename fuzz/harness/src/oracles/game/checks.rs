@@ -1,5 +1,6 @@
 //! The checks of a save against its game, against a plain reference.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use savecheck_codec::Files;
@@ -7,7 +8,7 @@ use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{Interpreter, MapKey, MapOwner, MapPart, MapState, Slot};
 use savecheck_game::{Comparison, Game, Names};
 
-use super::placed::{Placed, assert_exactly};
+use super::placed::{Placed, assert_exactly, node_bytes};
 use super::release::{Release, SaveFile, SlotParts, Trial};
 use super::{ENTITIES, fingerprints_of};
 use crate::generate::game::legacy;
@@ -70,18 +71,24 @@ pub fn game_checks(case: &Release) {
             }
             SaveFile::Legacy { in_use } => trial.as_legacy(in_use, comparison, sources),
         }
-        let found = game
-            .vehicle_of(&trial.save())
-            .unwrap()
-            .map(|id| i64::from(id.0));
-        let expected = reference::vehicle_of(&updated.plan, &State::of(&trial.tree));
-        assert_eq!(found, expected, "the vehicle");
+        trial.assert_vehicle(&game, &updated.plan);
     }
 }
 
+fn save_of(tree: &Node) -> Save {
+    Save::decode_lenient(&reload::encode(tree)).unwrap()
+}
+
 impl Trial {
-    fn save(&self) -> Save {
-        Save::decode_lenient(&reload::encode(&self.tree)).unwrap()
+    fn assert_vehicle(&self, game: &Game, plan: &reference::Blueprint) {
+        // Nothing else counts, and a small save is quick to read.
+        let mut tree = self.tree.clone();
+        let sections = ["state", "tags", "onetime", "vehicle"];
+        tree.children
+            .retain(|section| sections.iter().any(|name| section.is(name)));
+        let found = game.vehicle_of(&save_of(&tree)).unwrap();
+        let expected = reference::vehicle_of(plan, &State::of(&tree));
+        assert_eq!(found.map(|id| i64::from(id.0)), expected, "the vehicle");
     }
 
     /// The reference's findings, each with its node if it has one.
@@ -123,10 +130,11 @@ impl Trial {
             let findings = comparison.check_rsav(&file[..file.len() / 2]).unwrap();
             return assert_exactly(&findings, Vec::new(), false);
         }
+        let nodes = LazyLock::new(|| node_bytes(&file));
         let mut expected = Vec::from_iter(self.no_version());
         for (mut finding, node) in self.expected(&SlotExtras::default(), sources) {
             if let Some(node) = node {
-                finding.move_to(&node.path, &file);
+                finding.move_to(&node.path, &nodes);
             }
             expected.push(finding);
         }
@@ -143,7 +151,9 @@ impl Trial {
                 name.to_owned()
             }
         };
-        let files = parts.encode(self.save(), sources.recorded_game).into_iter();
+        let files = parts
+            .encode(save_of(&self.tree), sources.recorded_game)
+            .into_iter();
         let mut files: Files = files.map(|(name, data)| (spell(&name), data)).collect();
         if self.is_cut {
             files.get_mut(&spell("heroes.bin")).unwrap().pop();
@@ -154,12 +164,17 @@ impl Trial {
             lump: Some(spell("manifest.bin")),
             ..finding
         };
+        let mut nodes_by_lump = BTreeMap::new();
         let mut expected = Vec::new();
         for (finding, node) in self.expected(&parts.extras, sources) {
             let mut finding = in_manifest(finding);
             if let Some(node) = node {
                 let lump = spell(node.row.expect("a known node").lump);
-                finding.move_to(&node.path, &files[&lump]);
+                let nodes = nodes_by_lump.entry(lump.clone());
+                finding.move_to(
+                    &node.path,
+                    nodes.or_insert_with(|| node_bytes(&files[&lump])),
+                );
                 finding.lump = Some(lump);
             }
             expected.push(finding);

@@ -1,6 +1,6 @@
 //! Expected findings, each with its lump, its bytes, its field and what its message mentions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use savecheck_codec::Findings;
@@ -9,6 +9,20 @@ use crate::oracles::promises::{listing, rule};
 use crate::reference::paths::locate;
 use crate::reference::reload;
 use crate::reference::table::RSAV;
+
+/// The own bytes of each node of a file, by its path.
+pub(super) type NodeBytes = HashMap<String, Range<usize>>;
+
+/// Those of an RSAV file, or of a lump that holds a share of its tree.
+pub(super) fn node_bytes(file: &[u8]) -> NodeBytes {
+    let document = reload::read(file).unwrap();
+    let nodes = locate(&document.root, Some(&RSAV))
+        .into_iter()
+        .zip(&document.offsets);
+    nodes
+        .map(|(node, offsets)| (node.path, offsets.size..offsets.children))
+        .collect()
+}
 
 /// A finding at its place in a file.
 #[derive(Debug)]
@@ -33,13 +47,9 @@ impl Placed {
         }
     }
 
-    /// At the node with this path in a RELOAD file.
-    pub(super) fn move_to(&mut self, path: &str, file: &[u8]) {
-        let document = reload::read(file).unwrap();
-        let located = locate(&document.root, Some(&RSAV));
-        let offsets =
-            document.offsets[located.iter().position(|one| one.path == path).expect(path)];
-        self.bytes = offsets.size..offsets.children;
+    /// At the node with this path in a file.
+    pub(super) fn move_to(&mut self, path: &str, file: &NodeBytes) {
+        self.bytes = file[path].clone();
         self.field = path.into();
     }
 

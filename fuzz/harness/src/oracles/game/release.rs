@@ -68,9 +68,9 @@ impl Trial {
         const VERSIONS: [Option<u32>; 5] = [None, None, Some(0), Some(2), Some(u32::MAX)];
         const LEGACY_FILES: [&[bool]; 4] = [&[true], &[true], &[false, true], &[true, true]];
         // A legacy file is large, and so is slow to check.
-        let (format, file) = match u.int_in_range(0..=9)? {
-            0..=5 => (SaveFormat::Rsav, SaveFile::Rsav),
-            6..=8 => {
+        let (format, file) = match u.int_in_range(0..=15)? {
+            0..=10 => (SaveFormat::Rsav, SaveFile::Rsav),
+            11..=14 => {
                 let maps = list(u, 1, |u| Ok(game.maps.count - u.int_in_range(0..=2)?))?;
                 let scripts = list(u, 2, |u| u.choose(&[1, 2, 32_767]).copied())?;
                 let parts = SlotParts {
