@@ -4,7 +4,9 @@ use arbitrary::{Result, Unstructured};
 
 use super::blueprint::{self, POSITIONS, SCRIPT_IDS, SPELL_PLACES, longest, pick};
 use super::{Editor, StoredGame};
-use crate::reference::game::{Blueprint, Hero, Kind, Map, Name, Options, Scripts, Shop, Table};
+use crate::reference::game::{
+    Blueprint, Hero, Kind, Map, Name, Options, Scripts, Shop, Spell, Table,
+};
 
 /// One change to a game.
 #[derive(Debug, Clone)]
@@ -41,7 +43,7 @@ impl Change {
             (Kind::Attack, game.attacks.count),
             (Kind::Shop, game.shops.count),
         ])?;
-        Ok(match u.int_in_range(0..=13)? {
+        Ok(match u.int_in_range(0..=14)? {
             0 => Self::Editor(u.arbitrary()?),
             1 | 2 => Self::Count(kind, (count + pick(u, &[-1, -2, 1])?).max(1)),
             3 | 4 => Self::Swap(kind, count - 1, (count - u.int_in_range(2..=3)?).max(0)),
@@ -50,15 +52,15 @@ impl Change {
                 let id = late_id(u, &game.maps)?;
                 Self::Map(id, changed_map(u, game.maps.stored(id))?)
             }
-            8 => {
+            8 | 9 => {
                 let id = late_id(u, &game.heroes)?;
                 Self::Hero(id, changed_hero(u, game.heroes.stored(id))?)
             }
-            9 | 10 => {
+            10 | 11 => {
                 let id = late_id(u, &game.shops)?;
                 Self::Shop(id, changed_shop(u, game.shops.stored(id))?)
             }
-            11 | 12 => Self::Scripts(changed_scripts(u, game.scripts.clone())?),
+            12 | 13 => Self::Scripts(changed_scripts(u, game.scripts.clone())?),
             _ => Self::Options(blueprint::options(u)?),
         })
     }
@@ -114,7 +116,17 @@ fn changed_hero(u: &mut Unstructured<'_>, mut hero: Hero) -> Result<Hero> {
         1 => hero
             .spells
             .extend([(pick(u, &SPELL_PLACES)?, blueprint::spell(u)?)]),
-        _ => hero.spells = blueprint::hero(u)?.spells,
+        2 => hero.spells = blueprint::hero(u)?.spells,
+        // About as many as a message names.
+        _ => {
+            let spell = Spell {
+                attack: 1,
+                level: Some(7),
+            };
+            let places = &SPELL_PLACES[..u.int_in_range(4..=5)?];
+            hero.spells
+                .extend(places.iter().map(|&place| (place, spell)));
+        }
     }
     Ok(hero)
 }
@@ -122,12 +134,17 @@ fn changed_hero(u: &mut Unstructured<'_>, mut hero: Hero) -> Result<Hero> {
 fn changed_shop(u: &mut Unstructured<'_>, mut shop: Shop) -> Result<Shop> {
     let new = blueprint::entry(u)?;
     let entry = shop.entries.entry(pick(u, &POSITIONS)?).or_default();
-    match u.int_in_range(0..=4)? {
+    match u.int_in_range(0..=6)? {
         0 => entry.starting_stock += 1,
         1 => entry.kind = new.kind,
         2 => entry.id = new.id,
         3 => entry.stock_index = new.stock_index,
-        _ => shop.stated_last -= 1,
+        4 => shop.stated_last -= 1,
+        _ => {
+            for position in 0..=shop.last() {
+                shop.entries.entry(position).or_default().starting_stock += 1;
+            }
+        }
     }
     Ok(shop)
 }

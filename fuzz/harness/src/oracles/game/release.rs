@@ -50,7 +50,7 @@ pub(super) struct SlotParts {
 impl Arbitrary<'_> for Release {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
         let old_game: StoredGame = u.arbitrary()?;
-        let changes = list(u, 3, |u| Change::of(u, &old_game.plan))?;
+        let changes = list(u, 4, |u| Change::of(u, &old_game.plan))?;
         let mut saves = vec![Trial::of(u, &old_game.plan)?];
         while saves.len() < 3 && u.arbitrary()? {
             saves.push(Trial::of(u, &old_game.plan)?);
