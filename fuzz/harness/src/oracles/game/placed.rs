@@ -75,7 +75,9 @@ fn mentions_in_order(message: &str, mentions: &[String]) -> bool {
         let is_a_part = message[..at].ends_with(|c: char| c.is_ascii_digit() || c == '-')
             || rest.starts_with(|c: char| c.is_ascii_digit())
             || rest.starts_with(" (");
-        !is_a_part && mentions_in_order(rest, others)
+        // Nor may a list go on after the last mention.
+        let goes_on = others.is_empty() && rest.starts_with(", ") && !rest.starts_with(", found");
+        !is_a_part && !goes_on && mentions_in_order(rest, others)
     })
 }
 
