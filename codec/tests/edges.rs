@@ -235,6 +235,25 @@ fn a_name_count_that_is_too_low_is_reported_with_the_right_one() {
 }
 
 #[test]
+fn a_name_count_is_not_mended_where_the_first_name_has_two_readings() {
+    let sound = Tree::new("a").encode().unwrap();
+    let (nodes, table) = sound.split_at(sound.len() - b"\x01\x01a".len());
+    let with_count = |count: &[u8]| [nodes, count, &table[1..]].concat();
+    assert_eq!(
+        reload::recount_names(&with_count(&[9])),
+        Some(sound.clone())
+    );
+    // In both of these, to mend only the first byte would give the root the name "\x01a".
+    assert_eq!(reload::recount_names(&with_count(&[0xa8, 2])), None);
+
+    let mut tree = Tree::new("a");
+    tree.append(tree.root().id(), "b", 1);
+    let mut bytes = tree.encode().unwrap();
+    bytes.insert(bytes.len() - b"\x02\x01a\x01b".len(), 9);
+    assert_eq!(reload::recount_names(&bytes), None);
+}
+
+#[test]
 fn a_stray_digit_in_old_disk_contents_is_no_zeroed_game() {
     const EXPERIENCE: usize = 9127;
     const NEEDED: usize = EXPERIENCE + 26;
