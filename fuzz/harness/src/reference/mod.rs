@@ -2,6 +2,7 @@
 //!
 //! It is the one deliberate second copy of the product's logic: the fuzzers compare the two.
 
+pub mod names;
 mod node;
 pub mod paths;
 pub mod reload;

@@ -1,38 +1,20 @@
 //! Repair never changes a value that the damage left alone, and accounts for every other difference.
 //!
 //! Each sound sample is damaged in the ordinary ways and repaired. The right answer comes from the
-//! undamaged sample and from the place of the damage, read by decoders that are not the product's.
+//! undamaged sample and from the place of the damage, by the judges that the fuzzers use.
 //!
 //! A seeded sample of the cases runs unless `SAVECHECK_EXHAUSTIVE` is set, which needs `--release`.
 //! `--nocapture` shows the counts.
 
 mod cases;
-mod judge;
-mod legacy;
-mod slot;
-mod tag;
+mod samples;
 mod tally;
-mod tree;
-
-use std::fs;
-use std::path::{Path, PathBuf};
 
 use savecheck_codec::{reload, rsav};
+use savecheck_fuzz::generate::damage::Kind;
 
-use cases::{Kind, Place};
-use legacy::LegacySave;
-use tag::TagSave;
-use tally::{Outcome, Tally};
-use tree::TreeSave;
-
-fn corpus(path: &str) -> PathBuf {
-    let manifest = Path::new(env!("CARGO_MANIFEST_DIR"));
-    manifest.join("../../corpus").join(path)
-}
-
-fn read(path: &str) -> Vec<u8> {
-    fs::read(corpus(path)).unwrap()
-}
+use cases::Place;
+use tally::{MENDED, Tally, WHOLE};
 
 #[test]
 fn tag_saves() {
@@ -43,14 +25,14 @@ fn tag_saves() {
         "valid/tag/taglike.dat",
         "valid/tag/taglike-with-prefix.dat",
     ] {
-        judge::damage_file(path, &TagSave::new(read(path)), 150, &mut tally);
+        samples::damage_tag(path, 150, &mut tally);
     }
     tally.conclude("tag");
     for kind in [Kind::Insertion, Kind::Deletion, Kind::Cut, Kind::ZeroTail] {
-        tally.require(75, Outcome::MENDED, kind, Place::Other);
+        tally.require(75, MENDED, kind, Place::Other);
     }
-    tally.require(75, Outcome::MENDED, Kind::Edit, Place::Other);
-    tally.require(50, Outcome::WHOLE, Kind::TextEditor, Place::Other);
+    tally.require(75, MENDED, Kind::Edit, Place::Other);
+    tally.require(50, WHOLE, Kind::TextEditor, Place::Other);
 }
 
 #[test]
@@ -64,13 +46,12 @@ fn rsav_saves() {
         "valid/rsav/v3-slices.rsav",
         "valid/rsav/v0-typical.rsav",
     ] {
-        let save = TreeSave::new(&rsav::FORMAT, read(path));
-        judge::damage_file(path, &save, 8, &mut tally);
+        samples::damage_tree(path, &rsav::FORMAT, 8, &mut tally);
     }
     tally.conclude("rsav");
     require_framing_to_be_mended(&tally);
-    tally.require(20, Outcome::WHOLE, Kind::Cut, Place::NameTable);
-    tally.require(20, Outcome::WHOLE, Kind::ZeroTail, Place::NameTable);
+    tally.require(20, WHOLE, Kind::Cut, Place::NameTable);
+    tally.require(20, WHOLE, Kind::ZeroTail, Place::NameTable);
 }
 
 #[test]
@@ -82,19 +63,18 @@ fn reload_documents() {
         // A real tree, read here without the schema that would be a second witness.
         "valid/rsav/rare-paths.rsav",
     ] {
-        let save = TreeSave::new(&reload::FORMAT, read(path));
-        judge::damage_file(path, &save, 30, &mut tally);
+        samples::damage_tree(path, &reload::FORMAT, 30, &mut tally);
     }
     tally.conclude("reload");
     require_framing_to_be_mended(&tally);
 }
 
 fn require_framing_to_be_mended(tally: &Tally) {
-    tally.require(90, Outcome::WHOLE, Kind::Flip, Place::Size);
-    tally.require(95, Outcome::WHOLE, Kind::Flip, Place::TableOffset);
-    tally.require(75, Outcome::WHOLE, Kind::Flip, Place::ChildCount);
-    tally.require(75, Outcome::WHOLE, Kind::Flip, Place::NameCount);
-    tally.require(100, Outcome::WHOLE, Kind::Appended, Place::Other);
+    tally.require(90, WHOLE, Kind::Flip, Place::Size);
+    tally.require(95, WHOLE, Kind::Flip, Place::TableOffset);
+    tally.require(75, WHOLE, Kind::Flip, Place::ChildCount);
+    tally.require(75, WHOLE, Kind::Flip, Place::NameCount);
+    tally.require(100, WHOLE, Kind::SecondCopy, Place::Other);
 }
 
 #[test]
@@ -107,12 +87,12 @@ fn legacy_files() {
         "invalid/sav/early-marker.sav",
         "invalid/sav/inventory-of-2008.sav",
     ] {
-        judge::damage_file(path, &LegacySave::new(read(path)), 8, &mut tally);
+        samples::damage_legacy(path, 8, &mut tally);
     }
     tally.conclude("sav");
     // A legacy file has no framing, so only what lies after its whole slots can be mended.
-    tally.require(95, Outcome::MENDED, Kind::Cut, Place::LaterGame);
-    tally.require(20, Outcome::WHOLE, Kind::TextEditor, Place::Other);
+    tally.require(95, MENDED, Kind::Cut, Place::LaterGame);
+    tally.require(20, WHOLE, Kind::TextEditor, Place::Other);
 }
 
 #[test]
@@ -124,11 +104,11 @@ fn slots() {
         "valid/slot/every-lump",
         "valid/slot/from-a-newer-writer",
     ] {
-        slot::damage_slot(path, &mut plain, &mut resealed);
+        samples::damage_slot(path, &mut plain, &mut resealed);
     }
     plain.conclude("slot");
     resealed.conclude("slot, with a new manifest");
-    plain.require(100, Outcome::WHOLE, Kind::Removal, Place::Readme);
-    resealed.require(95, Outcome::MENDED, Kind::Removal, Place::Manifest);
-    resealed.require(10, Outcome::MENDED, Kind::Flip, Place::Other);
+    plain.require(100, WHOLE, Kind::Removal, Place::Readme);
+    resealed.require(95, MENDED, Kind::Removal, Place::Manifest);
+    resealed.require(10, MENDED, Kind::Flip, Place::Other);
 }

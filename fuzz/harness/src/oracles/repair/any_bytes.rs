@@ -1,0 +1,76 @@
+//! What `repair` promises of any bytes.
+
+use savecheck_codec::field::Role;
+use savecheck_codec::{Contents, Severity, reload, rsav, slot, tag};
+use savecheck_ops::repair::Options;
+
+use super::attempt::{Attempt, attempt};
+use super::judge::{Check, enforce, same};
+use crate::oracles::promises::{check_contents, within_budget};
+use crate::reference::{self, Value};
+use crate::{expect, plain, seeds};
+
+/// Repair gives a save with no error or refuses. It leaves a sound one unchanged, loses no value
+/// without saying so, and has nothing to do a second time.
+pub fn repair(data: &[u8]) {
+    let Some(contents) = seeds::contents(data) else {
+        return;
+    };
+    let findings = check_contents(&contents);
+    let options = Options {
+        new_manifest: contents.format.is_folder() && data.len().is_multiple_of(2),
+    };
+    // An attempt holds the results of two repairs.
+    let attempt = within_budget(2 * data.len(), || attempt(&contents, options));
+    let Attempt::Repaired(repaired) = enforce("any bytes", attempt) else {
+        return;
+    };
+    let result = &repaired.contents;
+    if findings.worst() <= Some(Severity::Note) {
+        let is_copy = result.parts() == contents.parts();
+        assert!(is_copy, "a save with no fault is changed");
+    }
+    let account = &repaired.account;
+    if account.changed.is_empty() && account.gone.is_empty() {
+        enforce("any bytes", values_stay(&contents, result));
+    }
+
+    if contents.format == &tag::FORMAT {
+        let check = super::tag::check_account(data, result.bytes(None), account);
+        enforce("any bytes", check);
+    }
+    // Whatever is odd about a document that can be read, its tree stays.
+    if [&reload::FORMAT, &rsav::FORMAT].contains(&contents.format)
+        && let Some(old) = reference::reload::decode(data)
+        && account.mended.listed.iter().all(is_warning)
+    {
+        let new = reference::reload::decode(result.bytes(None)).expect("an unsound result");
+        expect::same_tree("the result", &old, &new);
+    }
+}
+
+fn is_warning(finding: &savecheck_codec::Finding) -> bool {
+    finding.rule.severity == Severity::Warning
+}
+
+/// Paths are left out, since repair gives lost names back.
+fn values_stay(old: &Contents, new: &Contents) -> Check {
+    same("a value that no account lists", values(old), values(new))
+}
+
+fn values(contents: &Contents) -> Vec<Value> {
+    let mut values = Vec::new();
+    for part in contents.parts() {
+        // A new manifest lists its lumps in an order of its own, and a README may be new.
+        let is_named = |name| part.name.is_some_and(|own| own.eq_ignore_ascii_case(name));
+        if is_named(slot::MANIFEST) || is_named(slot::README) {
+            continue;
+        }
+        part.fields(&mut |field| {
+            if field.role == Role::Data {
+                values.push(plain::value(field.value));
+            }
+        });
+    }
+    values
+}

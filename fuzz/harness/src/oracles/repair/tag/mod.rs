@@ -1,0 +1,134 @@
+//! Damaged TAG saves.
+
+mod compare;
+mod mends;
+mod reading;
+mod ruling;
+mod stale;
+
+use std::collections::BTreeSet;
+
+use arbitrary::{Arbitrary, Result, Unstructured};
+use savecheck_ops::repair::Options;
+
+pub use compare::TagSave;
+pub use mends::{Known, is_mended_as_specified};
+pub(super) use reading::check_account;
+
+use super::attempt::{Attempt, attempt};
+use super::judge::{Original, enforce, judge};
+use crate::generate::damage::{Damage, Harm, Kind};
+use crate::generate::{GameTag, edges};
+use crate::reference::tag::{Entry, Save};
+use reading::Reading;
+
+/// A save such as the game writes, with some entries that are harder to recover.
+#[derive(Debug)]
+struct AwkwardTag(Save);
+
+impl Arbitrary<'_> for AwkwardTag {
+    fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
+        let GameTag(mut save) = u.arbitrary()?;
+        for entry in &mut save.entries {
+            if edges::one_in(u, 6)? {
+                make_awkward(u, entry)?;
+            }
+        }
+        let mut keys = BTreeSet::new();
+        save.entries.retain(|entry| keys.insert(entry.key.clone()));
+        Ok(Self(save))
+    }
+}
+
+fn make_awkward(u: &mut Unstructured<'_>, entry: &mut Entry) -> Result<()> {
+    match u.int_in_range(0..=5)? {
+        0 => entry.string = b"Free text".to_vec(),
+        1 => entry.string = b"Two\nlines".to_vec(),
+        2 => entry
+            .key
+            .extend(*u.choose(&[&b"\n"[..], b"\r\n", b"\xa3"])?),
+        3 => {
+            entry.string.clear();
+            entry.key.splice(..0, *b"20 ");
+        }
+        // The end of the key passes for a length and a shorter key.
+        4 => {
+            entry.string.clear();
+            let start = format!("room {} ", stale::length_of(entry));
+            entry.key.splice(..0, start.into_bytes());
+        }
+        // The code page is not known, so these may be one letter in two cases.
+        _ => {
+            entry.key.push(0xe9);
+            entry.string = entry.key.to_ascii_uppercase();
+            entry.string[entry.key.len() - 1] = 0xc9;
+        }
+    }
+    Ok(())
+}
+
+/// A save, and any harm to it.
+#[derive(Debug, Arbitrary)]
+pub struct Harmed {
+    harm: Harm,
+    save: AwkwardTag,
+}
+
+/// A save, and new integers that are typed into two entries side by side.
+#[derive(Debug, Arbitrary)]
+pub struct Neighbours {
+    first: u8,
+    integers: [Integer; 2],
+    save: GameTag,
+}
+
+#[derive(Debug)]
+struct Integer(i64);
+
+impl Arbitrary<'_> for Integer {
+    fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
+        edges::int(u, edges::I32).map(Self)
+    }
+}
+
+/// No entry is kept, as if beyond doubt, with a value that nobody gave it. Nothing can show that
+/// where one edit would have left the same bytes.
+pub fn invents_no_value(case: &Neighbours) {
+    let mut meant = case.save.0.clone();
+    let save = TagSave::new(meant.encode());
+    let first = usize::from(case.first) % meant.entries.len();
+    let mut damage = Damage::new(Kind::Edit, []);
+    for (index, Integer(integer)) in (first..meant.entries.len()).zip(&case.integers) {
+        meant.entries[index].integer = integer.to_string();
+        damage = damage.and(save.edit(index, &meant.entries[index]));
+    }
+    let damaged = save.damaged(&damage);
+    let bytes = damaged.bytes(None);
+    let second = meant.entries.get(first + 1);
+    if second.is_none_or(|second| stale::passes_for_one_edit(bytes, save.span(first).start, second))
+    {
+        return;
+    }
+    let Attempt::Repaired(repaired) = enforce(&damage, attempt(&damaged, Options::default()))
+    else {
+        return;
+    };
+    let readings = check_account(bytes, repaired.contents.bytes(None), &repaired.account);
+    for reading in enforce(&damage, readings) {
+        if let Reading::Kept(entry) = reading
+            && repaired.contents != damaged
+        {
+            assert!(
+                meant.entries.contains(&entry),
+                "after {damage}: {entry:?} is kept"
+            );
+        }
+    }
+}
+
+/// Each entry that the harm has left alone is kept, and the account has each of the others.
+pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
+    let save = TagSave::new(save.0.encode());
+    let damage = harm.damage(save.bytes());
+    enforce(&damage, judge(&save, &damage));
+}

@@ -1,0 +1,67 @@
+//! What must be mended in an RSAV save that is cut among its names.
+
+use arbitrary::Arbitrary;
+use savecheck_ops::repair::Options;
+
+use super::EngineSave;
+use super::compare::TreeSave;
+use crate::generate::damage::{Damage, Kind, Splice};
+use crate::oracles::repair::attempt::attempt;
+use crate::oracles::repair::judge::{Check, Original, check_words, enforce, same};
+use crate::reference::names::{Answers, answers};
+
+/// A save, and how much of its name table is lost.
+#[derive(Debug, Arbitrary)]
+pub struct LostNames {
+    /// How many names the damage reaches, less one.
+    names: u8,
+    /// How many bytes of the first of them are left.
+    left: u8,
+    is_zeroed: bool,
+    save: EngineSave,
+}
+
+/// The file comes back byte for byte where the schema leaves one answer, and is refused where it
+/// leaves several.
+pub fn gets_its_names_back(case: &LostNames) {
+    let save = case.save.read();
+    let names = save.document.names.len();
+    let kept = names - 1 - usize::from(case.names) % names;
+    let first_lost = save.name_span(kept);
+    let lost = first_lost.start + usize::from(case.left) % first_lost.len()..save.bytes().len();
+    let damage = if case.is_zeroed {
+        Damage::new(Kind::ZeroTail, [Splice::zeros(lost)])
+    } else {
+        Damage::new(Kind::Cut, [Splice::new(lost, [])])
+    };
+    enforce(&damage, check(&save, &damage, kept));
+}
+
+fn check(save: &TreeSave, damage: &Damage, kept: usize) -> Check {
+    let names = &save.document.names;
+    // The root's name is the first, and is known.
+    let (known, lost) = names.split_at(kept.max(1));
+    let attempt = attempt(&save.damaged(damage), Options::default())?;
+    match answers(&save.document.root, known, lost) {
+        Answers::One => {}
+        Answers::Several => return attempt.refusal().map(drop),
+        Answers::Unknown if attempt.refusal().is_ok() => return Ok(()),
+        Answers::Unknown => {}
+    }
+    let repaired = attempt.repaired()?;
+    same(
+        "the result's bytes",
+        save.bytes(),
+        repaired.contents.bytes(None),
+    )?;
+    let account = &repaired.account;
+    if !account.changed.is_empty() || !account.gone.is_empty() || !account.assumed.is_empty() {
+        return Err("nothing is lost, and the account says otherwise".into());
+    }
+    let mended = account
+        .mended
+        .listed
+        .first()
+        .ok_or("nothing is listed as mended")?;
+    check_words(&mended.message, &format!("{} name", names.len() - kept))
+}

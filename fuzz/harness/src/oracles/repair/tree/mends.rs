@@ -1,0 +1,200 @@
+//! What must be mended in a RELOAD document or an RSAV save, and what must be refused: `repair` in
+//! `docs/commands.md`, and the advice of each rule. For a cut name table, see `lost_names.rs`.
+
+use arbitrary::Arbitrary;
+
+use super::Sound;
+use super::compare::vli;
+use super::misfit::Misfit;
+use super::ruling::{Mend, Ruling, check};
+use super::subject::{LAST_TYPE, MORE, Number, SIGN, Subject, Wrong};
+use crate::generate::damage::{Damage, Kind, Splice, Transfer};
+use crate::oracles::repair::judge::{Original, Report, enforce};
+use crate::reference::reload::Offsets;
+
+/// So many zeros at the end of a file are a lost tail.
+const ZEROS_AT_THE_END: usize = 4;
+
+/// A file, and damage to it for which the manual has a rule.
+#[derive(Debug, Arbitrary)]
+pub struct Known {
+    fault: Fault,
+    /// The node or the name that the fault is about, if it is about one.
+    subject: u16,
+    misfit: Misfit,
+    save: Sound,
+}
+
+#[derive(Debug, Clone, Copy, Arbitrary)]
+enum Fault {
+    // These are mended.
+    Size(Wrong),
+    ChildCount(u8),
+    TableOffset(Wrong),
+    NameCount(u8),
+    NameCountBit(u8),
+    Gap(u8),
+    Appended { byte: u8, count: u8 },
+    Padded(Number),
+    RepeatedName,
+    // These are refused.
+    Retyped(u8),
+    StringLengthBit(u8),
+    SizeAndAppended,
+    PaddedNameAndAppended,
+    TypeCode(u8),
+    NegativeStringLength,
+    NameTooLong,
+    HeaderBit(u8),
+    AsText(Transfer),
+    CutInNodes(u16),
+    ZeroedFromNodes(u16),
+}
+
+/// One fault gets one finding. Where it has cost nothing, the original comes back.
+pub fn is_mended_as_specified(known: &Known) {
+    let misfit = known.misfit.of(&known.save);
+    let fits = misfit.is_none();
+    let save = misfit.unwrap_or_else(|| known.save.read());
+    let subject = Subject::new(&save, known.subject.into());
+    let Some(mut ruling) = subject.ruling(known.fault) else {
+        return;
+    };
+    ruling.mend = ruling.mend.filter(|_| fits);
+    let damage = Damage::new(Kind::Edit, ruling.splices.clone());
+    if damage.apply(save.bytes()) != save.bytes() {
+        enforce(&damage, check(&save, &damage, &ruling));
+    }
+}
+
+impl Subject<'_> {
+    /// `None` if this save has no place for the fault.
+    fn ruling(&self, fault: Fault) -> Option<Ruling> {
+        let bytes = self.save.bytes();
+        let end = bytes.len();
+        let table = self.save.document.table;
+        let Offsets {
+            size, kind, count, ..
+        } = self.offsets;
+        Some(match fault {
+            Fault::Size(wrong) => {
+                let words = format!("expected size {}", self.int_at(size));
+                let report = Report::new("reload/node-size", size).saying(words);
+                self.wrong_field(self.change(size, wrong), report)
+            }
+            Fault::ChildCount(new) => {
+                let splice = Splice::overwrite(count, &[new & !MORE | bytes[count] & MORE]);
+                let words = format!(
+                    "expected the count {}",
+                    self.nodes[self.node].children.len()
+                );
+                self.wrong_field(
+                    splice,
+                    Report::new("reload/child-count", count).saying(words),
+                )
+            }
+            Fault::TableOffset(wrong) => {
+                let at = self.save.table_offset().start;
+                let report =
+                    Report::new("reload/table-offset", at).saying(format!("offset {table}"));
+                Ruling::mended(vec![self.change(at, wrong)], report, Mend::default())
+            }
+            Fault::NameCount(new) => self.name_count(new.into())?,
+            Fault::NameCountBit(bit) => {
+                let bits = 8 * self.save.name_count().len() as u8;
+                self.wrong_name_count(Splice::flip(bytes, table, bit % bits))?
+            }
+            Fault::Gap(len) => self.gap(1 + usize::from(len)),
+            Fault::Appended { byte, count } => self.appended(byte, 1 + usize::from(count)),
+            Fault::Padded(number) => self.padded(number)?,
+            Fault::RepeatedName => self.repeated_name()?,
+            Fault::Retyped(code) => {
+                self.shifted(Splice::overwrite(kind, &[code % (LAST_TYPE + 1)]))?
+            }
+            Fault::StringLengthBit(bit) => {
+                self.nodes[self.node].value.as_bytes()?;
+                self.shifted(Splice::flip(bytes, kind + 1, bit % 8))?
+            }
+            Fault::SizeAndAppended => Ruling {
+                splices: vec![Splice::flip(bytes, size, 0), Splice::insert(end, "\n")],
+                reports: Some(vec![
+                    Report::new("reload/node-size", size),
+                    Report::new("reload/unused-bytes", end),
+                ]),
+                mend: None,
+            },
+            // Bytes that are added inside the table look the same, and shift the names.
+            Fault::PaddedNameAndAppended => {
+                let mut splices = self.padded(Number::NameLength)?.splices;
+                splices.push(Splice::insert(end, "\n"));
+                Ruling {
+                    splices,
+                    reports: None,
+                    mend: None,
+                }
+            }
+            Fault::TypeCode(code) => {
+                let splice = Splice::overwrite(kind, &[code.max(LAST_TYPE + 1)]);
+                Ruling::refused(splice, Report::new("reload/bad-type", kind))
+            }
+            Fault::NegativeStringLength => {
+                self.nodes[self.node].value.as_bytes()?;
+                let splice = Splice::overwrite(kind + 1, &[bytes[kind + 1] | SIGN]);
+                Ruling::refused(splice, Report::new("reload/string-length", kind + 1))
+            }
+            Fault::NameTooLong => {
+                let span = self.save.name_span(self.name?);
+                let text = &self.save.document.names[self.name?];
+                let splice = Splice::new(span.start..span.end - text.len(), vli(256));
+                Ruling::refused(splice, Report::new("reload/bad-table", span.start))
+            }
+            Fault::HeaderBit(bit) => {
+                let bit = bit % (8 * self.save.table_offset().start as u8);
+                let report = match bit / 8 {
+                    0..4 => Report::new("reload/bad-header", 0),
+                    4 => Report::new("reload/unknown-version", 4),
+                    // The second byte of the length has become a space.
+                    6 if bit % 8 == 5 => Report::new("file/text-editor", 5),
+                    _ => Report::new("reload/bad-header", 5),
+                };
+                Ruling::refused(Splice::flip(bytes, 0, bit), report)
+            }
+            Fault::AsText(transfer) => {
+                // The header's length is a carriage return and three NULs.
+                let at = match transfer {
+                    Transfer::ByteOrderMark => 0,
+                    Transfer::CrToLf | Transfer::NulToSpace => 5,
+                    _ => return None,
+                };
+                Ruling {
+                    splices: transfer.splices(bytes),
+                    reports: Some(vec![Report::new("file/text-editor", at)]),
+                    mend: None,
+                }
+            }
+            Fault::CutInNodes(at) => {
+                let at = usize::from(at) % table;
+                Ruling::refused(
+                    Splice::new(at..end, []),
+                    Report::new("reload/truncated", at),
+                )
+            }
+            Fault::ZeroedFromNodes(at) => {
+                let root = self.save.table_offset().end;
+                let at = root + usize::from(at) % (table - root);
+                let written = bytes[..at].iter().rposition(|&byte| byte != 0)? + 1;
+                // Zeros in place of the table pass for an empty one, if no node before them has a name.
+                let mut nodes = self.nodes.iter().zip(&self.save.document.offsets);
+                let has_a_name =
+                    nodes.any(|(node, offsets)| offsets.kind <= at && !node.name.is_empty());
+                if end - at < ZEROS_AT_THE_END || !has_a_name {
+                    return None;
+                }
+                Ruling::refused(
+                    Splice::zeros(at..end),
+                    Report::new("file/zero-filled", written),
+                )
+            }
+        })
+    }
+}
