@@ -66,7 +66,9 @@ fn restore_names(
 ) -> Result<Vec<u8>, Error> {
     let refuse = |reason: String| Error::needs_backup(cause, reason);
     let names = names::infer(document).map_err(refuse)?;
-    let repaired = document.encode_with_names(&names)?;
+    // The names of a cut table go unchecked, so one of those that are left may be impossible.
+    let repaired = document.encode_with_names(&names);
+    let repaired = repaired.map_err(|error| refuse(error.to_string()))?;
 
     // A cut leaves a start of the file as it was, with zeros after it at most. The count of names
     // and the part of a name that it has left are thus a check on the answer.
