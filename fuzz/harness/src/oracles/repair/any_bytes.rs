@@ -10,6 +10,10 @@ use crate::oracles::promises::{check_contents, within_budget};
 use crate::reference::{self, Value};
 use crate::{expect, plain, seeds};
 
+/// The search for lost names holds a few tables with room for any index, however small the file is.
+/// That takes the memory that an input of this size may.
+const SIZE_OF_THE_SEARCH: usize = 400_000;
+
 /// Repair gives a save with no error or refuses. It leaves a sound one unchanged, loses no value
 /// without saying so, and has nothing to do a second time.
 pub fn repair(data: &[u8]) {
@@ -21,7 +25,8 @@ pub fn repair(data: &[u8]) {
         new_manifest: contents.format.is_folder() && data.len().is_multiple_of(2),
     };
     // An attempt holds the results of two repairs.
-    let attempt = within_budget(2 * data.len(), || attempt(&contents, options));
+    let size = 2 * data.len() + SIZE_OF_THE_SEARCH;
+    let attempt = within_budget(size, || attempt(&contents, options));
     let Attempt::Repaired(repaired) = enforce("any bytes", attempt) else {
         return;
     };

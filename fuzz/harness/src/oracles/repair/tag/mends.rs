@@ -57,6 +57,8 @@ struct Local {
 enum Change {
     // These leave the length stale.
     Integer(i64),
+    DigitAdded(u8),
+    DigitRemoved,
     KeyLength(usize),
     StringLength(usize),
     /// The length is right.
@@ -68,16 +70,20 @@ enum Change {
 
 impl Arbitrary<'_> for Change {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
-        const MISSPELLINGS: [&str; 8] = ["", "+5", "007", "-0", "-", "1.5", "x", "12 "];
+        // Anything longer counts as other damage.
+        const LONGEST: &str = "sixty-four characters: sixty-four characters: sixty-four letters";
+        const MISSPELLINGS: [&str; 9] = ["", "+5", "007", "-0", "-", "1.5", "x", "12 ", LONGEST];
         const LONGEST_TEXT: usize = 70;
-        Ok(match u.int_in_range(0..=10)? {
+        Ok(match u.int_in_range(0..=13)? {
             0..=2 => Self::Integer(edges::int(u, I32)?),
             3 | 4 => Self::KeyLength(u.int_in_range(0..=LONGEST_TEXT)?),
             5 | 6 => Self::StringLength(u.int_in_range(0..=LONGEST_TEXT)?),
             7 => Self::Misspelt(u.choose(&MISSPELLINGS)?),
             8 => Self::LeadingZero,
             9 => Self::LetterInLength,
-            _ => Self::JunkBefore,
+            10 => Self::JunkBefore,
+            11 => Self::DigitRemoved,
+            _ => Self::DigitAdded(u.int_in_range(0..=9)?),
         })
     }
 }
@@ -150,6 +156,16 @@ impl Local {
                 entry.integer = integer.to_string();
                 return edit(save, index, &entry);
             }
+            Change::DigitAdded(digit) => {
+                let integer: i64 = entry.integer.parse().expect("an integer past 64 bits");
+                entry.integer = (10 * integer + integer.signum() * i64::from(digit)).to_string();
+                return edit(save, index, &entry);
+            }
+            Change::DigitRemoved => {
+                let integer: i64 = entry.integer.parse().expect("an integer past 64 bits");
+                entry.integer = (integer / 10).to_string();
+                return edit(save, index, &entry);
+            }
             Change::KeyLength(len) => {
                 entry.key.resize(len, b'x');
                 return edit(save, index, &entry);
@@ -161,14 +177,15 @@ impl Local {
             Change::Misspelt(spelling) => {
                 entry.integer = spelling.into();
                 let new = entry.encode();
-                // With no integer, the entry does not confirm that its length starts where it does.
-                let previous = save.entries[..index].last().filter(|_| spelling.is_empty());
-                if previous.is_some_and(|previous| stale::has_other_length(previous, &entry)) {
+                // Only room for a 32-bit integer confirms that a length starts where it does.
+                let is_confirmed = stale::INTEGER_WIDTHS.contains(&spelling.len());
+                let previous = save.entries[..index].last().filter(|_| !is_confirmed);
+                if previous.is_some_and(|previous| stale::has_other_length(previous, &entry, 0)) {
                     return (Damage::new(Kind::Edit, [Splice::new(span, new)]), None);
                 }
                 let report =
                     Report::new("tag/bad-integer", span.start + new.len() - spelling.len());
-                let mut ruling = Ruling::new(report.saying(format_args!("\"{spelling}\"")));
+                let mut ruling = Ruling::new(report.saying(format_args!("found \"{spelling:.20}")));
                 ruling.loses_the_rest = index + 1 == save.entries.len();
                 (
                     Splice::new(span.clone(), new),
@@ -310,6 +327,15 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
         .clone()
         .filter(|&index| damage.touches(&save.span(index)))
         .collect();
+    // Only room for a 32-bit integer confirms that a length starts where it does.
+    for &index in changed.iter().filter(|&&index| index > 0) {
+        let span = save.span(index);
+        let growth = damage.moved(&span).len() - span.len();
+        let previous = &save.entries[index - 1];
+        if stale::has_other_length(previous, &save.entries[index], growth) {
+            return (damage, None);
+        }
+    }
     if let Some(&first) = changed.first() {
         let start = damage
             .moved(&(save.span(first).start + 1..bytes.len()))

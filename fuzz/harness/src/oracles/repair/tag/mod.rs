@@ -41,7 +41,7 @@ impl Arbitrary<'_> for AwkwardTag {
 }
 
 fn make_awkward(u: &mut Unstructured<'_>, entry: &mut Entry) -> Result<()> {
-    match u.int_in_range(0..=5)? {
+    match u.int_in_range(0..=8)? {
         0 => entry.string = b"Free text".to_vec(),
         1 => entry.string = b"Two\nlines".to_vec(),
         2 => entry
@@ -56,6 +56,18 @@ fn make_awkward(u: &mut Unstructured<'_>, entry: &mut Entry) -> Result<()> {
             entry.string.clear();
             let start = format!("room {} ", stale::length_of(entry));
             entry.key.splice(..0, start.into_bytes());
+        }
+        // A length of one digit is the end of many longer ones.
+        5 | 6 => {
+            entry.key.truncate(1);
+            entry.string.truncate(1);
+            entry.integer = u.int_in_range(0..=20)?.to_string();
+        }
+        // It still has an integer if its length loses a first digit of 1.
+        7 => {
+            entry.key.truncate(1);
+            entry.string.clear();
+            entry.integer = "12345678901".into();
         }
         // The code page is not known, so these may be one letter in two cases.
         _ => {

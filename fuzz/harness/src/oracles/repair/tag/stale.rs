@@ -10,7 +10,7 @@ use crate::oracles::repair::judge::{Original, Report};
 use crate::reference::tag::{Entry, decode};
 
 /// How many characters a 32-bit integer has.
-const INTEGER_WIDTHS: RangeInclusive<usize> = 1..=11;
+pub(super) const INTEGER_WIDTHS: RangeInclusive<usize> = 1..=11;
 const MOST_LOST_WITH_NO_STRING: usize = 40;
 const MOST_LOST_WITH_A_STRING: usize = 4096;
 /// A longer length would be past the limit on a save's size.
@@ -67,11 +67,12 @@ fn is_suspect(entry: &Entry, stated: usize) -> bool {
 }
 
 /// Whether the digits between two entries split elsewhere too, so that the second has room for a
-/// 32-bit integer.
-pub(super) fn has_other_length(previous: &Entry, entry: &Entry) -> bool {
+/// 32-bit integer once its texts have grown by so many bytes.
+pub(super) fn has_other_length(previous: &Entry, entry: &Entry, growth: usize) -> bool {
     let run = format!("{}{}", previous.integer, length_of(entry)).into_bytes();
-    let mut lengths = (1..run.len()).filter_map(|at| as_length(&run[at..]));
-    lengths.any(|length| length != length_of(entry) && fits_another_integer(entry, length))
+    let lengths = (1..run.len()).filter_map(|at| as_length(&run[at..]));
+    let mut others = lengths.filter(|&length| length != length_of(entry));
+    others.any(|length| fits_another_integer(entry, length.saturating_sub(growth)))
 }
 
 /// Whether the bytes are also those of one edit of `second` alone, after an entry that starts at `at`
@@ -160,7 +161,8 @@ impl Edited<'_> {
         };
         let space = self.span.end + length_of(next).to_string().len();
         let mut run = self.span.end - self.entry.integer.len()..space;
-        if run.any(|at| at != self.span.end && entry_at(self.bytes, at).is_some()) {
+        let is_third_split = |at| at != self.span.end && Some(at) != stale_end;
+        if run.any(|at| is_third_split(at) && entry_at(self.bytes, at).is_some()) {
             return None;
         }
         Some(stale_end.and_then(|end| as_length(&self.bytes[end..space])))

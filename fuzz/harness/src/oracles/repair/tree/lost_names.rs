@@ -5,9 +5,12 @@ use savecheck_ops::repair::Options;
 
 use super::EngineSave;
 use super::compare::TreeSave;
+use super::mends::ZEROS_AT_THE_END;
 use crate::generate::damage::{Damage, Kind, Splice};
 use crate::oracles::repair::attempt::attempt;
-use crate::oracles::repair::judge::{Check, Original, check_words, enforce, same};
+use crate::oracles::repair::judge::{
+    Check, Original, Report, check_reports, check_words, enforce, same,
+};
 use crate::reference::names::{Answers, answers};
 
 /// A save, and how much of its name table is lost.
@@ -17,8 +20,16 @@ pub struct LostNames {
     names: u8,
     /// How many bytes of the first of them are left.
     left: u8,
-    is_zeroed: bool,
+    ending: Ending,
     save: EngineSave,
+}
+
+#[derive(Debug, Clone, Copy, Arbitrary)]
+enum Ending {
+    Cut,
+    Zeros,
+    /// What is left of the name then fits no answer.
+    CutAfterWrongLetter,
 }
 
 /// The file comes back byte for byte where the schema leaves one answer, and is refused where it
@@ -29,11 +40,33 @@ pub fn gets_its_names_back(case: &LostNames) {
     let kept = names - 1 - usize::from(case.names) % names;
     let first_lost = save.name_span(kept);
     let lost = first_lost.start + usize::from(case.left) % first_lost.len()..save.bytes().len();
-    let damage = if case.is_zeroed {
-        Damage::new(Kind::ZeroTail, [Splice::zeros(lost)])
-    } else {
-        Damage::new(Kind::Cut, [Splice::new(lost, [])])
+    let cut = Splice::new(lost.clone(), []);
+    let (damage, report) = match case.ending {
+        Ending::Zeros => {
+            let report = Report::new("file/zero-filled", lost.start);
+            let is_telling = lost.len() >= ZEROS_AT_THE_END;
+            (
+                Damage::new(Kind::ZeroTail, [Splice::zeros(lost)]),
+                is_telling.then_some(report),
+            )
+        }
+        Ending::CutAfterWrongLetter if lost.start > first_lost.start + 1 => {
+            let flip = Splice::flip(save.bytes(), lost.start - 1, 0);
+            let damage = Damage::new(Kind::Cut, [flip, cut]);
+            let attempt = enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
+            return enforce(&damage, attempt.refusal().map(drop));
+        }
+        _ => {
+            let report = Report::new("reload/truncated", first_lost.start);
+            (Damage::new(Kind::Cut, [cut]), Some(report))
+        }
     };
+    if let Some(report) = report {
+        enforce(
+            &damage,
+            check_reports(&[report], &save.damaged(&damage).check()),
+        );
+    }
     enforce(&damage, check(&save, &damage, kept));
 }
 

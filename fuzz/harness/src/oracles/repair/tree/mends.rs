@@ -13,7 +13,7 @@ use crate::oracles::repair::judge::{Original, Report, enforce};
 use crate::reference::reload::Offsets;
 
 /// So many zeros at the end of a file are a lost tail.
-const ZEROS_AT_THE_END: usize = 4;
+pub(super) const ZEROS_AT_THE_END: usize = 4;
 
 /// A file, and damage to it for which the manual has a rule.
 #[derive(Debug, Arbitrary)]
@@ -30,6 +30,7 @@ enum Fault {
     // These are mended.
     Size(Wrong),
     ChildCount(u8),
+    NoChildren,
     TableOffset(Wrong),
     NameCount(u8),
     NameCountBit(u8),
@@ -93,6 +94,7 @@ impl Subject<'_> {
                     Report::new("reload/child-count", count).saying(words),
                 )
             }
+            Fault::NoChildren => self.ruling(Fault::ChildCount(0))?,
             Fault::TableOffset(wrong) => {
                 let at = self.save.table_offset().start;
                 let report =
@@ -105,7 +107,13 @@ impl Subject<'_> {
                 self.wrong_name_count(Splice::flip(bytes, table, bit % bits))?
             }
             Fault::Gap(len) => self.gap(1 + usize::from(len)),
-            Fault::Appended { byte, count } => self.appended(byte, 1 + usize::from(count)),
+            Fault::Appended { byte, count } => {
+                const BYTES: &[u8] = b"\0\n\x1f x\xff";
+                self.appended(
+                    BYTES[usize::from(byte) % BYTES.len()],
+                    1 + usize::from(count),
+                )
+            }
             Fault::Padded(number) => self.padded(number)?,
             Fault::RepeatedName => self.repeated_name()?,
             Fault::Retyped(code) => {

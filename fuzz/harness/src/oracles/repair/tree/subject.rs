@@ -137,8 +137,9 @@ impl<'a> Subject<'a> {
         let Offsets { kind, count, .. } = self.save.document.offsets[node];
         let mut changes: Vec<_> = (0..=LAST_TYPE).map(|code| (kind, code)).collect();
         if let Some(text) = self.nodes[node].value.as_bytes() {
-            for at in kind + 1..count - text.len() {
-                changes.extend((0..8).map(|bit| (at, damaged[at] ^ 1 << bit)));
+            let length = &damaged[kind + 1..count - text.len()];
+            for (at, byte) in (kind + 1..).zip(length) {
+                changes.extend((0..8).map(|bit| (at, byte ^ (1 << bit))));
             }
         }
         changes.into_iter().any(|(at, byte)| {
