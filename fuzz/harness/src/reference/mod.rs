@@ -3,6 +3,7 @@
 //! It is the one deliberate second copy of the product's logic: the fuzzers compare the two.
 
 pub mod game;
+pub mod names;
 mod node;
 pub mod paths;
 pub mod reload;
