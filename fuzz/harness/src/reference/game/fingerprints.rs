@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::blueprint::{Blueprint, Hero, Kind, Map, Shop};
 use super::without_trailing_zeros;
-use super::xxh3::xxh3;
 
 /// A hash for each shop, hero, map and script.
 pub type Fingerprints = BTreeMap<(Kind, i64), u64>;
@@ -29,7 +28,7 @@ pub fn fingerprint(game: &Blueprint, kind: Kind, id: i64) -> Option<u64> {
         Kind::Script => game.scripts.code.get(&id)?.0.clone(),
         _ => return None,
     };
-    Some(xxh3(&hashed))
+    Some(xxhash_rust::xxh3::xxh3_64(&hashed))
 }
 
 fn row(integers: &[i64], bytes: &[u8]) -> Vec<u8> {

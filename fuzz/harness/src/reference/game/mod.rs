@@ -5,7 +5,6 @@ mod checks;
 pub mod container;
 mod fingerprints;
 pub mod pictures;
-mod xxh3;
 
 pub use blueprint::{
     Blueprint, Entry, Hero, Instance, Kind, Listing, Map, Name, Names, Npc, Options, Scripts, Shop,
