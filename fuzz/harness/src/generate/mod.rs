@@ -3,18 +3,24 @@
 //!
 //! They are built and written as the specification says, and not by the product.
 
+pub mod damage;
 mod document;
 pub mod edges;
-mod game;
+pub mod game;
 mod rsav;
 mod sav;
+pub mod script;
+pub mod slot;
 mod tag;
 mod tree;
 
 pub use document::{disturb, document, grow, pick_route, usual_value, value_near};
 pub use game::{GamePlan, container};
 pub use rsav::{OddSave, SoundSave, make_extras_fit};
-pub use sav::{LegacyGame, legacy_game};
+pub use sav::{
+    AnyLegacyFile, HeroPlan, LegacyGame, LegacyPlan, legacy_game, legacy_global, legacy_text,
+    legacy_value, legacy_word,
+};
 pub use tag::{AnyTag, GameTag, tag_entry, tag_integer};
 pub use tree::{AnyTree, any_value};
 

@@ -2,11 +2,15 @@
 //!
 //! It is the one deliberate second copy of the product's logic: the fuzzers compare the two.
 
+pub mod game;
+pub mod names;
 mod node;
 pub mod paths;
 pub mod reload;
 pub mod rsav;
+pub mod sav;
 pub mod schema;
+pub mod slot;
 pub mod state;
 pub mod table;
 pub mod tag;
