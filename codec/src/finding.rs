@@ -177,7 +177,9 @@ impl Findings {
 
     /// How many warnings and errors there are, omitted ones included.
     pub(crate) fn faults(&self) -> usize {
-        let faults = self.counts().filter(|(rule, _)| rule.severity > Severity::Note);
+        let faults = self
+            .counts()
+            .filter(|(rule, _)| rule.severity > Severity::Note);
         faults.map(|(_, count)| count).sum()
     }
 

@@ -75,7 +75,9 @@ pub fn originals(bytes: &[u8]) -> impl Iterator<Item = Original> {
         .into_iter()
         .flat_map(|encoding| [false, true].map(|to_crlf| Transfer { encoding, to_crlf }));
     // The first is no change at all.
-    transfers.skip(1).filter_map(|transfer| transfer.undo(bytes))
+    transfers
+        .skip(1)
+        .filter_map(|transfer| transfer.undo(bytes))
 }
 
 impl Transfer {

@@ -46,10 +46,32 @@ const LOCAL_HARMS: [(&str, Harm); 4] = [
 const TRANSFERS: [(&str, Harm); 6] = [
     ("LF to CRLF", Harm::Crlf),
     ("unix2dos", Harm::CrlfWhereMissing),
-    ("Latin-1 to UTF-8", Harm::Utf8 { has_mark: false, is_windows: false }),
-    ("Windows to UTF-8", Harm::Utf8 { has_mark: true, is_windows: true }),
-    ("UTF-16LE", Harm::Utf16 { is_big_endian: false }),
-    ("UTF-16BE", Harm::Utf16 { is_big_endian: true }),
+    (
+        "Latin-1 to UTF-8",
+        Harm::Utf8 {
+            has_mark: false,
+            is_windows: false,
+        },
+    ),
+    (
+        "Windows to UTF-8",
+        Harm::Utf8 {
+            has_mark: true,
+            is_windows: true,
+        },
+    ),
+    (
+        "UTF-16LE",
+        Harm::Utf16 {
+            is_big_endian: false,
+        },
+    ),
+    (
+        "UTF-16BE",
+        Harm::Utf16 {
+            is_big_endian: true,
+        },
+    ),
 ];
 
 #[derive(Default)]
@@ -68,7 +90,10 @@ struct Tally {
 /// If a path cannot be read, or there is no save to use.
 pub fn run(options: &Options) -> Result<bool> {
     let saves = find_saves(&options.paths)?;
-    ensure!(!saves.is_empty(), "there is no sound RSAV file with a party");
+    ensure!(
+        !saves.is_empty(),
+        "there is no sound RSAV file with a party"
+    );
     let zones = [
         ("beyond the last hero", Zone::Late, &LOCAL_HARMS[..]),
         ("earlier", Zone::Early, &LOCAL_HARMS),
@@ -88,7 +113,10 @@ pub fn run(options: &Options) -> Result<bool> {
         }
     }
     println!("{} saves", saves.len());
-    println!("{:22}{:18} cases unseen  rescued    exact 1 finding  wrong", "where", "damage");
+    println!(
+        "{:22}{:18} cases unseen  rescued    exact 1 finding  wrong",
+        "where", "damage"
+    );
     println!("{}", rows.join("\n"));
     Ok(wrong == 0)
 }
@@ -96,7 +124,10 @@ pub fn run(options: &Options) -> Result<bool> {
 fn find_saves(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Original)>> {
     let mut seen = BTreeSet::new();
     let mut saves = Vec::new();
-    for entry in paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
+    for entry in paths
+        .iter()
+        .flat_map(|path| WalkDir::new(path).sort_by_file_name())
+    {
         let path = entry?.into_path();
         if !path.is_file() {
             continue;
@@ -111,13 +142,24 @@ fn find_saves(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Original)>> {
 }
 
 impl Tally {
-    fn try_save(&mut self, options: &Options, path: &Path, save: &Original, harm: Harm, zone: Zone) {
+    fn try_save(
+        &mut self,
+        options: &Options,
+        path: &Path,
+        save: &Original,
+        harm: Harm,
+        zone: Zone,
+    ) {
         let len = save.bytes.len();
         let heroes_end = save.heroes_end.unwrap_or(0);
         let mut random = fastrand::Rng::with_seed(options.seed + self.cases as u64);
         let other = Contents::new(&rsav::FORMAT, save.bytes.clone());
         let other = Some(&other).filter(|_| zone == Zone::EarlyWithOther);
-        let places = if zone == Zone::Whole { 1 } else { options.places };
+        let places = if zone == Zone::Whole {
+            1
+        } else {
+            options.places
+        };
         for _ in 0..places {
             let mut at = match zone {
                 Zone::Late => random.usize(heroes_end..len),
@@ -129,7 +171,10 @@ impl Tally {
             };
             // Half of the sectors lie as a disk has them, and the others anywhere.
             let aligned = at / SECTOR * SECTOR;
-            if harm == Harm::ZeroedSector && random.bool() && (zone != Zone::Late || aligned >= heroes_end) {
+            if harm == Harm::ZeroedSector
+                && random.bool()
+                && (zone != Zone::Late || aligned >= heroes_end)
+            {
                 at = aligned;
             }
             let outcome = save.try_out(harm, at, other);
@@ -149,10 +194,16 @@ impl Tally {
         let shortfall = outcome.refusal.clone().or(match zone {
             Zone::Late => outcome.lost_progress.clone(),
             Zone::Early => outcome.lost_section.clone(),
-            Zone::EarlyWithOther => outcome.lost_progress.clone().or(outcome.new_warning.clone()),
+            Zone::EarlyWithOther => outcome
+                .lost_progress
+                .clone()
+                .or(outcome.new_warning.clone()),
             Zone::Whole => (!outcome.is_exact).then(|| "not the same bytes".into()),
         });
-        let wrong = outcome.wrong_value.as_ref().or(outcome.silent_loss.as_ref());
+        let wrong = outcome
+            .wrong_value
+            .as_ref()
+            .or(outcome.silent_loss.as_ref());
         self.rescued += usize::from(shortfall.is_none());
         self.exact += usize::from(outcome.is_exact);
         self.one_finding += usize::from(outcome.findings == 1);

@@ -32,9 +32,13 @@ pub(crate) fn pointer(damaged: &Path, contents: &Contents) -> Option<String> {
     let best = all.into_iter().take(MOST_READ).find(is_of_use)?;
     let path = shown(&best.path);
     Some(if best.is_own_copy {
-        format!("{path} is sound; play from a copy of that, or take what is gone from it with `--from {path}`")
+        format!(
+            "{path} is sound; play from a copy of that, or take what is gone from it with `--from {path}`"
+        )
     } else {
-        format!("{path} is sound; if it is of the same playthrough, `--from {path}` takes what is gone from it")
+        format!(
+            "{path} is sound; if it is of the same playthrough, `--from {path}` takes what is gone from it"
+        )
     })
 }
 
@@ -42,9 +46,14 @@ pub(crate) fn pointer(damaged: &Path, contents: &Contents) -> Option<String> {
 fn neighbours(save: &Path) -> Option<Vec<Neighbour>> {
     let name = file_name(save).to_lowercase();
     let without_digits = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    let folder = save.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = save
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
     let mut found = Vec::new();
-    for entry in fs::read_dir(folder.unwrap_or(Path::new("."))).ok()?.flatten() {
+    for entry in fs::read_dir(folder.unwrap_or(Path::new(".")))
+        .ok()?
+        .flatten()
+    {
         let other = entry.file_name().to_string_lossy().to_lowercase();
         let suffix = other.strip_prefix(&name);
         let is_own_copy = suffix.is_some_and(|end| end == ".tmp" || end.starts_with(".bak"));

@@ -66,7 +66,12 @@ impl Partial {
     ///
     /// # Errors
     /// [`Error::MayBeLost`] where the answer would rest on something being absent, and those of `get`.
-    pub fn get(&self, path: &str, options: edit::Options, out: &mut dyn Write) -> Result<Vec<String>, Error> {
+    pub fn get(
+        &self,
+        path: &str,
+        options: edit::Options,
+        out: &mut dyn Write,
+    ) -> Result<Vec<String>, Error> {
         let handler = handler_of(self.contents.format);
         let section = path.split(['/', '[', '#']).next().unwrap_or_default();
         let is_in_doubt = handler.may_have_lost(&self.account, section);

@@ -8,8 +8,8 @@ use crate::damage::is_damage;
 use crate::error::Error;
 use crate::formats::handler_of;
 use crate::handler::{Basis, Means};
-use crate::state;
 pub use crate::options::RepairOptions as Options;
+use crate::state;
 
 /// Repairs a save. One with nothing to mend comes back unchanged.
 ///
@@ -70,7 +70,9 @@ pub(crate) fn repair_by(contents: &Contents, means: Means<'_>) -> Result<Rewritt
     }
     account.enter_warnings(&after);
     if means.other.is_some() && account.taken.is_empty() {
-        account.hints.push("nothing was taken from the other save".into());
+        account
+            .hints
+            .push("nothing was taken from the other save".into());
     }
     Ok(Rewritten {
         contents: mend.contents,

@@ -109,7 +109,8 @@ fn start_of_names_near(bytes: &[u8], end: usize) -> usize {
 fn string_with(slip: &Slip, stop: &Break) -> Option<Range<usize>> {
     let starts = [stop.previous.start, stop.at].into_iter();
     let nodes = starts.filter_map(|start| LooseNode::at(&slip.mended, start));
-    let text_of = |node: LooseNode<'_>| Some(node.value_end - node.value.bytes()?.len()..node.value_end);
+    let text_of =
+        |node: LooseNode<'_>| Some(node.value_end - node.value.bytes()?.len()..node.value_end);
     let mut texts = nodes.filter_map(text_of).filter(|_| !stop.is_in_table);
     texts.find(|text| slip.places.start < text.end && text.start < slip.places.end)
 }

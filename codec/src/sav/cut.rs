@@ -33,7 +33,13 @@ impl LegacySlot<'_> {
             other.bytes.len() == SLOT_BYTES && blocks.into_iter().all(is_the_same)
         };
         let other = other.filter(is_alike);
-        if end < if other.is_some() { GOLD.end() } else { HERO_STATS.at(1) } {
+        if end
+            < if other.is_some() {
+                GOLD.end()
+            } else {
+                HERO_STATS.at(1)
+            }
+        {
             return None;
         }
 
@@ -41,7 +47,9 @@ impl LegacySlot<'_> {
         // Half of a number or of an item would be a wrong one.
         let first_lost = |block: &Block| end.saturating_sub(block.word) / block.stride();
         let mut lost: Vec<_> = cut_blocks.map(|block| (block, first_lost(block))).collect();
-        let kept = lost.first().map_or(end, |&(block, element)| block.at(element));
+        let kept = lost
+            .first()
+            .map_or(end, |&(block, element)| block.at(element));
         lost.retain(|(block, _)| block.word != PAD_END.word);
 
         let mut bytes = self.bytes_of(0..kept).to_vec();

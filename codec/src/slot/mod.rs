@@ -58,5 +58,5 @@ pub use map_key::{MapKey, MapOwner, MapPart};
 pub use map_state::MapState;
 pub use model::Slot;
 pub use names::GlobalNames;
-pub use undo::undo;
 pub use objects::{Object, ObjectIndex, ObjectView, RecordField, ScriptObjects, ScriptValue};
+pub use undo::undo;

@@ -12,7 +12,12 @@ use crate::{reload, transfer};
 /// their names. It undoes a transfer as text, one byte inserted or lost, one bit flipped, and bytes
 /// added at the end.
 pub fn undo(files: &mut Files) -> Vec<String> {
-    let is_sound = |bytes: &[u8]| check::manifest::read(bytes).findings.first_error().is_none();
+    let is_sound = |bytes: &[u8]| {
+        check::manifest::read(bytes)
+            .findings
+            .first_error()
+            .is_none()
+    };
     let Some((name, bytes)) = files::find(files, MANIFEST) else {
         return Vec::new();
     };
@@ -50,7 +55,9 @@ fn as_saved(bytes: &[u8], size: usize, crc32: u32) -> Option<Vec<u8>> {
     let shortened = bytes.get(..size).map(<[u8]>::to_vec);
     let unflipped = (bytes.len() == size).then(|| crc::unflip(crc32, bytes));
     let forms = shortened.into_iter().chain(unflipped.flatten());
-    forms.chain(earlier_forms(bytes)).find(|form| is_as_saved(form))
+    forms
+        .chain(earlier_forms(bytes))
+        .find(|form| is_as_saved(form))
 }
 
 fn earlier_forms(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {

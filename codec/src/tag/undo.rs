@@ -36,12 +36,17 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         let had_no_zeros = with_zeros.is_some();
         let bytes = with_zeros.unwrap_or(original);
         let after = check(&bytes);
-        let errors = after.counts().filter(|(rule, _)| rule.severity == Severity::Error);
+        let errors = after
+            .counts()
+            .filter(|(rule, _)| rule.severity == Severity::Error);
         let errors: usize = errors.map(|(_, count)| count).sum();
         let is_credible = errors == 0 || is_known_as_text && after.total(&TEXT_EDITOR) == 0;
         if is_credible && best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
             let spaces = had_no_zeros.then(|| "given spaces for its zero bytes".to_owned());
-            let causes = transfer.map(|one| one.to_string()).into_iter().chain(spaces);
+            let causes = transfer
+                .map(|one| one.to_string())
+                .into_iter()
+                .chain(spaces);
             let undone = Undone {
                 bytes,
                 cause: causes.collect::<Vec<_>>().join(" and "),
@@ -59,7 +64,11 @@ fn restore_zeros(bytes: &[u8]) -> Option<Vec<u8>> {
         return None;
     }
     let mut restored = bytes.to_vec();
-    let mut at = if bytes.starts_with(PREFIX) { PREFIX.len() } else { 0 };
+    let mut at = if bytes.starts_with(PREFIX) {
+        PREFIX.len()
+    } else {
+        0
+    };
     while let Some(header) = header_at(bytes, at)
         && let Some(body) = bytes.get(header.key..header.end())
     {

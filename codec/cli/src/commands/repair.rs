@@ -72,7 +72,9 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         from: other.as_ref(),
     };
     let repaired = repair::repair(&contents, how);
-    let is_short = !repaired.as_ref().is_ok_and(|repaired| repaired.account.gone.is_empty());
+    let is_short = !repaired
+        .as_ref()
+        .is_ok_and(|repaired| repaired.account.gone.is_empty());
     let wants_other = is_short && other.is_none() && !input::is_stream(&options.input);
     let pointer = wants_other.then(|| neighbours::pointer(&options.input, &contents));
     let pointer = pointer.flatten();

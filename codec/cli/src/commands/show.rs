@@ -38,7 +38,9 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     };
     if let Err(failure) = show::show(&contents, how, out) {
         let partial = read_on(&options.save, &contents, failure)?;
-        partial.show(how, out).with_context(|| shown(&options.save))?;
+        partial
+            .show(how, out)
+            .with_context(|| shown(&options.save))?;
         return Ok(Exit::Found);
     }
     warn_of_junk(&contents, options.slot);

@@ -40,8 +40,11 @@ fn a_cut_costs_only_what_came_after_it() {
     assert_same!(sandbox.read("0.rsav"), before, "the input");
     sandbox.ok("check mended.rsav --deny warnings");
 
-    let [old, new] = ["whole.rsav", "mended.rsav"]
-        .map(|save| sandbox.json_lines(0, &format!("show {save} --format json")).remove(0));
+    let [old, new] = ["whole.rsav", "mended.rsav"].map(|save| {
+        sandbox
+            .json_lines(0, &format!("show {save} --format json"))
+            .remove(0)
+    });
     for key in ["gold", "map", "x", "y", "tags", "globals", "party"] {
         assert_same!(new[key].to_string(), old[key].to_string(), "{key}");
     }
@@ -52,16 +55,28 @@ fn a_cut_costs_only_what_came_after_it() {
 fn what_is_gone_is_taken_from_another_save_and_listed() {
     let sandbox = cut_at(IN_THE_TAGS);
     sandbox.ok("set whole.rsav state/gold 7");
-    let account = sandbox.json_lines(0, "repair 0.rsav mended.rsav --from whole.rsav --format json");
+    let account = sandbox.json_lines(
+        0,
+        "repair 0.rsav mended.rsav --from whole.rsav --format json",
+    );
     let taken = account[0]["taken"].as_array().unwrap().iter();
     let taken: Vec<_> = taken.map(|entry| entry["path"].as_str().unwrap()).collect();
     assert_eq!(taken, ["tags", "onetime", "party", "inventory", "shops"]);
     sandbox.ok("check mended.rsav --deny warnings");
-    assert_eq!(changed_sections(&sandbox, "whole.rsav mended.rsav"), ["state"]);
+    assert_eq!(
+        changed_sections(&sandbox, "whole.rsav mended.rsav"),
+        ["state"]
+    );
     assert_eq!(sandbox.ok("get mended.rsav state/gold"), "54321");
 
-    sandbox.refuses("repair 0.rsav whole.rsav --from whole.rsav --force", "input");
-    sandbox.refuses("repair whole.rsav x.rsav --from 0.rsav", "has an error itself");
+    sandbox.refuses(
+        "repair 0.rsav whole.rsav --from whole.rsav --force",
+        "input",
+    );
+    sandbox.refuses(
+        "repair whole.rsav x.rsav --from 0.rsav",
+        "has an error itself",
+    );
 }
 
 #[test]
@@ -71,7 +86,10 @@ fn another_save_gives_the_names_that_the_schema_cannot_tell() {
     let table = u32::from_le_bytes(whole[9..13].try_into().unwrap());
     sandbox.write("0.rsav", &whole[..table as usize]);
     sandbox.ok("repair 0.rsav alone.rsav");
-    assert_eq!(changed_sections(&sandbox, "whole.rsav alone.rsav"), ["slices"]);
+    assert_eq!(
+        changed_sections(&sandbox, "whole.rsav alone.rsav"),
+        ["slices"]
+    );
     let account = sandbox.ok("repair 0.rsav helped.rsav --from whole.rsav");
     assert!(account.contains("names of nodes"), "{account}");
     assert_same!(sandbox.read("helped.rsav"), whole, "the repair");
@@ -99,11 +117,17 @@ fn a_damaged_save_is_read_as_far_as_it_goes() {
     let sandbox = cut_at(AFTER_THE_HEROES);
     let read = |line: &str| {
         let ran = sandbox.run(line);
-        assert!(ran.code == 1 && ran.err.contains("0.rsav is damaged"), "{line}: {ran:?}");
+        assert!(
+            ran.code == 1 && ran.err.contains("0.rsav is damaged"),
+            "{line}: {ran:?}"
+        );
         ran.out
     };
-    assert_eq!(read("get 0.rsav state/gold"), "54321
-");
+    assert_eq!(
+        read("get 0.rsav state/gold"),
+        "54321
+"
+    );
     assert_eq!(read("get 0.rsav inventory/size"), "");
     assert!(read("show 0.rsav").contains("Gold        54321"));
     assert!(read("diff whole.rsav 0.rsav").contains("inventory/size: 599 -> absent"));
@@ -113,7 +137,10 @@ fn a_damaged_save_is_read_as_far_as_it_goes() {
     // What is lost is not 0, and not false.
     sandbox.write("0.rsav", &sample(TYPICAL)[..330]);
     let shown = read("show 0.rsav");
-    assert!(shown.contains("Place") && !shown.contains("Gold"), "{shown}");
+    assert!(
+        shown.contains("Place") && !shown.contains("Gold"),
+        "{shown}"
+    );
     assert_eq!(read("get 0.rsav script/suspend/player"), "");
     assert_eq!(read("globals import 0.rsav 7"), "");
 }
@@ -128,7 +155,12 @@ fn a_transfer_as_text_is_one_finding_and_is_undone_in_every_format() {
         let units = bytes.iter().flat_map(|&byte| [byte, 0]);
         [0xff, 0xfe].into_iter().chain(units).collect()
     };
-    let to_spaces = |bytes: &[u8]| bytes.iter().map(|&byte| if byte == 0 { b' ' } else { byte }).collect();
+    let to_spaces = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .map(|&byte| if byte == 0 { b' ' } else { byte })
+            .collect()
+    };
     type Transfer = fn(&[u8]) -> Vec<u8>;
     let cases: [(&str, &str, Transfer); 6] = [
         ("0.rsav", TYPICAL, to_crlf),
@@ -157,7 +189,11 @@ fn a_cut_tag_save_gets_its_lost_entries_from_another() {
     sandbox.write("game_save_1.dat", &sample("valid/tag/taglike.dat")[..3000]);
     sandbox.ok("set game_save_2.dat 'save point frame' 99");
     sandbox.ok("repair game_save_1.dat mended.dat --from game_save_2.dat");
-    sandbox.prints(1, "diff game_save_2.dat mended.dat", "save point frame: 99 -> 12");
+    sandbox.prints(
+        1,
+        "diff game_save_2.dat mended.dat",
+        "save point frame: 99 -> 12",
+    );
 }
 
 #[test]
@@ -165,13 +201,21 @@ fn a_cut_legacy_slot_keeps_what_came_before_the_cut() {
     let sandbox = Sandbox::with(&[("whole.sav", "valid/sav/v0-typical.sav")]);
     let whole = sandbox.read("whole.sav");
     sandbox.write("game.sav", &whole[..whole.len() - 2]);
-    assert!(sandbox.ok("repair game.sav a.sav").contains("Nothing is gone."));
+    assert!(
+        sandbox
+            .ok("repair game.sav a.sav")
+            .contains("Nothing is gone.")
+    );
     assert_same!(sandbox.read("a.sav"), whole, "the repair");
 
     sandbox.write("game.sav", &whole[..30_001]);
     let account = sandbox.ok("repair game.sav b.sav");
     assert!(account.contains("globals_low"), "{account}");
-    assert_same!(sandbox.read("b.sav")[..30_000], whole[..30_000], "the start");
+    assert_same!(
+        sandbox.read("b.sav")[..30_000],
+        whole[..30_000],
+        "the start"
+    );
     assert_eq!(sandbox.expect(1, "get game.sav tags/data[2]"), "1\n");
     assert_eq!(sandbox.expect(1, "get game.sav inventory/slots"), "");
     sandbox.ok("repair game.sav c.sav --from whole.sav");
@@ -204,23 +248,34 @@ fn a_finding_suggests_repair_exactly_when_that_helps() {
     let mut counts = [0; 2];
     for entry in walkdir::WalkDir::new(corpus).min_depth(2).max_depth(2) {
         let save = entry.unwrap().into_path();
-        let save = shlex::try_quote(save.to_str().unwrap()).unwrap().into_owned();
+        let save = shlex::try_quote(save.to_str().unwrap())
+            .unwrap()
+            .into_owned();
         let sandbox = Sandbox::with(&[]);
         let report = sandbox.run(&format!("check {save}")).out;
         let advice = report.lines().filter(|line| line.contains("= help:"));
         let advice: String = advice.collect();
-        let flag = if advice.contains("--new-manifest") { "--new-manifest" } else { "" };
+        let flag = if advice.contains("--new-manifest") {
+            "--new-manifest"
+        } else {
+            ""
+        };
         let is_repaired = sandbox.run(&format!("repair {save} mended {flag}")).code == 0;
         let faults = |save: &str| {
             let report = sandbox.run(&format!("check {save} --format json")).out;
-            report.matches(r#""severity":"error""#).count() * 1000 + report.matches(r#""severity":"warning""#).count()
+            report.matches(r#""severity":"error""#).count() * 1000
+                + report.matches(r#""severity":"warning""#).count()
         };
         let name = save.rsplit('/').next().unwrap().trim_end_matches('\'');
         if is_repaired {
             std::fs::rename(sandbox.path("mended"), sandbox.path(name)).unwrap();
         }
         let helps = is_repaired && faults(name) < faults(&save);
-        assert_eq!(advice.contains("savecheck repair"), helps, "{save}: {advice}");
+        assert_eq!(
+            advice.contains("savecheck repair"),
+            helps,
+            "{save}: {advice}"
+        );
         counts[usize::from(helps)] += 1;
     }
     assert!(counts.iter().all(|&count| count > 40), "{counts:?}");

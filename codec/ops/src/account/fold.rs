@@ -43,7 +43,10 @@ pub(super) fn supplied(entries: &Capped<Supplied>) -> Capped<String> {
     fold(entries, parent_and_name, |parent, names| match names {
         [first, .., last] if names.iter().all(|name| name.ends_with(']')) => {
             let count = plural(names.len(), "node");
-            format!("in `{}`: {count}, from {first} to {last}", printable(parent))
+            format!(
+                "in `{}`: {count}, from {first} to {last}",
+                printable(parent)
+            )
         }
         _ => format!("in `{}`: {}", printable(parent), names.join(", ")),
     })
@@ -59,11 +62,16 @@ fn fold<T: ToString>(
     let mut listed = Vec::new();
     let mut rest = &entries.listed[..];
     while let Some(first) = rest.first() {
-        let more = rest[1..].iter().take_while(|other| are_siblings(first, other));
+        let more = rest[1..]
+            .iter()
+            .take_while(|other| are_siblings(first, other));
         let (run, after) = rest.split_at(1 + more.count());
         match parent(first).filter(|_| run.len() >= LEAST_FOLDED) {
             Some(parent) => {
-                let names: Vec<_> = run.iter().filter_map(|entry| Some(split(entry)?.1)).collect();
+                let names: Vec<_> = run
+                    .iter()
+                    .filter_map(|entry| Some(split(entry)?.1))
+                    .collect();
                 listed.push(line(parent, &names));
             }
             None => listed.extend(run.iter().map(T::to_string)),

@@ -45,7 +45,8 @@ impl Account {
 
     /// Enters all that tells two saves of one file apart, and what the old one does not vouch for.
     pub(crate) fn compare_saves(&mut self, old: &Contents, new: &Contents) {
-        let sections = |save| Vec::from_iter(Contents::parts(save).into_iter().map(Section::of_part));
+        let sections =
+            |save| Vec::from_iter(Contents::parts(save).into_iter().map(Section::of_part));
         self.compare(&sections(old), &sections(new));
         self.enter_doubts(old, Some(new));
     }
@@ -159,9 +160,16 @@ impl Account {
             (is_bad_layout || is_bad_value) && after.total(rule) == 0
         };
         for finding in before.iter().filter(|finding| is_mended(finding.rule)) {
-            let is_entered = |mended: &Finding| mended.rule == finding.rule && mended.span == finding.span;
+            let is_entered =
+                |mended: &Finding| mended.rule == finding.rule && mended.span == finding.span;
             let is_lost = self.gone.listed.iter().any(|loss| covers(loss, finding));
-            if !is_lost && !self.mended.listed.iter().any(|mended| mended.lump == finding.lump && is_entered(mended)) {
+            if !is_lost
+                && !self
+                    .mended
+                    .listed
+                    .iter()
+                    .any(|mended| mended.lump == finding.lump && is_entered(mended))
+            {
                 self.mended.push(|| finding.clone());
             }
         }

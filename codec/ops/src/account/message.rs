@@ -69,9 +69,19 @@ impl Account {
                 &self.assumed,
                 Assumption::to_string,
             )?;
-            list(f, &format!("{indent}{gone}: "), &fold::losses(&self.gone), String::clone)?;
+            list(
+                f,
+                &format!("{indent}{gone}: "),
+                &fold::losses(&self.gone),
+                String::clone,
+            )?;
             list(f, "taken: ", &fold::supplied(&self.taken), String::clone)?;
-            list(f, "rebuilt: ", &fold::supplied(&self.rebuilt), String::clone)
+            list(
+                f,
+                "rebuilt: ",
+                &fold::supplied(&self.rebuilt),
+                String::clone,
+            )
         })
     }
 }
@@ -149,7 +159,9 @@ impl Display for Loss {
                 path,
                 keys: Some(keys),
             } => match (keys.start(), keys.end()) {
-                (first, last) if first == last => write!(f, "`{path}[{first}]`, if the save had it"),
+                (first, last) if first == last => {
+                    write!(f, "`{path}[{first}]`, if the save had it")
+                }
                 (first, last) => write!(f, "any `{path}` from {first} to {last}"),
             },
             Self::Node {

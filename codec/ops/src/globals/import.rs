@@ -57,7 +57,11 @@ pub fn import(
     Ok(hints)
 }
 
-pub(crate) fn write_globals(mut slot: Slot, import: &Import<'_>, out: &mut dyn Write) -> Result<(), Error> {
+pub(crate) fn write_globals(
+    mut slot: Slot,
+    import: &Import<'_>,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
     add_names(&mut slot, import.names);
 
     let mut speller = Speller::of(&slot);

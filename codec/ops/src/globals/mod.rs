@@ -7,5 +7,5 @@ mod lookup;
 mod spell;
 
 pub use export::{Export, blank, export};
-pub(crate) use import::{wanted_ids, write_globals};
 pub use import::{Import, import};
+pub(crate) use import::{wanted_ids, write_globals};

@@ -161,12 +161,15 @@ impl<'a> Summary<'a> {
     /// In a sound save, what is absent is 0. In a damaged one it is unknown.
     pub(super) fn leave_out_what_is_lost(&mut self, save: &Save) {
         let lacks = |path: &str| !matches!(save.get(path), Ok(Some(_)));
-        let time = ["days", "hours", "minutes", "seconds"].map(|part| format!("state/playtime/{part}"));
-        self.play_time.take_if(|_| time.iter().any(|path| lacks(path)));
+        let time =
+            ["days", "hours", "minutes", "seconds"].map(|part| format!("state/playtime/{part}"));
+        self.play_time
+            .take_if(|_| time.iter().any(|path| lacks(path)));
         self.map.take_if(|_| lacks("state/current_map"));
         self.x.take_if(|_| lacks("state/caterpillar/hero[0]/x"));
         self.y.take_if(|_| lacks("state/caterpillar/hero[0]/y"));
-        self.facing.take_if(|_| lacks("state/caterpillar/hero[0]/d"));
+        self.facing
+            .take_if(|_| lacks("state/caterpillar/hero[0]/d"));
         self.gold.take_if(|_| lacks("state/gold"));
         self.globals_only &= save.tree.root().children().count() == 1;
     }

@@ -21,9 +21,8 @@ impl Prospects {
     /// Tries a repair in memory, if any of the findings is of a kind that one could mend.
     pub fn of(contents: &Contents, findings: &Findings) -> Self {
         let rules = || findings.counts().map(|(rule, _)| rule);
-        let may_be_mended = |rule: &Rule| {
-            rule.severity > Severity::Note && (is_fault(rule) || rule.advises_repair)
-        };
+        let may_be_mended =
+            |rule: &Rule| rule.severity > Severity::Note && (is_fault(rule) || rule.advises_repair);
         if !rules().any(may_be_mended) {
             return Self::default();
         }
@@ -58,16 +57,26 @@ impl Prospects {
         };
         let is_mended = mended.contains(&rule);
         if !is_mended {
-            return if rule.advises_repair { "restore a backup" } else { rule.advice }.into();
+            return if rule.advises_repair {
+                "restore a backup"
+            } else {
+                rule.advice
+            }
+            .into();
         }
         let names_the_flag = rule.advice.contains("--new-manifest");
         if rule.advises_repair && names_the_flag == self.needs_new_manifest {
             return rule.advice.into();
         }
-        let flag = if self.needs_new_manifest { " --new-manifest" } else { "" };
+        let flag = if self.needs_new_manifest {
+            " --new-manifest"
+        } else {
+            ""
+        };
         if self.loses_something {
             let what = "keeps all that is whole, and lists what is gone";
-            return format!("restore a backup, or run `savecheck repair{flag}`, which {what}").into();
+            return format!("restore a backup, or run `savecheck repair{flag}`, which {what}")
+                .into();
         }
         format!("`savecheck repair{flag}` mends this, with nothing lost").into()
     }

@@ -111,7 +111,10 @@ impl Aligner<'_> {
         let (Step::One(shape) | Step::Several(shape)) = step else {
             // The lost children had any rows. The one before them may have had more entries.
             let onward = |from: usize| {
-                (from.saturating_sub(1)..=self.rows.len()).map(move |to| Move { to, ..stay(0)(from) })
+                (from.saturating_sub(1)..=self.rows.len()).map(move |to| Move {
+                    to,
+                    ..stay(0)(from)
+                })
             };
             return states.flat_map(onward).collect();
         };

@@ -115,7 +115,9 @@ impl Assembler<'_, '_> {
     fn why_nameless(&self, index: usize) -> String {
         const MOST_SHOWN: usize = 4;
         let candidates = self.names.candidates(index);
-        let names: Vec<_> = candidates.map(|name| format!("`{}`", escape(name))).collect();
+        let names: Vec<_> = candidates
+            .map(|name| format!("`{}`", escape(name)))
+            .collect();
         match names.len() {
             2..=MOST_SHOWN => format!("its name is lost, and could be {}", names.join(" or ")),
             _ => "its name is lost, and the schema does not tell it".into(),
@@ -126,9 +128,10 @@ impl Assembler<'_, '_> {
         let value = self.remains.node(piece).map(|node| node.value);
         let bytes = self.remains.extent(piece);
         let tree = &self.tree;
-        self.account.lose_node(bytes, value.unwrap_or_default(), reason, || {
-            SCHEMA.path_of(tree.node(parent))
-        });
+        self.account
+            .lose_node(bytes, value.unwrap_or_default(), reason, || {
+                SCHEMA.path_of(tree.node(parent))
+            });
         self.mark(parent);
     }
 
@@ -163,10 +166,17 @@ impl Assembler<'_, '_> {
         routes_to(name, &mut vec![top.place], &mut routes);
         routes.retain(|route| route.last().is_some_and(|&place| fits(place)));
         // Below a row that repeats, the next entry starts the order again.
-        routes.retain(|route| route.iter().any(|place| place.row().repeats() || place.rank() >= earliest));
+        routes.retain(|route| {
+            route
+                .iter()
+                .any(|place| place.row().repeats() || place.rank() >= earliest)
+        });
         let [route] = &routes[..] else { return None };
         let between = &route[1..route.len() - 1];
-        if between.iter().any(|place| place.row().repeats() || place.row().open) {
+        if between
+            .iter()
+            .any(|place| place.row().repeats() || place.row().open)
+        {
             return None;
         }
         let mut spot = top;

@@ -80,18 +80,24 @@ impl Filler<'_> {
         if !WHEREABOUTS.into_iter().any(is_lost) {
             return;
         }
-        let rest = own.children().filter(|child| !WHEREABOUTS.iter().any(|name| child.is(name)));
+        let rest = own
+            .children()
+            .filter(|child| !WHEREABOUTS.iter().any(|name| child.is(name)));
         let rest: Vec<_> = rest.map(TreeNode::id).collect();
         // They come first, so a mark in their place has both taken from the other save.
         let mark = self.tree.append(state, GAP, Value::Null);
-        self.tree.set_children(state, [mark].into_iter().chain(rest));
+        self.tree
+            .set_children(state, [mark].into_iter().chain(rest));
     }
 
     fn fill_gaps(&mut self, node: NodeId, place: Place, donors: Donors<'_>) {
         let gaps = Gaps::of(self.tree.node(node), place);
         self.tree.retain_children(node, |child| !child.is(GAP));
         let share = self.share;
-        for row in place.children().filter(|row| !row.row().list && Share::holds(share, *row)) {
+        for row in place
+            .children()
+            .filter(|row| !row.row().list && Share::holds(share, *row))
+        {
             let name = row.row().name();
             let lost = gaps.keys_lost_of(row);
             if lost.is_empty() || row.row().presence == Presence::Obsolete {
@@ -99,7 +105,10 @@ impl Filler<'_> {
             }
             self.enter_loss(node, row, &lost);
             let is_lasting = row.row().kind != Kind::Flag && !FLEETING.contains(&row.row().path);
-            let theirs = donors.other.into_iter().flat_map(|other| other.children_named(name));
+            let theirs = donors
+                .other
+                .into_iter()
+                .flat_map(|other| other.children_named(name));
             let mut present = gaps.present.clone();
             let is_wanted = is_lasting && !self.is_surely_empty(row);
             for node_of_other in theirs.filter(|_| is_wanted) {
@@ -194,7 +203,8 @@ impl Filler<'_> {
             children.push((last, child.id()));
         }
         children.sort_by_key(|&(position, _)| position);
-        self.tree.set_children(node, children.into_iter().map(|(_, id)| id));
+        self.tree
+            .set_children(node, children.into_iter().map(|(_, id)| id));
     }
 }
 
@@ -210,7 +220,8 @@ impl<'d> Donors<'d> {
         let is_the_same = |other: &TreeNode<'_>| {
             // Another hero's spells and stats are of no use to this one.
             let is_same_hero = other.child_int("id") == own.child_int("id");
-            position(*other, place) == position(own, place) && (is_same_hero || row.path != PARTY_SLOT)
+            position(*other, place) == position(own, place)
+                && (is_same_hero || row.path != PARTY_SLOT)
         };
         let other = self.other.filter(|_| !FLEETING.contains(&row.path));
         Self {
@@ -260,7 +271,11 @@ impl Gaps {
     fn keys_lost_of(&self, place: Place) -> Vec<RangeInclusive<i64>> {
         let row = place.row();
         let rank = place.rank();
-        let all = if row.kind == Kind::Key { row.range.clone() } else { 0..=0 };
+        let all = if row.kind == Kind::Key {
+            row.range.clone()
+        } else {
+            0..=0
+        };
         if row.kind != Kind::Key && self.present.contains(&(rank, 0)) {
             return Vec::new();
         }
@@ -269,8 +284,16 @@ impl Gaps {
             return vec![all];
         }
         let keys = |&[before, after]: &[Position; 2]| {
-            let first = if before.0 == rank { before.1.saturating_add(1) } else { *all.start() };
-            let last = if after.0 == rank { after.1.saturating_sub(1) } else { *all.end() };
+            let first = if before.0 == rank {
+                before.1.saturating_add(1)
+            } else {
+                *all.start()
+            };
+            let last = if after.0 == rank {
+                after.1.saturating_sub(1)
+            } else {
+                *all.end()
+            };
             let keys = first.max(*all.start())..=last.min(*all.end());
             ((before.0..=after.0).contains(&rank) && !keys.is_empty()).then_some(keys)
         };

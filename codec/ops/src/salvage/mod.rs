@@ -76,11 +76,16 @@ pub(crate) fn salvage(wreck: &Wreck<'_>, account: &mut Account) -> Result<Vec<u8
     enter_names(wreck, &table, &names, account);
 
     let other = wreck.other.map(Tree::decode).transpose()?;
-    let blank = wreck.rebuilds.then(|| blank_game(wreck.share)).transpose()?;
+    let blank = wreck
+        .rebuilds
+        .then(|| blank_game(wreck.share))
+        .transpose()?;
     let is_a_game = match wreck.share {
         Some(share) => share.is_of_a_game,
         // A save of only globals has one section.
-        None => remains.node(Remains::ROOT).is_none_or(|root| root.children > 1),
+        None => remains
+            .node(Remains::ROOT)
+            .is_none_or(|root| root.children > 1),
     };
     let mut filler = Filler {
         lost_no_hero: lost_no_hero(&remains, &names),
@@ -101,7 +106,11 @@ fn blank_game(share: Option<Share>) -> Result<Tree, Error> {
     let Some(share) = share else {
         return Ok(game.tree);
     };
-    let game = if share.is_of_a_game { game } else { Save::globals_only() };
+    let game = if share.is_of_a_game {
+        game
+    } else {
+        Save::globals_only()
+    };
     match Slot::new(game).encode()?.get(share.lump) {
         Some(bytes) => Ok(Tree::decode(bytes)?),
         None => Ok(Tree::new(SCHEMA.root_name)),
@@ -121,7 +130,10 @@ fn count_kept(tree: &Tree) -> Result<usize, Error> {
         kept.retain_children(parent, |child| !child.is(GAP));
     }
     let bytes = kept.with_name_table([]).encode()?;
-    Ok(count_values(&Section::of_part(Part::new(&rsav::FORMAT, &bytes))))
+    Ok(count_values(&Section::of_part(Part::new(
+        &rsav::FORMAT,
+        &bytes,
+    ))))
 }
 
 /// Whether any value is left but those that say who wrote the file.
@@ -132,7 +144,12 @@ fn has_progress(tree: &Tree) -> bool {
     nodes.any(|node| node.value() != Value::Null)
 }
 
-fn enter_damage(wreck: &Wreck<'_>, remains: &Remains<'_>, is_complete: bool, account: &mut Account) {
+fn enter_damage(
+    wreck: &Wreck<'_>,
+    remains: &Remains<'_>,
+    is_complete: bool,
+    account: &mut Account,
+) {
     for hole in &remains.holes {
         let hole = hole.start..hole.end.min(wreck.bytes.len());
         account.gone.push(|| Loss::Bytes {
@@ -150,7 +167,8 @@ fn enter_damage(wreck: &Wreck<'_>, remains: &Remains<'_>, is_complete: bool, acc
 fn enter_names(wreck: &Wreck<'_>, table: &Table<'_>, names: &Names<'_>, account: &mut Account) {
     if names.inferred > 0 {
         let restored = plural(names.inferred, "name");
-        let message = format!("{restored} lost from the name table, where the schema leaves one answer");
+        let message =
+            format!("{restored} lost from the name table, where the schema leaves one answer");
         account.mend(wreck.cause, table.hole.clone(), message);
     }
     if names.borrowed > 0 {
@@ -181,7 +199,11 @@ fn lost_no_hero(remains: &Remains<'_>, names: &Names<'_>) -> bool {
         lost_slots = lost_slots.saturating_sub(1);
         lost_bytes = lost_bytes.saturating_sub(size);
         // A hero's `id` comes first, and an empty slot starts with its name.
-        if remains.children(slot).next().is_some_and(|first| is_named(first, "name")) {
+        if remains
+            .children(slot)
+            .next()
+            .is_some_and(|first| is_named(first, "name"))
+        {
             empty_size = Some(empty_size.map_or(size, |least: usize| least.min(size)));
         }
     }

@@ -38,7 +38,12 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn work_out(remains: &Remains<'a>, table: &Table<'a>, highest: usize, share: Option<Share>) -> Self {
+    pub(super) fn work_out(
+        remains: &Remains<'a>,
+        table: &Table<'a>,
+        highest: usize,
+        share: Option<Share>,
+    ) -> Self {
         let first = remains.children(Remains::ROOT).next();
         // A saved game starts with `ver`, and a save of only globals with a container.
         let version = first.and_then(|first| remains.node(first)?.value.int());
@@ -110,7 +115,8 @@ impl<'a> Names<'a> {
                 !in_use.contains(name) && candidates.is_none_or(|all| all.contains(name))
             };
             if run.len() == after - before - 1 && (before + 1..).zip(run).all(could_be) {
-                self.known.splice(before + 1..after, run.iter().copied().map(Some));
+                self.known
+                    .splice(before + 1..after, run.iter().copied().map(Some));
                 self.borrowed += run.len();
             }
         }
@@ -131,7 +137,10 @@ impl<'a> Names<'a> {
             if self.get(shape.name).is_some() || role.may_be_unknown || role.places.is_empty() {
                 continue;
             }
-            let names = role.places.values().map(|place| place.row().name().as_bytes());
+            let names = role
+                .places
+                .values()
+                .map(|place| place.row().name().as_bytes());
             let names: Candidates = names.collect();
             let candidates = self.candidates.entry(shape.name).or_insert(names.clone());
             candidates.retain(|name| names.contains(name));
@@ -139,7 +148,9 @@ impl<'a> Names<'a> {
         let has_narrowed = self.candidates != before;
 
         let settled = self.candidates.iter().filter(|(_, all)| all.len() == 1);
-        let settled: Vec<_> = settled.filter_map(|(&index, all)| Some((index, *all.first()?))).collect();
+        let settled: Vec<_> = settled
+            .filter_map(|(&index, all)| Some((index, *all.first()?)))
+            .collect();
         let inferred = self.inferred;
         for &(index, name) in &settled {
             // Two indices never have one name, so if they seem to, neither is believed.
@@ -182,7 +193,11 @@ impl<'s> Solver<'s> {
     fn new(names: &'s Names<'s>, shapes: &'s [Shape]) -> Self {
         let mut unknown = vec![ODD; shapes.len()];
         for (id, shape) in shapes.iter().enumerate().rev() {
-            unknown[id] += shape.children.values().map(|&child| unknown[child]).sum::<Cost>();
+            unknown[id] += shape
+                .children
+                .values()
+                .map(|&child| unknown[child])
+                .sum::<Cost>();
         }
         Self {
             names,
@@ -268,7 +283,9 @@ impl<'s> Solver<'s> {
             for order in &shape.orders {
                 for (step, rows) in order.iter().zip(aligner.rows_of(order)) {
                     if let Step::One(child) | Step::Several(child) = *step {
-                        let all = common.entry(child).or_insert(rows.iter().copied().collect());
+                        let all = common
+                            .entry(child)
+                            .or_insert(rows.iter().copied().collect());
                         all.retain(|row| rows.contains(row));
                     }
                 }

@@ -66,7 +66,11 @@ fn lose_values(top: TreeNode<'_>, place: Place, account: &mut Account) {
     if place.row().path == PARTY_SLOT && starts_whole {
         return;
     }
-    if top.descendants().skip(1).any(|node| node.value() != Value::Null) {
+    if top
+        .descendants()
+        .skip(1)
+        .any(|node| node.value() != Value::Null)
+    {
         account.lose_rest_of(|| SCHEMA.path_of(top));
     }
 }

@@ -145,7 +145,9 @@ impl Scanner<'_> {
         let Some(closed) = self.open.pop() else {
             return;
         };
-        let is_short = closed.awaited.map_or(self.at != closed.end, |more| more > 0);
+        let is_short = closed
+            .awaited
+            .map_or(self.at != closed.end, |more| more > 0);
         // A root that has had a hole has its gap where that was.
         let is_root_past_a_hole = self.open.is_empty() && closed.awaited.is_none();
         if is_short && !is_root_past_a_hole {

@@ -58,7 +58,9 @@ impl Shape {
         (!types.has_null || takes(&[Kind::Container, Kind::Flag]))
             && (!types.has_float || takes(&[Kind::Float]))
             && (!types.has_bytes || takes(&[Kind::Text, Kind::Blob, Kind::Bits]))
-            && types.ints.is_none_or(|ends| takes(&[Kind::Int, Kind::Key]) && is_in_range(ends))
+            && types
+                .ints
+                .is_none_or(|ends| takes(&[Kind::Int, Kind::Key]) && is_in_range(ends))
     }
 
     fn note(&mut self, value: Value<'_>) {

@@ -114,15 +114,20 @@ fn find_start(bytes: &[u8]) -> usize {
     let starts_here = |&at: &usize| {
         let first = number_at(bytes, at).map(|(_, first)| first);
         // The count takes one byte or two, and the nodes before it end with a 0.
-        first.is_some_and(|first| bytes[first..].starts_with(FIRST_NAME)) && bytes[..at].ends_with(&[0])
+        first.is_some_and(|first| bytes[first..].starts_with(FIRST_NAME))
+            && bytes[..at].ends_with(&[0])
     };
     if let Some(start) = stated.clone().find(starts_here) {
         return start;
     }
     let first_name = memchr::memmem::rfind(bytes, FIRST_NAME);
-    let mut before = first_name.into_iter().flat_map(|at| [1, 2].map(|back| at.saturating_sub(back)));
+    let mut before = first_name
+        .into_iter()
+        .flat_map(|at| [1, 2].map(|back| at.saturating_sub(back)));
     let found = before.find(starts_here).or_else(|| stated.next());
-    found.unwrap_or(usize::MAX).clamp(ROOT_AT.min(bytes.len()), bytes.len())
+    found
+        .unwrap_or(usize::MAX)
+        .clamp(ROOT_AT.min(bytes.len()), bytes.len())
 }
 
 fn stub_at(bytes: &[u8], at: usize, index: usize) -> Option<Stub<'_>> {

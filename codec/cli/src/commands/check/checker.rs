@@ -74,7 +74,9 @@ impl Checker<'_> {
                 if let Kind::Misnamed = target.kind {
                     findings.absorb(savecheck_codec::misnamed(&file_name(path)), None);
                 }
-                self.render(path, Some(&contents), &findings, |lump| contents.bytes(lump))?
+                self.render(path, Some(&contents), &findings, |lump| {
+                    contents.bytes(lump)
+                })?
             }
             Ok(Input::OtherFile(bytes)) => {
                 let (_, findings) = savecheck_codec::check(&bytes, "");

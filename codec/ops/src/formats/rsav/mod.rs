@@ -90,6 +90,12 @@ impl Handler for RsavHandler {
     ) -> Result<(), Error> {
         findings.require_sound()?;
         let state = self.state(contents, None)?;
-        Ok(ohrrpgce::show(&state.slot, contents.format, findings, options, out)?)
+        Ok(ohrrpgce::show(
+            &state.slot,
+            contents.format,
+            findings,
+            options,
+            out,
+        )?)
     }
 }

@@ -32,7 +32,10 @@ pub(super) fn repair(
     }
 
     let undone = rsav::undo(contents.bytes(None));
-    let other = means.other_state.map(|slot| slot.save.encode()).transpose()?;
+    let other = means
+        .other_state
+        .map(|slot| slot.save.encode())
+        .transpose()?;
     let mut wreck = Wreck {
         bytes: contents.bytes(None),
         doubtful: 0..0,

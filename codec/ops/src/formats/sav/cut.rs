@@ -51,7 +51,9 @@ pub(super) fn complete(
         account.assume(&slot, reason);
     }
     if !completed.lost.is_empty() {
-        account.gone.push(|| Loss::Rest(cut.index * SLOT_BYTES + cut.bytes.len()));
+        account
+            .gone
+            .push(|| Loss::Rest(cut.index * SLOT_BYTES + cut.bytes.len()));
     }
     Some(completed.bytes)
 }

@@ -20,7 +20,9 @@ pub(super) fn repair(
     // What is put right here is in the account already, and is not to be compared again.
     let mut as_read = restore(contents, findings, other, account);
     let restored = as_read.clone();
-    let findings = &restored.as_ref().map_or_else(|| findings.clone(), Contents::check);
+    let findings = &restored
+        .as_ref()
+        .map_or_else(|| findings.clone(), Contents::check);
     let bytes = restored.as_ref().unwrap_or(contents).bytes(None);
     let whole = if let Some(footer) = sav::footer_start(bytes) {
         let doubt = "they follow the last whole slot, and are no saved game";
@@ -74,7 +76,10 @@ fn restore(
     let last = sav::slots(bytes).last().filter(|slot| slot.is_cut())?;
     let completed = cut::complete(last, other, account)?;
     let before = &bytes[..last.index * SLOT_BYTES];
-    Some(Contents::new(contents.format, [before, &completed].concat()))
+    Some(Contents::new(
+        contents.format,
+        [before, &completed].concat(),
+    ))
 }
 
 /// Drops a last slot of which too little is left to complete.

@@ -112,6 +112,12 @@ impl Handler for SlotHandler {
     ) -> Result<(), Error> {
         findings.require_sound()?;
         let state = self.state(contents, None)?;
-        Ok(ohrrpgce::show(&state.slot, contents.format, findings, options, out)?)
+        Ok(ohrrpgce::show(
+            &state.slot,
+            contents.format,
+            findings,
+            options,
+            out,
+        )?)
     }
 }

@@ -48,7 +48,9 @@ pub(super) fn repair(
     let parts = mend.contents.parts().into_iter();
     let untouched = parts.filter(|part| !salvaged.contains(name_of(*part)));
     let sections = untouched.filter_map(lumps::section);
-    account.kept += sections.map(|section| count_values(&section)).sum::<usize>();
+    account.kept += sections
+        .map(|section| count_values(&section))
+        .sum::<usize>();
     Ok(Mend::accounted(mend.contents))
 }
 

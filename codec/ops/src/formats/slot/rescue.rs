@@ -12,7 +12,11 @@ use crate::handler::Means;
 use crate::salvage::{Share, Wreck, salvage};
 
 /// Gives back the lumps that can be given back exactly, and returns their names.
-pub(super) fn undo(files: &mut Files, findings: &Findings, account: &mut Account) -> BTreeSet<String> {
+pub(super) fn undo(
+    files: &mut Files,
+    findings: &Findings,
+    account: &mut Account,
+) -> BTreeSet<String> {
     let restored: BTreeSet<_> = slot::undo(files).into_iter().collect();
     for (name, cause) in causes(findings) {
         if restored.contains(name) {
@@ -49,13 +53,17 @@ pub(super) fn salvage_lumps(
         if files.contains_key(name) && may_be_an_edit(lump, own, cause) {
             continue;
         }
-        let theirs = other.as_ref().and_then(|other| other.get(&name.to_ascii_lowercase()));
+        let theirs = other
+            .as_ref()
+            .and_then(|other| other.get(&name.to_ascii_lowercase()));
         let replacement = if let Content::Share = lump.content {
             let undone = rsav::undo(own);
             let wreck = Wreck {
                 bytes: undone.as_ref().map_or(own, |undone| &undone.bytes),
                 // An exact mend would have had the right checksum.
-                doubtful: undone.as_ref().map_or(0..0, |undone| undone.doubtful.clone()),
+                doubtful: undone
+                    .as_ref()
+                    .map_or(0..0, |undone| undone.doubtful.clone()),
                 cause,
                 other: theirs.map(Vec::as_slice),
                 share: Some(Share {
@@ -105,8 +113,15 @@ fn replace_whole(
     Some(taken.clone())
 }
 
-fn drop_scripts_without_objects(files: &mut Files, salvaged: &mut BTreeSet<String>, account: &mut Account) {
-    if !salvaged.iter().any(|name| name.eq_ignore_ascii_case(slot::OBJECTS)) {
+fn drop_scripts_without_objects(
+    files: &mut Files,
+    salvaged: &mut BTreeSet<String>,
+    account: &mut Account,
+) {
+    if !salvaged
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(slot::OBJECTS))
+    {
         return;
     }
     let is_interpreter = |name: &String, _: &mut _| name.eq_ignore_ascii_case(slot::INTERPRETER);
@@ -118,13 +133,24 @@ fn drop_scripts_without_objects(files: &mut Files, salvaged: &mut BTreeSet<Strin
 
 fn version_in(files: &Files) -> Option<i64> {
     let lump = rsav::SCHEMA.place("ver")?.lump();
-    let (_, bytes) = files.iter().find(|(name, _)| name.eq_ignore_ascii_case(lump))?;
-    reload::decode(bytes).into_result().ok()?.root()?.child_int("ver")
+    let (_, bytes) = files
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(lump))?;
+    reload::decode(bytes)
+        .into_result()
+        .ok()?
+        .root()?
+        .child_int("ver")
 }
 
 /// Whether a lump is a share with a section that a save of only globals lacks.
 fn has_state(bytes: &[u8]) -> bool {
     let document = reload::decode(bytes).value;
-    let root = document.root().filter(|root| root.name() == Some(rsav::SCHEMA.root_name.as_bytes()));
-    root.is_some_and(|root| root.children().any(|section| section.name() != Some(b"script")))
+    let root = document
+        .root()
+        .filter(|root| root.name() == Some(rsav::SCHEMA.root_name.as_bytes()));
+    root.is_some_and(|root| {
+        root.children()
+            .any(|section| section.name() != Some(b"script"))
+    })
 }

@@ -47,7 +47,11 @@ fn undo(contents: &Contents, findings: &Findings, account: &mut Account) -> Opti
 }
 
 /// Adds each entry of `other` whose key the save lacks.
-fn take_missing(save: &mut Dictionary, other: &Contents, account: &mut Account) -> Result<(), Error> {
+fn take_missing(
+    save: &mut Dictionary,
+    other: &Contents,
+    account: &mut Account,
+) -> Result<(), Error> {
     let other = Dictionary::decode(other.bytes(None))?;
     let mut keys: HashSet<_> = save.entries().map(|entry| entry.key.to_vec()).collect();
     // Of two entries with one key, the last counts.

@@ -144,7 +144,13 @@ impl Operation {
             }
             Self::RepairAsItIs | Self::RepairCut => {
                 let new_manifest = save.format.is_folder() && matches!(self, Self::RepairCut);
-                repair::repair(save, repair::Options { new_manifest, from: None })?;
+                repair::repair(
+                    save,
+                    repair::Options {
+                        new_manifest,
+                        from: None,
+                    },
+                )?;
             }
             Self::ToRsav => _ = convert::convert(save, None, &rsav::FORMAT, Default::default())?,
             Self::ToSlot => _ = convert::convert(save, None, &slot::FORMAT, Default::default())?,

@@ -23,6 +23,7 @@ pub fn repair(data: &[u8]) {
     let findings = check_contents(&contents);
     let options = Options {
         new_manifest: contents.format.is_folder() && data.len().is_multiple_of(2),
+        from: None,
     };
     // An attempt holds the results of two repairs.
     let size = 2 * data.len() + SIZE_OF_THE_SEARCH;

@@ -20,8 +20,13 @@ pub enum Harm {
     Crlf,
     /// As `unix2dos` does it, which leaves a CRLF as it is.
     CrlfWhereMissing,
-    Utf8 { has_mark: bool, is_windows: bool },
-    Utf16 { is_big_endian: bool },
+    Utf8 {
+        has_mark: bool,
+        is_windows: bool,
+    },
+    Utf16 {
+        is_big_endian: bool,
+    },
 }
 
 /// What Windows-1252 makes of the bytes from 0x80 on, as far as it differs from Latin-1.
@@ -78,7 +83,11 @@ impl Harm {
                 bytes = String::from_utf16(&units).unwrap().into_bytes();
             }
             Self::Utf16 { is_big_endian } => {
-                let order = if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+                let order = if is_big_endian {
+                    u16::to_be_bytes
+                } else {
+                    u16::to_le_bytes
+                };
                 let units = as_text(original, true, true).into_iter();
                 bytes = units.flat_map(order).collect();
             }

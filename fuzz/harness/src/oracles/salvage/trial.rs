@@ -60,10 +60,16 @@ impl Original {
     pub fn new(bytes: Vec<u8>) -> Option<Self> {
         let document = read(&bytes)?;
         let heroes = State::of(&document.root).heroes;
-        let slots: Vec<_> = heroes.keys().map(|key| format!("party/slot[{key}]")).collect();
+        let slots: Vec<_> = heroes
+            .keys()
+            .map(|key| format!("party/slot[{key}]"))
+            .collect();
         let mut nodes = BTreeMap::new();
         let mut obsolete_end = 0;
-        for (one, at) in locate(&document.root, Some(&RSAV)).iter().zip(&document.offsets) {
+        for (one, at) in locate(&document.root, Some(&RSAV))
+            .iter()
+            .zip(&document.offsets)
+        {
             let size = u32::from_le_bytes(*bytes[at.size..].first_chunk()?);
             let extent = at.size..at.size + 4 + size as usize;
             if one.row.is_none_or(|row| row.presence == Presence::Obsolete) {
@@ -74,12 +80,16 @@ impl Original {
             let known = Known {
                 value: one.node.value.clone(),
                 is_of_a_hero: is_in_a_hero && extent.start >= obsolete_end && !is_container,
-                is_an_item: one.row.is_some_and(|row| row.path == "inventory/slots/slot"),
+                is_an_item: one
+                    .row
+                    .is_some_and(|row| row.path == "inventory/slots/slot"),
                 bytes: extent,
             };
             nodes.insert(one.path.clone(), known);
         }
-        let ends = slots.iter().filter_map(|slot| Some(nodes.get(slot)?.bytes.end));
+        let ends = slots
+            .iter()
+            .filter_map(|slot| Some(nodes.get(slot)?.bytes.end));
         Some(Self {
             heroes_end: ends.max(),
             bytes,
@@ -93,9 +103,13 @@ impl Original {
         let damaged = Contents::new(&rsav::FORMAT, harm.apply(&self.bytes, at));
         let own = rsav::check(&self.bytes);
         let findings = damaged.check();
-        let faults = findings.counts().filter(|(rule, _)| rule.severity > Severity::Note);
+        let faults = findings
+            .counts()
+            .filter(|(rule, _)| rule.severity > Severity::Note);
         let mut outcome = Outcome {
-            findings: faults.map(|(rule, count)| count.saturating_sub(own.total(rule))).sum(),
+            findings: faults
+                .map(|(rule, count)| count.saturating_sub(own.total(rule)))
+                .sum(),
             ..Outcome::default()
         };
         let options = repair::Options {
@@ -125,7 +139,9 @@ impl Original {
         outcome.wrong_value = self.wrong_value(&located, account);
         if account.gone.is_empty() {
             let mut paths = self.nodes.keys();
-            outcome.silent_loss = paths.find(|path| !values.contains_key(path.as_str())).cloned();
+            outcome.silent_loss = paths
+                .find(|path| !values.contains_key(path.as_str()))
+                .cloned();
         }
         let mut warnings = account.warnings.iter();
         let new_warning = warnings.find(|warning| own.total(warning.rule) == 0);
@@ -155,15 +171,27 @@ impl Original {
             let is_owed = known.is_of_a_hero || known.is_an_item && is_apart(&known.bytes, reach);
             is_owed && values.get(path.as_str()) != Some(&&known.value)
         };
-        self.nodes.iter().find(is_lost).map(|(path, _)| path.clone())
+        self.nodes
+            .iter()
+            .find(is_lost)
+            .map(|(path, _)| path.clone())
     }
 
     fn lost_section(&self, root: &Node, reach: &Range<usize>) -> Option<String> {
         const PROGRESS: [&str; 7] = [
-            "state", "script", "tags", "onetime", "party", "inventory", "shops",
+            "state",
+            "script",
+            "tags",
+            "onetime",
+            "party",
+            "inventory",
+            "shops",
         ];
         let is_lost = |name: &&str| {
-            let is_whole = self.nodes.get(*name).is_some_and(|one| is_apart(&one.bytes, reach));
+            let is_whole = self
+                .nodes
+                .get(*name)
+                .is_some_and(|one| is_apart(&one.bytes, reach));
             let values = |root: &Node| {
                 let nodes = root.first(name).into_iter().flat_map(Node::descendants);
                 nodes.filter(|node| node.value != Value::Null).count()
@@ -177,7 +205,13 @@ impl Original {
     fn wrong_value(&self, located: &[Located<'_>], account: &Account) -> Option<String> {
         let supplied = account.rebuilt.listed.iter().chain(&account.taken.listed);
         let mut excused: Vec<_> = supplied.map(|entry| entry.path.as_str()).collect();
-        excused.extend(account.assumed.listed.iter().map(|entry| entry.path.as_str()));
+        excused.extend(
+            account
+                .assumed
+                .listed
+                .iter()
+                .map(|entry| entry.path.as_str()),
+        );
         let is_wrong = |one: &&Located<'_>| {
             let own = self.nodes.get(&one.path).map(|known| &known.value);
             own != Some(&one.node.value) && !excused.iter().any(|top| is_within(&one.path, top))

@@ -259,7 +259,11 @@ fn unstyled(text: &str) -> String {
 fn assert_text(report: Report<'_>, run: &Run, verdict: &Verdict) {
     let file: Vec<u8> = (0..FILE_LEN).map(|at| (at * 7 + 3) as u8).collect();
     let bytes_of = |lump: Option<&str>| if lump == run.lump { &file[..] } else { &[] };
-    let text = unstyled(&report.human(bytes_of, &Prospects::default(), run.shows_notes).to_string());
+    let text = unstyled(
+        &report
+            .human(bytes_of, &Prospects::default(), run.shows_notes)
+            .to_string(),
+    );
     let mut lines = text.lines().peekable();
     let mut advised = Vec::new();
     let is_shown = |severity| run.shows_notes || severity != "note";

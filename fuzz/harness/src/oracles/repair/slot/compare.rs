@@ -35,7 +35,13 @@ impl<'a> SlotRepairs<'a> {
             original,
             damaged,
             plain: attempt(&contents, Options::default())?,
-            resealed: attempt(&contents, Options { new_manifest: true })?,
+            resealed: attempt(
+                &contents,
+                Options {
+                    new_manifest: true,
+                    from: None,
+                },
+            )?,
         })
     }
 
