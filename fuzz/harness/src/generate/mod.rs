@@ -3,6 +3,7 @@
 //!
 //! They are built and written as the specification says, and not by the product.
 
+pub mod commands;
 mod document;
 pub mod edges;
 mod game;

@@ -10,5 +10,6 @@ pub mod schema;
 pub mod state;
 pub mod table;
 pub mod tag;
+pub mod tools;
 
 pub use node::{Node, Value};
