@@ -1,7 +1,7 @@
 //! Statements about the operations that read, change, compare and convert values.
 
 use savecheck_fuzz::oracles::tools::{
-    self, Conversion, Export, Import, Pair, Retouch, Sample, Session,
+    self, Conversion, Export, Import, LegacyPair, Pair, Retouch, Sample, Session,
 };
 
 properties! {
@@ -13,6 +13,10 @@ properties! {
 
     fn diff_lists_exactly_the_values_that_differ(pair: Pair) {
         tools::lists_the_differences(&pair);
+    }
+
+    fn what_a_legacy_file_lacks_reads_as_zero(pair: LegacyPair) {
+        tools::compares_word_by_word(&pair);
     }
 
     fn globals_import_prints_the_globals_that_are_asked_for(import: Import) {

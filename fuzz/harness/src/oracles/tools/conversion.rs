@@ -2,16 +2,18 @@
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 use savecheck_codec::{Contents, Format, Severity, VehicleId, rsav, slot};
+use savecheck_game::Game;
 use savecheck_ops::account::Purpose;
 use savecheck_ops::{convert, state};
 
 use super::account::Expected;
 use super::edits::agree;
 use super::globals::sound_state;
-use super::model::{Lumps, Maps, Model, map_key, map_states};
+use super::model::{Lumps, Maps, Model, decode_slot, map_key, map_states};
 use super::names;
 use super::samples::{self, Sample};
 use crate::expect::{same_bytes, same_items, same_tree};
+use crate::generate::GamePlan;
 use crate::generate::edges::one_in;
 use crate::oracles::promises::is_sound;
 use crate::plain;
@@ -19,6 +21,10 @@ use crate::reference::Node;
 use crate::reference::state::State;
 use crate::reference::tools::globals::{GlobalNames, add_names};
 use crate::reference::tools::{Outcome, Refusal, require, tree};
+
+thread_local! {
+    static GAME: Game = Game::from_bytes(GamePlan::default().build()).unwrap();
+}
 
 /// A `convert` with its options.
 #[derive(Debug)]
@@ -29,6 +35,7 @@ pub struct Conversion {
     vehicle: Option<i32>,
     map_state: Maps,
     takes_map_state: bool,
+    tries_the_game: bool,
     sample: Sample,
 }
 
@@ -46,6 +53,7 @@ impl Arbitrary<'_> for Conversion {
             vehicle: *u.choose(&[None, Some(0), Some(1)])?,
             map_state: samples::maps(u)?,
             takes_map_state: target == "rsav" && u.arbitrary()?,
+            tries_the_game: one_in(u, 3)?,
             sample: source(u)?,
         })
     }
@@ -61,6 +69,11 @@ fn source(u: &mut Unstructured<'_>) -> Result<Sample> {
     let vehicle = tree::reach(&mut root, "vehicle").unwrap();
     vehicle.children = id.map(|id| Node::new("id", id)).into_iter().collect();
     vehicle.ensure("state/active").value = (-1).into();
+    if u.arbitrary()? {
+        let (npc, ..) = GamePlan::default().vehicle;
+        vehicle.ensure("state/npc").value = (npc as i64).into();
+        tree::reach(&mut root, "state/current_map").unwrap().value = 0.into();
+    }
     Sample::with_state(u, root)
 }
 
@@ -71,6 +84,9 @@ pub fn keeps_every_field(case: &Conversion) {
     let target = Format::named(case.target).unwrap();
     assert_eq!(convert::records_game(target), case.target == "slot");
     assert_state_is_read(source, &contents);
+    if case.tries_the_game {
+        GAME.with(|game| assert_game_is_recorded(&contents, game));
+    }
 
     let options = convert::Options {
         game: None,
@@ -155,4 +171,25 @@ fn assert_state_is_read(model: &Model, contents: &Contents) {
         same_tree("the state", &root, &plain::tree(&slot.save.tree));
         lumps.assert_held_by(&slot);
     }
+}
+
+/// With a game, a slot gets its fingerprints, and the vehicle that the save does not name. What the
+/// game answers is the business of the game's own oracles.
+fn assert_game_is_recorded(contents: &Contents, game: &Game) {
+    let Ok(mut expected) = state::read(contents, None) else {
+        return;
+    };
+    let options = convert::Options {
+        game: Some(game),
+        ..Default::default()
+    };
+    let converted = convert::convert(contents, None, &slot::FORMAT, options).unwrap();
+    let found = decode_slot(&converted.contents).unwrap();
+
+    expected.record_fingerprints(game.fingerprints().unwrap());
+    let fingerprints = [&expected, &found].map(|slot| slot.manifest.fingerprints());
+    same_items("the fingerprints", &fingerprints[0], &fingerprints[1]);
+    let vehicle = expected.save.vehicle();
+    let id = vehicle.map(|vehicle| vehicle.id.or(game.vehicle_of(&expected.save).unwrap()));
+    assert_eq!(found.save.vehicle().map(|vehicle| vehicle.id), id);
 }

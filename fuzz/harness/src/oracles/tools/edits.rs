@@ -11,6 +11,7 @@ use savecheck_ops::{Error, Rewritten};
 use super::account::{Expected, assert_hints};
 use super::model::{Model, Sections};
 use super::samples::Sample;
+use super::setter::assert_takes_values;
 use crate::expect::same_items;
 use crate::generate::commands;
 use crate::generate::edges::one_in;
@@ -48,6 +49,9 @@ pub(super) fn commands_for(u: &mut Unstructured<'_>, model: &Model) -> Result<Ve
 /// model's values.
 pub fn follows_edits(session: &Session) {
     let sample = &session.sample;
+    if let Model::Rsav(root) = &sample.model {
+        assert_takes_values(root, &session.commands[0].edits[0]);
+    }
     run(sample.model.clone(), sample.contents(), &session.commands);
 }
 

@@ -8,10 +8,12 @@ mod edits;
 mod exported;
 mod globals;
 mod imported;
+mod legacy;
 mod message;
 mod model;
 mod names;
 mod samples;
+mod setter;
 
 use arbitrary::Arbitrary;
 
@@ -22,6 +24,7 @@ pub use edits::{Session, follows_edits};
 pub use exported::exports_its_values;
 pub use globals::{Export, Import, exports_globals, imports_globals};
 pub use imported::{Retouch, imports_or_names_the_line};
+pub use legacy::{LegacyPair, compares_word_by_word};
 pub use samples::Sample;
 
 use crate::Target;
@@ -59,6 +62,7 @@ pub enum ExchangeCase {
     Conversion(Conversion),
     JsonOut(Sample),
     JsonIn(Retouch),
+    Legacy(LegacyPair),
 }
 
 /// `globals` and `convert` do what the manual says.
@@ -68,6 +72,7 @@ pub fn exchange(case: &ExchangeCase) {
         ExchangeCase::GlobalsOut(export) => exports_globals(export),
         ExchangeCase::Conversion(conversion) => keeps_every_field(conversion),
         ExchangeCase::JsonOut(sample) => exports_its_values(sample),
+        ExchangeCase::Legacy(pair) => compares_word_by_word(pair),
         ExchangeCase::JsonIn(retouch) => imports_or_names_the_line(retouch),
     }
 }

@@ -10,8 +10,14 @@ use super::fields::Field;
 use super::shown::Listing;
 use super::{Answer, Outcome, Refusal, require};
 use crate::reference::Node;
-use crate::reference::table::{Kind, Table};
+use crate::reference::table::{Kind, RSAV, Table};
 use target::Target;
+
+/// What the RSAV table says that a path holds. A bit counts as a flag.
+pub fn kind_at(path: &str) -> Outcome<Kind> {
+    let target = Target::parse(path, Some(&RSAV))?;
+    Ok(target.bit.map_or(target.kind(), |_| Kind::Flag))
+}
 
 /// The value at a path, or the values inside a node that only holds others. `fields` are the tree's.
 pub fn get(
