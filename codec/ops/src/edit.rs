@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use savecheck_codec::{Contents, Finding, Findings, Format, Severity};
+use savecheck_codec::rsav::SCHEMA;
+use savecheck_codec::schema::Place;
+use savecheck_codec::{Contents, Finding, Findings, Format, Path, Severity};
 
 use crate::account::{Account, Loss, Rewritten};
 use crate::damage::is_damage;
@@ -98,12 +100,22 @@ fn compare(opened: &Opened, old: &Contents, new: &Contents) -> Result<Account, E
 
     // Encoding a slot again may move a node to another lump, where it seems gone or new. Merging
     // the lumps shows the truth, but takes time and memory, which the commonest edits are spared.
-    if old.format.is_folder() && !is_one_value(&account) {
+    if old.format.is_folder() && (!is_one_value(&account) || repeats_a_shared_node(opened)) {
         account = Account::default();
         let old = handler.shared_sections(old, None)?;
         account.compare(&old, &handler.shared_sections(new, None)?);
     }
     Ok(account)
+}
+
+/// The repeat of a shared node is in one lump, so the paths of the other lumps lack its `#n`.
+fn repeats_a_shared_node(slot: &Opened) -> bool {
+    let findings = slot.findings.iter();
+    let mut paths = findings.filter_map(|finding| finding.field.parse::<Path>().ok());
+    paths.any(|path| {
+        let is_repeat = path.steps.last().is_some_and(|step| step.nth.is_some());
+        is_repeat && SCHEMA.place_of(&path).is_some_and(Place::is_shared)
+    })
 }
 
 /// Whether all that differs is one value, and not a node that only holds others.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use savecheck_codec::field::{Field, Role};
-use savecheck_codec::{Contents, Findings, Part};
+use savecheck_codec::{Class, Contents, Findings, Part};
 
 use super::record::{Exported, VERSION};
 use crate::account::Account;
@@ -43,7 +43,7 @@ pub fn export(contents: &Contents, out: &mut dyn Write) -> Result<Account, Error
     }
     // A legacy file's JSON holds its length and every word, so nothing about its layout changes.
     if !opened.handler.abilities().has_slots {
-        account.enter_mended(&opened.findings, &Findings::default());
+        account.enter_mended(&opened.findings, &about_values(&opened.findings));
     }
     Ok(account)
 }
@@ -65,4 +65,13 @@ fn write_fields(part: Part<'_>, out: &mut dyn Write) -> io::Result<usize> {
     try_each_field(part, write_field)?;
     write!(out, "\n]")?;
     Ok(values)
+}
+
+/// The findings that stay true of the JSON, which has no layout but every value, right or wrong.
+fn about_values(findings: &Findings) -> Findings {
+    let mut remaining = Findings::default();
+    for finding in findings.iter().filter(|one| one.rule.class == Class::Value) {
+        remaining.add(finding.rule, finding.span, &finding.field, &finding.message);
+    }
+    remaining
 }

@@ -28,6 +28,7 @@ pub(super) fn similar_paths(schema: &'static Schema, path: &Path) -> Vec<String>
     let most_slips = wanted.len() / LETTERS_PER_SLIP;
     let slips = |row: &Row| strsim::osa_distance(row.name(), &wanted);
     let rows = schema.places().map(Place::row);
+    let rows = rows.filter(|row| !row.name().is_empty());
     match rows.min_by_key(|row| slips(row)) {
         Some(nearest) if slips(nearest) <= most_slips => vec![nearest.path.to_owned()],
         _ => Vec::new(),
