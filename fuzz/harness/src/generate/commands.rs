@@ -25,7 +25,9 @@ const ODD_ENDINGS: [&str; 14] = [
 ];
 
 /// The rows whose edits do more than set a value.
-const SPECIAL_ROWS: [&str; 10] = [
+const SPECIAL_ROWS: [&str; 12] = [
+    "state/playtime/days",
+    "party/slot/lev",
     "party/slot/id",
     "party/slot/id",
     "party/slot/stats/stat/max",
@@ -79,7 +81,7 @@ fn mistyped(u: &mut Unstructured<'_>, word: &[u8]) -> Result<Vec<u8>> {
 /// A command for a TAG save.
 pub fn for_tag(u: &mut Unstructured<'_>, save: &tag::Save) -> Result<Command> {
     let mut keys: Vec<_> = save.entries.iter().map(|one| one.key.clone()).collect();
-    if one_in(u, 8)?
+    if one_in(u, 6)?
         && let Some(command) = without_quotes(&keys)
     {
         return Ok(command);
@@ -239,7 +241,9 @@ impl<'a> Walk<'a> {
                 .flat_map(|(table, row)| table.children(row));
             let mut names: Vec<_> = rows.map(|row| row.name.as_bytes()).collect();
             names.push(b"b");
-            let name = *u.choose(&names)?;
+            // A hero's id acts on all of its siblings.
+            let wants_id = names.contains(&&b"id"[..]) && u.arbitrary()?;
+            let name = if wants_id { b"id" } else { *u.choose(&names)? };
             self.step(u, name)?;
         }
         Ok(self)

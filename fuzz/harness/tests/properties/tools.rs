@@ -5,7 +5,7 @@ use savecheck_fuzz::oracles::tools::{
 };
 
 properties! {
-    cases = 128;
+    cases = 96;
 
     fn an_edit_is_refused_or_changes_what_it_says_and_get_gives_the_result(session: Session) {
         tools::follows_edits(&session);

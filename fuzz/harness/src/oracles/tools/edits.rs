@@ -27,8 +27,11 @@ pub struct Session {
 
 impl Arbitrary<'_> for Session {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
+        // The commands' choices come first, so that a large save cannot use them up.
+        const COMMAND_CHOICES: usize = 400;
+        let choices = u.bytes(COMMAND_CHOICES.min(u.len() / 3))?;
         let sample: Sample = u.arbitrary()?;
-        let commands = commands_for(u, &sample.model)?;
+        let commands = commands_for(&mut Unstructured::new(choices), &sample.model)?;
         Ok(Self { commands, sample })
     }
 }

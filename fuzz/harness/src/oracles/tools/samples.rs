@@ -9,7 +9,7 @@ use crate::generate::edges::{self, I32, I64, one_in};
 use crate::generate::{AnyTag, AnyTree, GameTag, OddSave, SoundSave, pick_route};
 use crate::plain;
 use crate::reference::tools::globals::LAST_GLOBAL;
-use crate::reference::{Node, Value};
+use crate::reference::{Node, Value, tag};
 
 /// The file in a slot's folder that is no lump.
 pub(super) const STRAY: &str = "notes.txt";
@@ -71,13 +71,24 @@ impl Arbitrary<'_> for Sample {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
         let model = match u.int_in_range(0..=9)? {
             0 => Model::Tag(AnyTag::arbitrary(u)?.0),
-            1 => Model::Tag(GameTag::arbitrary(u)?.0),
+            1 => Model::Tag(game_tag(u)?),
             2 | 3 => Model::Reload(document(u)?),
             4..=7 => Model::Rsav(state(u)?),
             _ => slot(state(u)?, Lumps::default()),
         };
         Self::of(u, model)
     }
+}
+
+/// A save with a key of several words, which a user may type without quotes.
+fn game_tag(u: &mut Unstructured<'_>) -> Result<tag::Save> {
+    let mut save = GameTag::arbitrary(u)?.0;
+    save.entries.push(tag::Entry {
+        key: b"save point frame".to_vec(),
+        string: Vec::new(),
+        integer: "12".into(),
+    });
+    Ok(save)
 }
 
 /// An RSAV tree, which may have repeated nodes and wrong values.
@@ -89,6 +100,14 @@ pub(super) fn state(u: &mut Unstructured<'_>) -> Result<Node> {
     };
     if one_in(u, 4)? {
         repeat_a_node(u, &mut root)?;
+    }
+    // Bit sets that are too short have to grow when a bit is set.
+    if one_in(u, 4)? {
+        for path in ["tags/data", "onetime/data"] {
+            if let Some(data) = root.first_mut(path) {
+                data.value = "".into();
+            }
+        }
     }
     Ok(root)
 }
@@ -119,15 +138,15 @@ pub(super) fn slot(root: Node, lumps: Lumps) -> Model {
 
 /// Any document, or one whose listing is as long as a cap, in lines or in bytes of long paths.
 fn document(u: &mut Unstructured<'_>) -> Result<Node> {
-    if !one_in(u, 6)? {
+    if !one_in(u, 2)? {
         return Ok(AnyTree::arbitrary(u)?.root);
     }
     let mut root = Node::new("", Value::Null);
     let mut parent = root.add("a", Value::Null);
     // Escaped, each of these names takes 1,020 bytes of a path.
     let (name, levels, leaves) = match u.int_in_range(0..=11)? {
-        0..=4 => (Vec::new(), 0, 19),
-        5..=8 => (vec![b'n'; u.int_in_range(192..=200)?], 1, 1),
+        0..=2 => (Vec::new(), 0, 19),
+        3..=8 => (vec![b'n'; u.int_in_range(194..=199)?], 1, 1),
         9 => (Vec::new(), 0, 999),
         10 => (Vec::new(), 0, 1022),
         _ => (vec![b'\t'; 255], 24, 42),
@@ -135,8 +154,10 @@ fn document(u: &mut Unstructured<'_>) -> Result<Node> {
     for _ in 0..levels {
         parent = parent.add(&name, Value::Null);
     }
+    // The values pass the largest integer that JSON holds as a number.
+    let sign = *u.choose(&[1, -1])?;
     for leaf in 0..leaves + u.int_in_range(0..=3)? {
-        parent.add(format!("v{leaf}"), leaf);
+        parent.add(format!("v{leaf}"), sign * ((1_i64 << 53) - 1 + leaf));
     }
     Ok(root)
 }
@@ -160,7 +181,7 @@ pub(super) fn version(u: &mut Unstructured<'_>) -> Result<Option<u32>> {
 }
 
 pub(super) fn lumps(u: &mut Unstructured<'_>) -> Result<Lumps> {
-    let has_objects = u.arbitrary()?;
+    let has_objects = !one_in(u, 3)?;
     Ok(Lumps {
         names: names::some_globals(u)?,
         version: version(u)?,
@@ -173,7 +194,7 @@ pub(super) fn lumps(u: &mut Unstructured<'_>) -> Result<Lumps> {
 fn objects(u: &mut Unstructured<'_>) -> Result<Node> {
     let mut root = Node::new("scriptobjs", Value::Null);
     // A chain of arrays leads to the first of the others, about as deep as objects are spelt out.
-    let links = if one_in(u, 6)? {
+    let links = if one_in(u, 2)? {
         u.int_in_range(31..=34)?
     } else {
         0
