@@ -14,5 +14,6 @@ pub mod slot;
 pub mod state;
 pub mod table;
 pub mod tag;
+pub mod tools;
 
 pub use node::{Node, Value};
