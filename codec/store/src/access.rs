@@ -3,12 +3,12 @@
 //! Each starts out private, and gets its model's access before it gets a byte. So it is at no
 //! moment open to someone who could not read the model.
 
-use std::fs::{self, DirBuilder, File, Metadata};
 use std::io;
-#[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
 
+use crate::disk::fs::{self, DirBuilder, File, Metadata};
+#[cfg(unix)]
+use crate::disk::unix::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use crate::error::{At, Error, if_found};
 use crate::step::step;
 

@@ -2,13 +2,13 @@
 //!
 //! The newest backup is always `SAVE.bak`. An earlier one moves to the first free `SAVE.bak.N`.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use savecheck_codec::Contents;
 
 use crate::access;
+use crate::disk::fs::{self, File};
 use crate::error::{At, Error};
 use crate::paths::{is_taken, parent, sync_folder, without_last_slash};
 use crate::step::step;

@@ -1,12 +1,12 @@
 //! Says what an entry of a folder is, for whoever looks for saves.
 
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
 use savecheck_codec::slot::{PENDING, STAGING};
 use savecheck_codec::{FORMATS, Format, Likeness};
 
+use crate::disk::fs::{self, File};
 use crate::paths::file_name;
 use crate::recognise::{holds_slot, is_numbered, is_slot};
 use crate::{backup, temporary};

@@ -1,7 +1,6 @@
 //! Works out which files of a slot a save has to put and to remove.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Metadata};
 use std::path::Path;
 
 use savecheck_codec::Files;
@@ -9,6 +8,8 @@ use savecheck_codec::limits::MAX_SLOT_FILES;
 use savecheck_codec::slot::LumpSet;
 
 use crate::access::require_writable;
+use crate::disk;
+use crate::disk::fs::{self, Metadata};
 use crate::error::{At, Error};
 use crate::journal::{Changes, Put, locate};
 use crate::lumps::is_manifest;
@@ -47,7 +48,7 @@ pub(crate) fn between<'a>(
         };
         let mut model = None;
         if let Some(path) = entries.get(name) {
-            if !old_lumps.has(name) || path.is_dir() {
+            if !old_lumps.has(name) || disk::is_dir(path) {
                 return Err(Error::Stray(path.clone()));
             }
             kept.insert(name);

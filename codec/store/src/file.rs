@@ -1,11 +1,11 @@
 //! Reading one file, within the size limit.
 
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
 use savecheck_codec::limits::MAX_SAVE_BYTES;
 
+use crate::disk::fs::{self, File};
 use crate::error::{At, Error};
 
 /// Reads a regular file.

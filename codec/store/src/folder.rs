@@ -7,6 +7,7 @@ use std::path::Path;
 
 use savecheck_codec::{Contents, Files, slot};
 
+use crate::disk::{self, fs};
 use crate::error::{At, Error};
 use crate::lock::Lock;
 use crate::lumps;
@@ -56,7 +57,7 @@ pub fn update<E: From<Error>>(
 /// # Errors
 /// Those of [`read`], [`Error::ReadOnly`], and [`Error::Io`].
 pub fn delete(path: &Path) -> Result<(), Error> {
-    if path.try_exists().at(path)? {
+    if fs::exists(path).at(path)? {
         write::write::<Error>(path, Purpose::Engine, |_| Ok(New::NoSlot))?;
     }
     Ok(())
@@ -64,6 +65,6 @@ pub fn delete(path: &Path) -> Result<(), Error> {
 
 /// Whether nothing is at a path, or a folder with no more in it than a killed write leaves.
 pub fn is_vacant(path: &Path) -> bool {
-    let is_absent = path.symlink_metadata().is_err();
-    is_absent || (path.is_dir() && recognise::holds_nothing(path).unwrap_or(false))
+    let is_absent = fs::symlink_metadata(path).is_err();
+    is_absent || (disk::is_dir(path) && recognise::holds_nothing(path).unwrap_or(false))
 }

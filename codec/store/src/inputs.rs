@@ -1,12 +1,12 @@
 //! What a command reads, and so must not replace.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
 use savecheck_codec::slot::Lump;
 
+use crate::disk::same_file::Handle;
+use crate::disk::{self, fs};
 use crate::error::Error;
 use crate::lumps;
 use crate::paths::{file_name, parent};
@@ -42,7 +42,7 @@ impl Inputs {
             |path: &Path| fs::canonicalize(path).is_ok_and(|real| real.ancestors().any(is_input));
         let refuse = |path: &Path| Err(Error::IsInput(path.to_owned()));
 
-        if path.is_dir() {
+        if disk::is_dir(path) {
             if is_input(path) {
                 return refuse(path);
             }
@@ -51,7 +51,7 @@ impl Inputs {
                     return refuse(&lump);
                 }
             }
-        } else if path.exists() {
+        } else if disk::exists(path) {
             if is_input(path) || is_in_input(path) {
                 return refuse(path);
             }
@@ -73,7 +73,7 @@ impl Inputs {
             // A file of an input folder may have another name outside it, through a link.
             for entry in fs::read_dir(path).into_iter().flatten().flatten() {
                 let path = entry.path();
-                if path.is_file() {
+                if disk::is_file(&path) {
                     identities.extend(identity(&path));
                 }
             }
@@ -97,7 +97,7 @@ struct Identity {
 
 #[cfg(unix)]
 fn identity(path: &Path) -> Option<Identity> {
-    use std::os::unix::fs::MetadataExt;
+    use crate::disk::unix::MetadataExt;
     let metadata = fs::metadata(path).ok()?;
     Some(Identity {
         device: metadata.dev(),

@@ -5,12 +5,12 @@
 //! `.pending` over the folder, so they see the same save at every point of that move.
 
 use std::collections::BTreeSet;
-use std::fs::{self, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
 use savecheck_codec::slot::{PENDING, STAGING};
 
+use crate::disk::fs::{self, Metadata};
 use crate::error::Error;
 use crate::paths::{Entries, is_real_folder, is_taken, list, sync_folder};
 use crate::step::step;

@@ -26,6 +26,7 @@ mod check;
 mod classify;
 mod destination;
 mod difference;
+mod disk;
 mod edit;
 mod error;
 pub mod file;

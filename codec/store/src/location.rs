@@ -1,8 +1,8 @@
 //! Where saves are, on each system.
 
 use std::path::{self, Path, PathBuf};
-use std::{env, fs};
 
+use crate::disk::{self, env, fs, tempfile};
 use crate::error::Error;
 use crate::paths::parent;
 
@@ -18,7 +18,7 @@ pub fn settings_folder() -> Result<PathBuf, Error> {
     }
     let home = env::home_dir().ok_or(Error::NoHome)?;
     let dotted = home.join(".ohrrpgce");
-    if cfg!(target_os = "macos") && !dotted.exists() {
+    if cfg!(target_os = "macos") && !disk::exists(&dotted) {
         return Ok(home.join("Library/Application Support/OHRRPGCE"));
     }
     Ok(dotted)
@@ -37,7 +37,7 @@ fn game_folder(settings: &Path, game: &str) -> Result<PathBuf, Error> {
 /// A folder's entry with this name, in any letter case if none has it exactly.
 pub(crate) fn child(folder: &Path, name: &str) -> PathBuf {
     let exact = folder.join(name);
-    if exact.exists() {
+    if disk::exists(&exact) {
         return exact;
     }
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -89,7 +89,7 @@ impl GamePlaces {
             .into_iter()
             .flatten()
             .map(|folder| folder.join(&legacy_name));
-        let engine_legacy = exact.find(|path| path.is_file());
+        let engine_legacy = exact.find(|path| disk::is_file(path));
         Ok(Self {
             engine_folder,
             engine_legacy,
@@ -113,5 +113,5 @@ fn is_bundled(game_file: &Path) -> bool {
     };
     let app = resources.ancestors().nth(2).and_then(Path::extension);
     let is_in_an_app = app.is_some_and(|extension| extension.eq_ignore_ascii_case("app"));
-    is_in_an_app && resources.join("bundledgame").is_file()
+    is_in_an_app && disk::is_file(&resources.join("bundledgame"))
 }

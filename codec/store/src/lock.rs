@@ -4,12 +4,12 @@
 //! file is a new one after each write. It then locks a slot's own folder, as the slot format asks.
 //! A reader locks only that. Locks are taken from the outside in, so two writers cannot deadlock.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
+use crate::disk;
+use crate::disk::fs::{self, File};
+use crate::disk::same_file::Handle;
 use crate::error::if_found;
 use crate::paths::{parent, sync_folder};
 use crate::step::step;
@@ -29,7 +29,7 @@ impl Lock {
         while folder_exists(folder)? {
             let Some(file) = if_found(File::open(&path))? else {
                 // No writer has made a lock file, and a reader changes nothing.
-                return Ok(folder.is_dir().then_some(Self { _held: None }));
+                return Ok(disk::is_dir(folder).then_some(Self { _held: None }));
             };
             file.lock_shared()?;
             if let Some(lock) = Self::if_current(file, &path)? {
@@ -111,7 +111,7 @@ impl WriteLock {
             }
             lock.make_folders(parent(target))?;
         }
-        if target.is_dir() {
+        if disk::is_dir(target) {
             lock.add(target)?;
         }
         Ok(lock)
@@ -140,12 +140,14 @@ impl WriteLock {
 
     fn make_folders(&mut self, folder: &Path) -> io::Result<()> {
         let outer = parent(folder);
-        if outer != folder && !outer.exists() {
+        if outer != folder && !disk::exists(outer) {
             self.make_folders(outer)?;
         }
         match self.make_folder(folder) {
             // Another writer was faster. A link that leads nowhere would be in the way for ever.
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists && !folder.is_symlink() => {
+            Err(error)
+                if error.kind() == io::ErrorKind::AlreadyExists && !disk::is_symlink(folder) =>
+            {
                 Ok(())
             }
             result => result,

@@ -6,6 +6,7 @@ use savecheck_codec::Files;
 use savecheck_codec::limits::{MAX_SAVE_BYTES, MAX_SLOT_FILES};
 use savecheck_codec::slot::{LumpSet, MANIFEST};
 
+use crate::disk;
 use crate::error::{At, Error};
 use crate::file;
 use crate::journal::locate;
@@ -25,7 +26,7 @@ pub(crate) fn read(folder: &Path) -> Result<Option<Files>, Error> {
         // Something else under a lump's name, such as a named pipe, is neither lump nor stray.
         if !lump_set.has(&name) {
             files.insert(name, Vec::new());
-        } else if path.is_file() {
+        } else if disk::is_file(&path) {
             has_lump = true;
             files.insert(name, read_lump(&path, &mut budget)?);
         }
@@ -48,7 +49,7 @@ pub(crate) fn paths(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 fn read_manifest(entries: &Entries, budget: &mut usize) -> Result<Files, Error> {
     let mut files = Files::new();
     for (name, path) in entries {
-        if is_manifest(name) && path.is_file() {
+        if is_manifest(name) && disk::is_file(path) {
             files.insert(name.clone(), read_lump(path, budget)?);
         }
     }

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use savecheck_codec::limits::MAX_SLOT_FILES;
 
+use crate::disk::fs::{self, File};
 use crate::error::if_found;
 use crate::step::step;
 

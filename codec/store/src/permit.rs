@@ -1,9 +1,9 @@
 //! Refuses a write for what is at its path, whatever it would put there.
 
-use std::fs;
 use std::path::{self, Path};
 
 use crate::access::require_writable;
+use crate::disk::{self, fs};
 use crate::error::{At, Error, if_found};
 use crate::inputs::Inputs;
 use crate::journal;
@@ -52,9 +52,9 @@ impl Occupant {
 pub(crate) fn require_shape(path: &Path, writes_folder: bool) -> Result<(), Error> {
     let is_spelt_as_folder = path.to_string_lossy().ends_with(path::is_separator);
     let is_wrong = if writes_folder {
-        path.is_file()
+        disk::is_file(path)
     } else {
-        path.is_dir() || is_spelt_as_folder
+        disk::is_dir(path) || is_spelt_as_folder
     };
     if is_wrong {
         return Err(Error::WrongShape {
@@ -77,7 +77,7 @@ pub(crate) fn permit_output(
     require_shape(path, is_folder)?;
     let keep = existing == Existing::Keep;
     match occupant {
-        Occupant::Nothing if path.is_symlink() => Err(Error::Special(path.to_owned())),
+        Occupant::Nothing if disk::is_symlink(path) => Err(Error::Special(path.to_owned())),
         Occupant::OtherFolder => Err(Error::OtherFolder(path.to_owned())),
         Occupant::File if keep => Err(Error::Exists(path.to_owned())),
         Occupant::File => require_writable(path).map(drop),

@@ -1,10 +1,10 @@
 //! Reads a save of any format from a path.
 
-use std::fs;
 use std::path::Path;
 
 use savecheck_codec::{Contents, Format, slot};
 
+use crate::disk::fs;
 use crate::error::{At, Error};
 use crate::lock::Lock;
 use crate::paths::file_name;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use savecheck_codec::slot::{FIX_BITS, Lump, PENDING, README, README_TEXT, STAGING};
 
+use crate::disk;
 use crate::file;
 use crate::journal::locate;
 use crate::lock::LOCK_FILE;
@@ -12,11 +13,11 @@ use crate::paths::{Entries, file_name, parent};
 
 /// The slot that a path stands for: any folder stands for itself, and a lump for its slot.
 pub fn slot_of(path: &Path) -> Option<&Path> {
-    if Lump::named(&file_name(path)).is_some() && path.is_file() {
+    if Lump::named(&file_name(path)).is_some() && disk::is_file(path) {
         let folder = parent(path);
         return is_slot(folder).then_some(folder);
     }
-    path.is_dir().then_some(path)
+    disk::is_dir(path).then_some(path)
 }
 
 /// Whether a folder holds a slot, sound or damaged.

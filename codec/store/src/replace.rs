@@ -1,12 +1,11 @@
 //! Puts a new file or slot in place of the old: first beside it, then by one rename.
 
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use tempfile::TempPath;
-
 use crate::access;
+use crate::disk::tempfile::TempPath;
+use crate::disk::{self, fs};
 use crate::error::{At, Error};
 use crate::journal::{self, Changes};
 use crate::lock::WriteLock;
@@ -61,7 +60,7 @@ fn stage_slot(
     changes: &Changes<'_>,
     lock: &mut WriteLock,
 ) -> Result<Staged, Error> {
-    if !target.exists() {
+    if !disk::exists(target) {
         lock.make_slot(target).at(path)?;
         // A writer that locks only the slot's own folder may have got in first.
         if !holds_nothing(target).at(path)? {

@@ -1,7 +1,6 @@
 //! One game's saves, as an engine uses them.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Files, GlobalId};
 
+use crate::disk::{self, fs};
 use crate::error::{At, Error, if_found};
 use crate::loaded::{Loaded, Versions, withhold};
 use crate::location::{GamePlaces, child, settings_folder};
@@ -154,7 +154,7 @@ impl Store {
     fn number_of(&self, path: &Path) -> Option<u32> {
         let number = path.file_name()?.to_str()?.parse().ok()?;
         // `07` and `+7` parse as numbers too, and are no slot's name.
-        let is_slot_folder = self.slot_path(number) == path && path.is_dir();
+        let is_slot_folder = self.slot_path(number) == path && disk::is_dir(path);
         is_slot_folder.then_some(number)
     }
 
@@ -258,7 +258,7 @@ impl Store {
         }
         let name = format!("{number}{}", rsav::FORMAT.extension);
         let path = child(&self.path, &name);
-        if !path.exists() {
+        if !disk::exists(&path) {
             return Ok(None);
         }
         let save = Save::decode(&file::read(&path)?)?;

@@ -1,9 +1,9 @@
 //! Files and folders that are being written, and do not count yet.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::disk::fs::{self, File};
 use crate::error::if_found;
 use crate::paths::{file_name, parent};
 use crate::step::step;

@@ -9,6 +9,7 @@ use savecheck_codec::{Contents, Data, Files, Format, slot};
 use crate::access::require_writable;
 use crate::backup::{self, Backup};
 use crate::check::require_no_new_error;
+use crate::disk;
 use crate::error::{At, Error};
 use crate::inputs::Inputs;
 use crate::lock::WriteLock;
@@ -237,7 +238,7 @@ fn tidy_up(path: &Path, target: &Path) -> io::Result<()> {
     let backup = backup::path_for(path)?;
     temporary::remove(&temporary::path_for(&backup))?;
     temporary::remove(&temporary::path_for(target))?;
-    if target.is_dir() {
+    if disk::is_dir(target) {
         journal::settle(target)?;
     }
     Ok(())
