@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::fuzz;
+use crate::{fuzz, tools};
 
 pub(crate) fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
@@ -22,14 +22,23 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         "cargo test --package savecheck-benches --benches -- --quiet"
     )
     .run()?;
-    let briefly = fuzz::Options {
+    // The fuzzers only replay their corpus, so that a run of CI can be repeated. Unlike the tests'
+    // replay, this one counts the comparisons of `growth`.
+    let replay = fuzz::Options {
         targets: Vec::new(),
-        time: Duration::from_secs(5),
+        time: Duration::ZERO,
         no_sanitizer: true,
         jobs: None,
         keep: false,
     };
-    fuzz::run(sh, &briefly)?;
+    fuzz::run(sh, &replay)?;
+    // The targets are a workspace of their own.
+    let targets = "--manifest-path=fuzz/Cargo.toml";
+    cmd!(sh, "cargo fmt {targets} --check").run()?;
+    cmd!(sh, "cargo clippy --locked {targets} --target-dir")
+        .arg(tools::target_folder())
+        .args(["--", "-D", "warnings"])
+        .run()?;
     Ok(cmd!(sh, "cargo xtask test --quiet").run()?)
 }
 

@@ -52,9 +52,13 @@ impl<'a> Fuzzer<'a> {
     pub(super) fn run(&self, time: Duration) -> Result<u64> {
         let crash = self.found.with_extension("crash");
         self.sh.remove_path(&crash)?;
+        let limit = match time.as_secs() {
+            0 => "-runs=0".to_owned(),
+            seconds => format!("-max_total_time={seconds}"),
+        };
         let output = self
             .command()
-            .arg(format!("-max_total_time={}", time.as_secs()))
+            .arg(limit)
             .arg(format!("-exact_artifact_path={}", crash.display()))
             .arg("-print_final_stats=1")
             // New inputs go into the first folder.

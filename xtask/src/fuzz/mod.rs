@@ -19,7 +19,7 @@ pub(crate) struct Options {
     /// The targets to run [default: all]
     #[arg(value_name = "TARGET")]
     pub(crate) targets: Vec<String>,
-    /// How long each runs, such as 90, 30s or 5m
+    /// How long each runs, such as 90, 30s or 5m. With 0, each only replays the inputs that it has
     #[arg(long, default_value = "1m", value_parser = duration)]
     pub(crate) time: Duration,
     /// Do without AddressSanitizer even if a nightly toolchain is installed
@@ -38,7 +38,7 @@ fn duration(text: &str) -> Result<Duration> {
         .parse()
         .map(Duration::from_secs)
         .or_else(|_| humantime::parse_duration(text))?;
-    ensure!(time.as_secs() > 0, "the least is one second");
+    ensure!(time.subsec_nanos() == 0, "it must be whole seconds");
     Ok(time)
 }
 

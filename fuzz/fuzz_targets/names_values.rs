@@ -1,0 +1,5 @@
+#![no_main]
+
+use savecheck_fuzz::oracles::game::{NamesCase, names_values};
+
+libfuzzer_sys::fuzz_target!(|case: NamesCase| names_values(&case));

@@ -1,0 +1,5 @@
+#![no_main]
+
+use savecheck_fuzz::oracles::repair::{TagRepair, repair_tag};
+
+libfuzzer_sys::fuzz_target!(|case: TagRepair| repair_tag(&case));
