@@ -1,0 +1,5 @@
+#![no_main]
+
+use savecheck_fuzz::oracles::repair::repair;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| repair(data));

@@ -1,0 +1,5 @@
+#![no_main]
+
+use savecheck_fuzz::oracles::legacy::{ValuesCase, sav_values};
+
+libfuzzer_sys::fuzz_target!(|case: ValuesCase| sav_values(&case));
