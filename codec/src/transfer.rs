@@ -11,9 +11,9 @@ use std::fmt::{self, Display};
 
 use memchr::memmem;
 
-use crate::Findings;
 use crate::file::UTF8_BOM;
 use crate::file::rules::TEXT_EDITOR;
+use crate::{Finding, Findings};
 
 /// What Windows-1252 makes of the bytes from 0x80 to 0x9f. Every other byte is the character of
 /// its own number, as in Latin-1.
@@ -78,6 +78,12 @@ pub fn originals(bytes: &[u8]) -> impl Iterator<Item = Original> {
     transfers
         .skip(1)
         .filter_map(|transfer| transfer.undo(bytes))
+}
+
+/// Whether a finding says that its file was taken for text. Unless that is undone, any value may
+/// have changed, however well it reads.
+pub fn is_blamed_by(finding: &Finding) -> bool {
+    finding.rule == &TEXT_EDITOR
 }
 
 impl Transfer {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use savecheck_codec::{Contents, rsav};
-use savecheck_fuzz::oracles::salvage::{Harm, Original, Outcome, SECTOR};
+use savecheck_fuzz::generate::damage::{Harm, SECTOR, Transfer};
+use savecheck_fuzz::oracles::salvage::{Original, Outcome};
 use walkdir::WalkDir;
 
 /// The saves, and how often to damage each.
@@ -36,42 +37,30 @@ enum Zone {
     Whole,
 }
 
-const LOCAL_HARMS: [(&str, Harm); 4] = [
-    ("cut", Harm::Cut),
-    ("zeroed sector", Harm::ZeroedSector),
-    ("byte inserted", Harm::InsertedByte(0)),
-    ("byte lost", Harm::LostByte),
+/// The harm that starts at an offset. Any other choice is drawn at random.
+type Draw = fn(u32, &mut fastrand::Rng) -> Harm;
+
+const LOCAL_HARMS: [(&str, Draw); 4] = [
+    ("cut", |at, _| Harm::Cut { at }),
+    ("zeroed sector", |at, _| Harm::ZeroRun { at, len: SECTOR }),
+    ("byte inserted", |at, random| Harm::Insertion {
+        at,
+        byte: random.u8(..),
+    }),
+    ("byte lost", |at, _| Harm::Deletion { at }),
 ];
 
-const TRANSFERS: [(&str, Harm); 6] = [
-    ("LF to CRLF", Harm::Crlf),
-    ("unix2dos", Harm::CrlfWhereMissing),
-    (
-        "Latin-1 to UTF-8",
-        Harm::Utf8 {
-            has_mark: false,
-            is_windows: false,
-        },
-    ),
-    (
-        "Windows to UTF-8",
-        Harm::Utf8 {
-            has_mark: true,
-            is_windows: true,
-        },
-    ),
-    (
-        "UTF-16LE",
-        Harm::Utf16 {
-            is_big_endian: false,
-        },
-    ),
-    (
-        "UTF-16BE",
-        Harm::Utf16 {
-            is_big_endian: true,
-        },
-    ),
+const TRANSFERS: [(&str, Draw); 6] = [
+    ("LF to CRLF", |_, _| Harm::Transfer(Transfer::LfToCrlf)),
+    ("unix2dos", |_, _| Harm::Transfer(Transfer::BareLfToCrlf)),
+    ("Latin-1 to UTF-8", |_, _| {
+        Harm::Transfer(Transfer::Latin1ToUtf8)
+    }),
+    ("Windows to UTF-8", |_, _| {
+        Harm::Transfer(Transfer::WindowsToUtf8)
+    }),
+    ("UTF-16LE", |_, _| Harm::Transfer(Transfer::Utf16Little)),
+    ("UTF-16BE", |_, _| Harm::Transfer(Transfer::Utf16Big)),
 ];
 
 #[derive(Default)]
@@ -103,10 +92,10 @@ pub fn run(options: &Options) -> Result<bool> {
     let mut rows = Vec::new();
     let mut wrong = 0;
     for (zone_name, zone, harms) in zones {
-        for &(name, harm) in harms {
+        for &(name, draw) in harms {
             let mut tally = Tally::default();
             for (path, save) in &saves {
-                tally.try_save(options, path, save, harm, zone);
+                tally.try_save(options, path, save, draw, zone);
             }
             wrong += tally.wrong;
             rows.push(format!("{zone_name:22}{name:18}{}", tally.row()));
@@ -147,7 +136,7 @@ impl Tally {
         options: &Options,
         path: &Path,
         save: &Original,
-        harm: Harm,
+        draw: Draw,
         zone: Zone,
     ) {
         let len = save.bytes.len();
@@ -161,25 +150,22 @@ impl Tally {
             options.places
         };
         for _ in 0..places {
-            let mut at = match zone {
-                Zone::Late => random.usize(heroes_end..len),
-                _ => random.usize(0..heroes_end),
+            let starts = if zone == Zone::Late {
+                heroes_end..len
+            } else {
+                0..heroes_end
             };
-            let harm = match harm {
-                Harm::InsertedByte(_) => Harm::InsertedByte(random.u8(..)),
-                other => other,
-            };
+            let mut harm = draw(random.usize(starts.clone()) as u32, &mut random);
             // Half of the sectors lie as a disk has them, and the others anywhere.
-            let aligned = at / SECTOR * SECTOR;
-            if harm == Harm::ZeroedSector
-                && random.bool()
-                && (zone != Zone::Late || aligned >= heroes_end)
-            {
-                at = aligned;
+            if let Harm::ZeroRun { at, .. } = &mut harm {
+                let aligned = *at - *at % u32::from(SECTOR);
+                if random.bool() && starts.contains(&(aligned as usize)) {
+                    *at = aligned;
+                }
             }
-            let outcome = save.try_out(harm, at, other);
+            let outcome = save.try_out(&harm.damage(&save.bytes), other);
             if let Some(miss) = self.add(&outcome, zone).filter(|_| options.misses) {
-                println!("{}, {harm:?} at byte {at}: {miss}", path.display());
+                println!("{}, {harm:?}: {miss}", path.display());
             }
         }
     }
@@ -192,18 +178,12 @@ impl Tally {
             return None;
         }
         let shortfall = outcome.refusal.clone().or(match zone {
-            Zone::Late => outcome.lost_progress.clone(),
+            Zone::Late => outcome.lost_progress(),
             Zone::Early => outcome.lost_section.clone(),
-            Zone::EarlyWithOther => outcome
-                .lost_progress
-                .clone()
-                .or(outcome.new_warning.clone()),
+            Zone::EarlyWithOther => outcome.lost_progress().or(outcome.new_warning.clone()),
             Zone::Whole => (!outcome.is_exact).then(|| "not the same bytes".into()),
         });
-        let wrong = outcome
-            .wrong_value
-            .as_ref()
-            .or(outcome.silent_loss.as_ref());
+        let wrong = outcome.untruth.as_ref();
         self.rescued += usize::from(shortfall.is_none());
         self.exact += usize::from(outcome.is_exact);
         self.one_finding += usize::from(outcome.findings == 1);

@@ -6,7 +6,7 @@ use super::header::FIXED_HEADER;
 use super::loose::{Break, first_break};
 use super::rules;
 use super::slip::{self, Judge, Kind, Slip};
-use crate::file::rules::ZERO_FILLED;
+use crate::file::rules::{TEXT_EDITOR, ZERO_FILLED};
 use crate::text::plural;
 use crate::transfer::{self, Original};
 use crate::{Class, Finding, Findings, Severity};
@@ -56,16 +56,21 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
         matches!(finding.rule.class, Class::Layout | Class::Unreadable)
             && finding.rule.severity > Severity::Note
     };
+    let is_error = |finding: &Finding| finding.rule.severity == Severity::Error;
     let Some(first) = findings.iter().find(is_damage) else {
         return false;
     };
     let is_alone = findings.iter().filter(is_damage).count() == 1;
-    let hides_nodes = !findings.is_complete() && findings.iter().len() > 1;
+    let has_an_error = findings.iter().filter(is_damage).any(is_error);
+    let hides_nodes = !findings.is_complete();
+    // A cut, and zeros that run to the end of the file, have their finding already.
+    let is_named = is_alone && [&ZERO_FILLED, &rules::TRUNCATED].contains(&first.rule);
     let mut one = Findings::default();
     match find(bytes, judge) {
-        Some(Cause::Transfer(original)) => one = original.blame(bytes),
-        // Zeros that run to the end of the file have their finding already.
-        Some(Cause::Zeros(zeros)) if !(is_alone && first.rule == &ZERO_FILLED) => {
+        Some(Cause::Transfer(original)) if has_an_error => one = original.blame(bytes),
+        // The header shows an editor's work, which will not have stopped at one byte.
+        _ if first.rule == &TEXT_EDITOR => return false,
+        Some(Cause::Zeros(zeros)) if hides_nodes && !is_named => {
             let found = plural(zeros.len(), "zero byte");
             let message = format_args!("expected more of the save, found {found}");
             one.add(&ZERO_FILLED, zeros, "", message);
@@ -78,8 +83,8 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
             let message = "expected one more byte here";
             one.add(&rules::BYTE_LOST, slip.places, "", message);
         }
-        // A wrong size or count that hides nothing has the better finding already.
-        Some(Cause::Slip(slip)) if !is_alone || hides_nodes => {
+        // One wrong field has the better finding already, unless it has brought on others.
+        Some(Cause::Slip(slip)) if !is_alone || hides_nodes && findings.faults() > 1 => {
             let message = "expected another value in one byte here";
             one.add(&rules::BYTE_CHANGED, slip.places, "", message);
         }

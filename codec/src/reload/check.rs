@@ -9,6 +9,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use super::cause::{self, Undone};
 use super::document::Document;
 use super::paths::{NoSchema, name_fields};
+use super::slip::Judge;
 use super::tree::Tree;
 use super::{read, rules};
 use crate::text::excerpt;
@@ -24,15 +25,24 @@ pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
 /// Applies every rule of the container.
 pub fn check(bytes: &[u8]) -> Findings {
     let mut decoded = decode_checked(bytes);
-    cause::blame_one_cause(bytes, &mut decoded.findings, count_oddities);
+    // With no schema, nothing confirms a name.
+    let judge = Judge {
+        oddities: count_oddities,
+        accepts_name: |_| false,
+    };
+    cause::blame_one_cause(bytes, &mut decoded.findings, judge);
     name_fields(&decoded.value, NoSchema, &mut decoded.findings);
     decoded.findings
 }
 
 /// Undoes a transfer as text, or one byte that was inserted, lost or changed. `None` if the file has
-/// no such damage.
+/// no such damage. A mend of one byte is a guess, which needs a witness such as a checksum.
 pub fn undo(bytes: &[u8]) -> Option<Undone> {
-    cause::undo(bytes, count_oddities)
+    let judge = Judge {
+        oddities: count_oddities,
+        accepts_name: |name| name.iter().all(u8::is_ascii_graphic),
+    };
+    cause::undo(bytes, judge)
 }
 
 fn count_oddities(bytes: &[u8]) -> usize {

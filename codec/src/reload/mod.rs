@@ -63,3 +63,4 @@ pub(crate) use name_set::{NameSet, Renumbering};
 pub(crate) use paths::{Guide, name_fields, step_to};
 pub(crate) use read::root_name;
 pub(crate) use rewrite::{Rewriter, rewrite};
+pub(crate) use slip::Judge;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::loose::{Break, LooseNode, first_break, name_at, number_at, table_offset};
+use super::loose::{Break, LooseNode, ROOT_AT, first_break, name_at, number_at, table_offset};
 
 /// How many bytes are tried at each end of the node before the break, and after the break. That is
 /// more than any node but a string has.
@@ -13,6 +13,9 @@ const NAMES_NEAR: usize = 3;
 
 /// A mend is first tried on so many bytes from the damage on, which is cheap.
 const PREVIEW: usize = 4096;
+
+/// So many nodes of a preview must be readable.
+const NODES_PREVIEWED: usize = 5;
 
 /// How many bytes may be checked in all, beyond a few times the file. That is a thousand mends of a
 /// real save.
@@ -37,25 +40,42 @@ pub(super) struct Slip {
     pub(super) doubtful: Range<usize>,
 }
 
-/// How many oddities a file with a sound container has. The fewer, the likelier it is the original.
-pub(crate) type Judge = fn(&[u8]) -> usize;
+/// Decides between mends that the container alone would allow.
+#[derive(Clone, Copy)]
+pub(crate) struct Judge {
+    /// How many oddities a file with a sound container has. The fewer, the likelier it is the
+    /// original.
+    pub(crate) oddities: fn(&[u8]) -> usize,
+    /// Whether a mend may give this name. Nearly any damage to the table fits some other names.
+    pub(crate) accepts_name: fn(&[u8]) -> bool,
+}
 
 /// The slip that explains why a strict reading stops, if there is one.
 pub(super) fn find(bytes: &[u8], stop: &Break, judge: Judge) -> Option<Slip> {
+    if stop.is_in_table && ends_in_a_name(&bytes[stop.at..]) {
+        return None;
+    }
+    let start = if stop.is_in_table {
+        start_of_names_near(bytes, stop.at)
+    } else {
+        stop.previous.start
+    };
     let mut search = Search {
         bytes,
         stop,
+        start,
         judge,
         budget: BUDGET + 4 * bytes.len(),
         best: None,
     };
     for kind in [Kind::Inserted, Kind::Lost, Kind::Changed] {
-        for at in places_near(bytes, stop) {
-            search.try_place(kind, at)?;
+        // A slip among the nodes moves the whole table. One in the header misplaces it.
+        let is_among_nodes = !stop.is_in_table && stop.at > ROOT_AT;
+        if is_among_nodes && !has_table_after(kind, bytes) {
+            continue;
         }
-        // Each kind gives a file of another length, and the header's offset fits only one.
-        if search.best.is_some() && !stop.is_in_table {
-            break;
+        for at in places_near(bytes, stop, start) {
+            search.try_place(kind, at)?;
         }
     }
     let (_, mut slip) = search.best?;
@@ -63,6 +83,30 @@ pub(super) fn find(bytes: &[u8], stop: &Break, judge: Judge) -> Option<Slip> {
         slip.doubtful = spanning(&slip.doubtful, string);
     }
     Some(slip)
+}
+
+/// Whether the rest of a table is what a cut leaves: nothing, or a length and too few letters.
+fn ends_in_a_name(rest: &[u8]) -> bool {
+    let Some((len, first)) = number_at(rest, 0) else {
+        return rest.is_empty();
+    };
+    let letters = &rest[first..];
+    letters.len() < len && !letters.iter().any(u8::is_ascii_control)
+}
+
+/// Whether a whole table ends the file, just where this damage to the nodes would have moved it.
+fn has_table_after(kind: Kind, bytes: &[u8]) -> bool {
+    let end_of_table = || {
+        let stated = table_offset(bytes)?;
+        let start = match kind {
+            Kind::Inserted => stated.checked_add(1)?,
+            Kind::Lost => stated.checked_sub(1)?,
+            Kind::Changed => stated,
+        };
+        let (count, first) = number_at(bytes, start)?;
+        (0..count).try_fold(first, |at, _| Some(name_at(bytes, at)?.1))
+    };
+    end_of_table() == Some(bytes.len())
 }
 
 /// The least range that has both. The first may be empty.
@@ -81,12 +125,11 @@ fn difference(a: &[u8], b: &[u8]) -> Option<Range<usize>> {
     Some(first..offsets.next_back().unwrap_or(first) + 1)
 }
 
-fn places_near(bytes: &[u8], stop: &Break) -> impl Iterator<Item = usize> + use<> {
-    let previous = stop.previous.clone();
+fn places_near(bytes: &[u8], stop: &Break, start: usize) -> impl Iterator<Item = usize> + use<> {
     let before = if stop.is_in_table {
-        start_of_names_near(bytes, stop.at)..previous.start
+        start..stop.at
     } else {
-        previous.start..previous.end.min(previous.start + NEAR)
+        start..stop.at.min(start + NEAR)
     };
     let after = before.end.max(stop.at.saturating_sub(NEAR))..bytes.len().min(stop.at + NEAR);
     before.chain(after)
@@ -115,9 +158,22 @@ fn string_with(slip: &Slip, stop: &Break) -> Option<Range<usize>> {
     texts.find(|text| slip.places.start < text.end && text.start < slip.places.end)
 }
 
+/// For each of the first nodes of a preview: where its children start, their count, and its end.
+fn outline(preview: &[u8]) -> [Option<[usize; 3]>; NODES_PREVIEWED] {
+    let first = LooseNode::at(preview, 0);
+    let mut nodes = std::iter::successors(first, |node| LooseNode::at(preview, node.children_at));
+    std::array::from_fn(|_| {
+        nodes
+            .next()
+            .map(|node| [node.children_at, node.children, node.end])
+    })
+}
+
 struct Search<'a> {
     bytes: &'a [u8],
     stop: &'a Break,
+    /// Where the first node or name starts that may have the damage.
+    start: usize,
     judge: Judge,
     /// How many more bytes may be checked.
     budget: usize,
@@ -140,16 +196,19 @@ impl Kind {
 impl Search<'_> {
     /// `None` if the budget has run out, so that a better mend may have been missed.
     fn try_place(&mut self, kind: Kind, at: usize) -> Option<()> {
-        let start = self.stop.previous.start.min(at);
         let end = self.bytes.len().min(at + PREVIEW);
+        let start = self.start;
+        let near = &self.bytes[start..end];
+        let mut preview = kind.undo(near, at - start);
         if kind == Kind::Inserted {
-            let preview = kind.undo(&self.bytes[start..end], at - start);
-            if self.reads_on(&preview, start) {
+            if self.is_promising(&preview, start, at) {
                 self.try_mend(kind, at, kind.undo(self.bytes, at))?;
             }
             return Some(());
         }
-        let mut preview = kind.undo(&self.bytes[start..end], at - start);
+        // A change that leaves each node where it was cannot make the reading go on.
+        let is_change_of_node = kind == Kind::Changed && !self.stop.is_in_table && start > 0;
+        let outline_before = is_change_of_node.then(|| outline(near));
         for byte in 0..=u8::MAX {
             // Once two bytes fit as well as any can, a third would tell nothing new.
             let best = self.best.as_ref();
@@ -157,7 +216,9 @@ impl Search<'_> {
                 break;
             }
             preview[at - start] = byte;
-            if self.may_be_in_table(byte) && self.reads_on(&preview, start) {
+            if self.is_promising(&preview, start, at)
+                && outline_before.is_none_or(|before| before != outline(&preview))
+            {
                 let mut mended = kind.undo(self.bytes, at);
                 mended[at] = byte;
                 self.try_mend(kind, at, mended)?;
@@ -166,31 +227,43 @@ impl Search<'_> {
         Some(())
     }
 
-    /// A name is short and printable, and the table's count of names is mended in another way.
-    fn may_be_in_table(&self, byte: u8) -> bool {
-        !self.stop.is_in_table || byte.is_ascii() && byte != 0
+    /// Whether a mend at `at` is worth a full reading. `preview` is the file from `start` on, as
+    /// the mend has left it.
+    fn is_promising(&self, preview: &[u8], start: usize, at: usize) -> bool {
+        if !self.stop.is_in_table {
+            return self.reads_on(preview, start);
+        }
+        let mended_name = || {
+            let starts_with_count = table_offset(self.bytes) == Some(start);
+            let mut next = if starts_with_count {
+                number_at(preview, 0)?.1
+            } else {
+                0
+            };
+            loop {
+                let (name, end) = name_at(preview, next)?;
+                if start + end > at {
+                    return Some(name);
+                }
+                next = end;
+            }
+        };
+        mended_name().is_some_and(self.judge.accepts_name)
     }
 
-    /// Whether the bytes from `start` on, as a mend has left them, can be read past the break.
+    /// Whether the nodes of a preview can be read past the break.
     fn reads_on(&self, preview: &[u8], start: usize) -> bool {
-        const ENOUGH: usize = 5;
         let table = table_offset(self.bytes).unwrap_or(usize::MAX);
         let mut at = 0;
-        for _ in 0..ENOUGH {
-            // The header and the count of names have no form of their own to go by.
-            let is_unknown = start == 0 || start + at == table;
-            if is_unknown || at == preview.len() || at > PREVIEW / 2 {
+        for _ in 0..NODES_PREVIEWED {
+            // The header and the table are left to the full reading.
+            if start == 0 || start + at == table || at > PREVIEW / 2 {
                 return true;
             }
-            let next = if start + at > table {
-                name_at(preview, at).map(|(_, end)| end)
-            } else {
-                let node = LooseNode::at(preview, at);
-                let node = node.filter(|node| start + node.end <= table);
-                node.map(|node| node.children_at)
-            };
-            let Some(next) = next else { return false };
-            at = next;
+            match LooseNode::at(preview, at) {
+                Some(node) if start + node.end <= table => at = node.children_at,
+                _ => return false,
+            }
         }
         true
     }
@@ -203,7 +276,7 @@ impl Search<'_> {
         if stop.is_some() {
             return Some(());
         }
-        let faults = (self.judge)(&mended);
+        let faults = (self.judge.oddities)(&mended);
         match &mut self.best {
             Some((fewest, _)) if faults > *fewest => {}
             Some((fewest, slip)) if faults == *fewest => {

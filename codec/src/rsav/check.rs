@@ -8,10 +8,11 @@ use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_
 use crate::bits::set_bits;
 use crate::finding::{Decoded, Finding, Findings};
 use crate::limits::MAX_BITS;
-use crate::reload::{self, Document, Node, Undone};
+use crate::reload::{self, Document, Judge, Node, Undone};
 use crate::schema::{self, Presence, Resolved, Scope};
 use crate::text::{excerpt, plural};
 use crate::value::Value;
+use crate::{Class, Rule, Severity};
 
 /// The last of the party slots whose heroes walk on the map, and of the places in their line.
 const LAST_ACTIVE_SLOT: i32 = 3;
@@ -26,6 +27,10 @@ pub fn check(bytes: &[u8]) -> Findings {
 /// The first finding that says that a node is not where or what an engine would have written.
 /// After a repair, one shows that the damage was misread.
 pub fn misfit(findings: &Findings) -> Option<&Finding> {
+    findings.iter().find(|finding| is_a_misfit(finding.rule))
+}
+
+fn is_a_misfit(rule: &Rule) -> bool {
     let signs = [
         &schema::rules::UNKNOWN_NODE,
         &schema::rules::MISSING_NODE,
@@ -37,24 +42,43 @@ pub fn misfit(findings: &Findings) -> Option<&Finding> {
         &rules::SCRIPT_NAME,
         &rules::NO_VERSION,
     ];
-    findings
-        .iter()
-        .find(|finding| signs.contains(&finding.rule))
+    signs.contains(&rule)
 }
 
 /// Undoes a transfer as text, or one byte that was inserted, lost or changed. `None` if the file has
 /// no such damage. The schema decides between mends that the container alone would allow.
 pub fn undo(bytes: &[u8]) -> Option<Undone> {
-    reload::undo_by(bytes, count_oddities)
+    reload::undo_by(bytes, JUDGE)
 }
 
+const JUDGE: Judge = Judge {
+    oddities: count_oddities,
+    accepts_name: is_of_the_schema,
+};
+
 fn count_oddities(bytes: &[u8]) -> usize {
-    reload::oddities(&apply_rules(bytes))
+    let decoded = apply_rules(bytes);
+    // Real saves have unusual values, so a mend is no likelier for giving a usual one.
+    let is_only_unusual = |rule: &Rule| {
+        rule.class == Class::Value && rule.severity == Severity::Warning && !is_a_misfit(rule)
+    };
+    let unusual = decoded
+        .findings
+        .counts()
+        .filter(|(rule, _)| is_only_unusual(rule));
+    reload::oddities(&decoded) - unusual.map(|(_, count)| count).sum::<usize>()
+}
+
+fn is_of_the_schema(name: &[u8]) -> bool {
+    let names = SCHEMA.places().map(|place| place.row().name());
+    names
+        .chain([SCHEMA.root_name])
+        .any(|known| known.as_bytes() == name)
 }
 
 pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
     let mut decoded = apply_rules(bytes);
-    if reload::blame_one_cause(bytes, &mut decoded.findings, count_oddities) {
+    if reload::blame_one_cause(bytes, &mut decoded.findings, JUDGE) {
         schema::name_fields(&decoded.value, Some(&SCHEMA), &mut decoded.findings);
     }
     decoded

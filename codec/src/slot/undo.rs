@@ -6,7 +6,8 @@ use super::check::{self, crc};
 use super::files::{self, MANIFEST};
 use super::manifest;
 use crate::format::Files;
-use crate::{reload, transfer};
+use crate::reload::{self, Undone};
+use crate::transfer;
 
 /// Replaces each damaged file by the one that was saved, if that can be worked out, and returns
 /// their names. It undoes a transfer as text, one byte inserted or lost, one bit flipped, and bytes
@@ -24,7 +25,9 @@ pub fn undo(files: &mut Files) -> Vec<String> {
     let mut restored = Vec::new();
     let mut own = bytes.to_vec();
     if !is_sound(bytes) {
-        let Some(original) = earlier_forms(bytes).find(|form| is_sound(form)) else {
+        // Nothing would confirm one mend among several.
+        let mut forms = earlier_forms(bytes, |undone| undone.doubtful.is_empty());
+        let Some(original) = forms.find(|form| is_sound(form)) else {
             return Vec::new();
         };
         own = original;
@@ -56,12 +59,17 @@ fn as_saved(bytes: &[u8], size: usize, crc32: u32) -> Option<Vec<u8>> {
     let unflipped = (bytes.len() == size).then(|| crc::unflip(crc32, bytes));
     let forms = shortened.into_iter().chain(unflipped.flatten());
     forms
-        .chain(earlier_forms(bytes))
+        .chain(earlier_forms(bytes, |_| true))
         .find(|form| is_as_saved(form))
 }
 
-fn earlier_forms(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+fn earlier_forms(bytes: &[u8], is_wanted: fn(&Undone) -> bool) -> impl Iterator<Item = Vec<u8>> {
     let unslipped = std::iter::once_with(|| reload::undo(bytes));
     let originals = transfer::originals(bytes).map(|original| original.bytes);
-    originals.chain(unslipped.flatten().map(|undone| undone.bytes))
+    originals.chain(
+        unslipped
+            .flatten()
+            .filter(is_wanted)
+            .map(|undone| undone.bytes),
+    )
 }

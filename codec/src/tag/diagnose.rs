@@ -32,8 +32,8 @@ pub(super) fn padding(bytes: &[u8], at: usize, findings: &mut Findings) -> Piece
     }
 }
 
-/// Reports the entry at `at` if its length is right and only its integer is wrong.
-pub(super) fn bad_integer(scan: Scan<'_>, at: usize, findings: &mut Findings) -> Option<Piece> {
+/// The integer of the entry at `at`, if the entry's length is right and only that is wrong.
+pub(super) fn misspelt_integer(scan: Scan<'_>, at: usize) -> Option<Range<usize>> {
     let bytes = scan.bytes;
     let header = header_at(bytes, at)?;
     let (_, integer) = string_and_integer(bytes, header.key)?;
@@ -44,14 +44,18 @@ pub(super) fn bad_integer(scan: Scan<'_>, at: usize, findings: &mut Findings) ->
         // Two more NULs would be those of another entry.
         && memchr_iter(0, spelling).count() < NULS_PER_ENTRY
         && (spelling.is_empty() || scan.break_in(at).is_none());
-    if !is_misspelling || !scan.is_firm_start(end) {
-        return None;
-    }
-    let key = excerpt(text_at(bytes, header.key));
-    let found = excerpt(spelling);
+    (is_misspelling && scan.is_firm_start(end)).then_some(integer..end)
+}
+
+/// Reports the entry at `at` if it has a [misspelt integer](misspelt_integer).
+pub(super) fn bad_integer(scan: Scan<'_>, at: usize, findings: &mut Findings) -> Option<Piece> {
+    let bytes = scan.bytes;
+    let integer = misspelt_integer(scan, at)?;
+    let key = excerpt(text_at(bytes, header_at(bytes, at)?.key));
+    let found = excerpt(&bytes[integer.clone()]);
     let message = format_args!("expected a decimal integer, found \"{found}\"");
-    findings.add(&rules::BAD_INTEGER, integer..end, key, message);
-    Some(unreadable(bytes, at..end, Cause::BadInteger))
+    findings.add(&rules::BAD_INTEGER, integer.clone(), key, message);
+    Some(unreadable(bytes, at..integer.end, Cause::BadInteger))
 }
 
 /// Reports `span`, in which no entry can be read. `previous` is the entry that ends at its start.

@@ -117,7 +117,10 @@ impl<'a> Recovery<'a> {
             .filter(|split| split.is_confirmed || !has_firmer_reading);
 
         let Some(split) = split else {
-            let is_explained = is_edit || has_plausible_length;
+            let is_explained = is_edit
+                || has_plausible_length
+                || self.converted_end(at).is_some()
+                || diagnose::misspelt_integer(scan, at).is_some();
             // With two edits side by side, no split starts a flawless entry.
             match scan.plausible_end(previous) {
                 Some(other_end) if !is_explained => {
@@ -261,11 +264,18 @@ impl<'a> Recovery<'a> {
         findings.add(rule, cell.length_range(), key, message);
     }
 
+    /// Where the entry at `start` ends, if a text editor has lengthened it.
+    fn converted_end(&self, start: usize) -> Option<usize> {
+        let conversions = self
+            .conversions
+            .get_or_init(|| Conversions::of(self.scan.bytes));
+        conversions.explain(self.scan, start)
+    }
+
     /// Drops the entry at `start` if a text editor has lengthened it, and says whether it did.
     fn drop_converted(&mut self, start: usize, findings: &mut Findings) -> bool {
         let bytes = self.scan.bytes;
-        let conversions = self.conversions.get_or_init(|| Conversions::of(bytes));
-        let Some(end) = conversions.explain(self.scan, start) else {
+        let Some(end) = self.converted_end(start) else {
             return false;
         };
         // However many entries it spoils, the conversion is one cause.

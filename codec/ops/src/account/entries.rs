@@ -68,6 +68,11 @@ impl<T> Capped<T> {
         self.listed.is_empty() && self.omitted == 0
     }
 
+    /// How many there are, listed or not.
+    pub fn len(&self) -> usize {
+        self.listed.len() + self.omitted
+    }
+
     /// Adds an item. Past the cap it is only counted, and is not made.
     pub(crate) fn push(&mut self, make: impl FnOnce() -> T) {
         if self.listed.len() < Self::MOST_LISTED {

@@ -52,8 +52,13 @@ impl Account {
     }
 
     pub(crate) fn lose_part(&mut self, name: &str, holds: &'static str) {
+        self.lose_part_at(|| name.to_owned(), holds);
+    }
+
+    /// As [`lose_part`](Self::lose_part), for a path that is worth making only if it is listed.
+    pub(crate) fn lose_part_at(&mut self, path: impl FnOnce() -> String, holds: &'static str) {
         self.gone.push(|| Loss::Part {
-            name: name.to_owned(),
+            name: path(),
             holds,
         });
     }
@@ -80,14 +85,6 @@ impl Account {
             span: bytes.into(),
             value: (value != Value::Null).then(|| datum(value)),
             reason: reason.to_owned(),
-        });
-    }
-
-    /// Enters an entry or a section of which too little is left to keep.
-    pub(crate) fn lose_rest_of(&mut self, path: impl FnOnce() -> String) {
-        self.gone.push(|| Loss::Part {
-            name: path(),
-            holds: "only a part of it is left",
         });
     }
 
@@ -160,16 +157,13 @@ impl Account {
             (is_bad_layout || is_bad_value) && after.total(rule) == 0
         };
         for finding in before.iter().filter(|finding| is_mended(finding.rule)) {
-            let is_entered =
-                |mended: &Finding| mended.rule == finding.rule && mended.span == finding.span;
+            let is_the_same = |mended: &Finding| {
+                mended.rule == finding.rule
+                    && mended.lump == finding.lump
+                    && mended.span == finding.span
+            };
             let is_lost = self.gone.listed.iter().any(|loss| covers(loss, finding));
-            if !is_lost
-                && !self
-                    .mended
-                    .listed
-                    .iter()
-                    .any(|mended| mended.lump == finding.lump && is_entered(mended))
-            {
+            if !is_lost && !self.mended.listed.iter().any(is_the_same) {
                 self.mended.push(|| finding.clone());
             }
         }

@@ -1,7 +1,7 @@
 //! Fills each gap in a salvaged tree: from another save if there is one, and then with what a save
 //! cannot do without.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use savecheck_codec::Value;
@@ -57,12 +57,13 @@ impl Filler<'_> {
             self.keep_whereabouts_together(node);
         }
         let children: Vec<_> = self.tree.node(node).children().map(TreeNode::id).collect();
+        let counterparts = by_position(donors.other, place);
         for &child in &children {
             let own = self.tree.node(child);
             if let Some(row) = place.child(own.name())
                 && own.descendants().any(|node| node.is(GAP))
             {
-                let donors = donors.below(own, row);
+                let donors = donors.below(own, row, &counterparts);
                 self.fill_below(child, row, donors);
             }
         }
@@ -113,7 +114,7 @@ impl Filler<'_> {
             let is_wanted = is_lasting && !self.is_surely_empty(row);
             for node_of_other in theirs.filter(|_| is_wanted) {
                 let (rank, key) = position(node_of_other, row);
-                if lost.iter().any(|keys| keys.contains(&key)) && present.insert((rank, key)) {
+                if is_among(key, &lost) && present.insert((rank, key)) {
                     self.supply(node, node_of_other, Source::OtherSave);
                 }
             }
@@ -142,7 +143,7 @@ impl Filler<'_> {
                 }
             }
             Presence::Optional => self.account.lose_possibly(path, None),
-            _ if self.is_a_game => self.account.lose_part(&path(), row.meaning),
+            _ if self.is_a_game => self.account.lose_part_at(path, row.meaning),
             _ => self.account.lose_possibly(path, None),
         }
     }
@@ -213,20 +214,40 @@ fn position(node: TreeNode<'_>, place: Place) -> Position {
     (place.rank(), if is_keyed { node.int() } else { 0 })
 }
 
+/// The children of a node of the other save. Of two at one position, it has the first.
+fn by_position(parent: Option<TreeNode<'_>>, place: Place) -> BTreeMap<Position, TreeNode<'_>> {
+    let mut found = BTreeMap::new();
+    for child in parent.into_iter().flat_map(TreeNode::children) {
+        if let Some(row) = place.child(child.name()) {
+            found.entry(position(child, row)).or_insert(child);
+        }
+    }
+    found
+}
+
+/// Whether a key is in one of some ranges that rise.
+fn is_among(key: i64, ranges: &[RangeInclusive<i64>]) -> bool {
+    let first = ranges.partition_point(|keys| *keys.end() < key);
+    ranges.get(first).is_some_and(|keys| keys.contains(&key))
+}
+
 impl<'d> Donors<'d> {
-    fn below(self, own: TreeNode<'_>, place: Place) -> Self {
+    /// The donors for a child. `counterparts` are the children of the other save's node.
+    fn below(
+        self,
+        own: TreeNode<'_>,
+        place: Place,
+        counterparts: &BTreeMap<Position, TreeNode<'d>>,
+    ) -> Self {
         let row = place.row();
-        let named = |parent: TreeNode<'d>| parent.children_named(row.name());
-        let is_the_same = |other: &TreeNode<'_>| {
-            // Another hero's spells and stats are of no use to this one.
-            let is_same_hero = other.child_int("id") == own.child_int("id");
-            position(*other, place) == position(own, place)
-                && (is_same_hero || row.path != PARTY_SLOT)
+        // Another hero's spells and stats are of no use to this one.
+        let is_another_hero = |other: &TreeNode<'_>| {
+            row.path == PARTY_SLOT && other.child_int("id") != own.child_int("id")
         };
-        let other = self.other.filter(|_| !FLEETING.contains(&row.path));
+        let other = counterparts.get(&position(own, place)).copied();
         Self {
-            other: other.and_then(|other| named(other).find(is_the_same)),
-            blank: self.blank.and_then(|blank| named(blank).next()),
+            other: other.filter(|other| !FLEETING.contains(&row.path) && !is_another_hero(other)),
+            blank: self.blank.and_then(|blank| blank.child(row.name())),
         }
     }
 }

@@ -13,17 +13,17 @@ mod shapes;
 mod share;
 mod table;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use savecheck_codec::reload::{self, Tree};
-use savecheck_codec::rsav::{self, SCHEMA, Save};
+use savecheck_codec::reload::{self, Tree, TreeNode};
+use savecheck_codec::rsav::{SCHEMA, Save};
+use savecheck_codec::schema::{Kind, Place};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::text::{excerpt, plural};
-use savecheck_codec::{Finding, HeroId, Part, Value};
+use savecheck_codec::{Finding, HeroId, Value};
 
 use crate::account::{Account, Loss, Source};
-use crate::compare::{Section, count_values};
+
 use crate::error::Error;
 use assemble::GAP;
 use fill::Filler;
@@ -65,7 +65,7 @@ pub(crate) fn salvage(wreck: &Wreck<'_>, account: &mut Account) -> Result<Vec<u8
     let mut tree = assemble::assemble(&remains, &names, account);
     let root = tree.root().id();
     prune::prune(&mut tree, root, SCHEMA.root(), account);
-    account.kept += count_kept(&tree)?;
+    account.kept += count_kept(tree.root(), SCHEMA.root());
     // The other lumps of a slot are worth having without this one.
     if !has_progress(&tree) && wreck.share.is_none() {
         let reason = "nothing of the game is left whole in the file";
@@ -95,6 +95,9 @@ pub(crate) fn salvage(wreck: &Wreck<'_>, account: &mut Account) -> Result<Vec<u8
         account,
     };
     filler.fill(other.as_ref(), blank.as_ref());
+    if account.gone.is_empty() && account.mended.is_empty() {
+        account.mend(wreck.cause, wreck.cause.span.range(), &wreck.cause.message);
+    }
     // If only names were lost, this gives the file back as it was.
     let in_order = names.all().filter(|_| is_complete);
     Ok(tree.with_name_table(in_order).encode()?)
@@ -121,19 +124,19 @@ fn is_cut(remains: &Remains<'_>, bytes: &[u8]) -> bool {
     remains.extent(Remains::ROOT).end > bytes.len()
 }
 
-/// How many values a tree has, as an account counts them.
-fn count_kept(tree: &Tree) -> Result<usize, Error> {
-    let mut kept = tree.clone();
-    let marks = tree.root().descendants().filter(|node| node.is(GAP));
-    let parents: BTreeSet<_> = marks.filter_map(|mark| Some(mark.parent()?.id())).collect();
-    for parent in parents {
-        kept.retain_children(parent, |child| !child.is(GAP));
-    }
-    let bytes = kept.with_name_table([]).encode()?;
-    Ok(count_values(&Section::of_part(Part::new(
-        &rsav::FORMAT,
-        &bytes,
-    ))))
+/// How many values are below a node. It recurses only as deep as the schema goes.
+fn count_kept(node: TreeNode<'_>, place: Place) -> usize {
+    let is_a_value =
+        |node: &TreeNode<'_>| node.value() != Value::Null || node.last_child().is_none();
+    let count = |child: TreeNode<'_>| match place.child(child.name()) {
+        _ if child.is(GAP) => 0,
+        Some(row) if !row.row().open => {
+            let is_holder = matches!(row.row().kind, Kind::Container | Kind::Key);
+            usize::from(!is_holder) + count_kept(child, row)
+        }
+        _ => child.descendants().filter(is_a_value).count(),
+    };
+    node.children().map(count).sum()
 }
 
 /// Whether any value is left but those that say who wrote the file.
@@ -199,11 +202,12 @@ fn lost_no_hero(remains: &Remains<'_>, names: &Names<'_>) -> bool {
         lost_slots = lost_slots.saturating_sub(1);
         lost_bytes = lost_bytes.saturating_sub(size);
         // A hero's `id` comes first, and an empty slot starts with its name.
-        if remains
-            .children(slot)
-            .next()
-            .is_some_and(|first| is_named(first, "name"))
-        {
+        let first = remains.children(slot).next();
+        let starts_with = |name| first.is_some_and(|first| is_named(first, name));
+        if !starts_with("id") && !starts_with("name") {
+            return false;
+        }
+        if starts_with("name") {
             empty_size = Some(empty_size.map_or(size, |least: usize| least.min(size)));
         }
     }

@@ -27,6 +27,8 @@ type Candidates = BTreeSet<&'static [u8]>;
 /// The name for each index, as far as it is known.
 pub(super) struct Names<'a> {
     known: Vec<Option<&'a [u8]>>,
+    /// The same names, of which no other index can have one.
+    in_use: BTreeSet<&'a [u8]>,
     /// For an unknown name, what it could be. One that is not here could be anything.
     candidates: BTreeMap<usize, Candidates>,
     /// `None` for a save of only globals, or if that is lost.
@@ -50,6 +52,7 @@ impl<'a> Names<'a> {
         let mut names = Self {
             share,
             known: table.names.clone(),
+            in_use: table.names.iter().skip(1).flatten().copied().collect(),
             candidates: BTreeMap::new(),
             version: share.and_then(|share| share.version).or(version),
             inferred: 0,
@@ -100,7 +103,7 @@ impl<'a> Names<'a> {
     /// first use too, so a run between two known names is the same run if it is as long.
     pub(super) fn borrow(&mut self, other: &[&'a [u8]]) {
         let places: BTreeMap<_, _> = other.iter().copied().zip(0..).collect();
-        let in_use: BTreeSet<_> = self.all().collect();
+
         let known = (0..self.known.len()).filter(|&index| self.known[index].is_some());
         let anchors: Vec<usize> = known.chain([self.known.len()]).collect();
         for &[before, after] in anchors.array_windows() {
@@ -112,11 +115,12 @@ impl<'a> Names<'a> {
             let run = other.get(start + 1..end).unwrap_or_default();
             let could_be = |(index, name): (usize, &&[u8])| {
                 let candidates = self.candidates.get(&index);
-                !in_use.contains(name) && candidates.is_none_or(|all| all.contains(name))
+                !self.in_use.contains(name) && candidates.is_none_or(|all| all.contains(name))
             };
             if run.len() == after - before - 1 && (before + 1..).zip(run).all(could_be) {
                 self.known
                     .splice(before + 1..after, run.iter().copied().map(Some));
+                self.in_use.extend(run);
                 self.borrowed += run.len();
             }
         }
@@ -125,6 +129,7 @@ impl<'a> Names<'a> {
     fn learn(&mut self, index: usize, name: &'static [u8]) {
         if self.known[index].is_none() {
             self.known[index] = Some(name);
+            self.in_use.insert(name);
             self.inferred += 1;
         }
     }
@@ -182,7 +187,7 @@ struct Role {
 struct Solver<'s> {
     names: &'s Names<'s>,
     shapes: &'s [Shape],
-    in_use: BTreeSet<&'s [u8]>,
+
     /// By shape and rank.
     costs: RefCell<BTreeMap<(ShapeId, usize), Cost>>,
     /// What it costs to take each shape for an unknown node. All that is in it is then unknown too.
@@ -202,7 +207,7 @@ impl<'s> Solver<'s> {
         Self {
             names,
             shapes,
-            in_use: names.all().collect(),
+
             costs: RefCell::default(),
             unknown,
         }
@@ -216,7 +221,7 @@ impl<'s> Solver<'s> {
         }
         let is_of_its_time = |version| (row.added..=row.until).contains(&version);
         let candidates = self.names.candidates.get(&index);
-        !self.in_use.contains(name)
+        !self.names.in_use.contains(name)
             && row.path != RENAMED
             && self.names.version.is_none_or(is_of_its_time)
             && candidates.is_none_or(|all| all.contains(name))

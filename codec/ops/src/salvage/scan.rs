@@ -57,6 +57,7 @@ impl<'a> Remains<'a> {
             },
             doubtful,
             open: Vec::new(),
+            searches: 0,
             at: ROOT_AT.min(end),
         };
         scanner.run();
@@ -102,6 +103,8 @@ struct Scanner<'a> {
     remains: Remains<'a>,
     doubtful: Range<usize>,
     open: Vec<Open>,
+    /// How many holes were stepped over. Those that touch are one in the list of holes.
+    searches: usize,
     at: usize,
 }
 
@@ -110,6 +113,7 @@ impl Scanner<'_> {
         let end = self.remains.bytes.len();
         let root = LooseNode::at(self.remains.bytes, self.at);
         let standing = root.map_or(Standing::Gap, |_| Standing::Child);
+        let root_end = root.map_or(end, |root| root.end);
         let piece = self.push(standing);
         // Bytes may have been inserted or lost, so the root's size is not relied on.
         self.open.push(Open {
@@ -123,7 +127,9 @@ impl Scanner<'_> {
         }
         while let Some(parent) = self.open.last() {
             let is_root = self.open.len() == 1;
-            if is_root && (parent.awaited == Some(0) || self.at >= end) || self.at == parent.end {
+            // A root whose count runs out before its size does may have lost that count.
+            let is_counted_out = parent.awaited == Some(0) && self.at >= root_end;
+            if is_root && (is_counted_out || self.at >= end) || self.at == parent.end {
                 self.close();
             } else if self.take_node().is_none() {
                 self.step_over_hole();
@@ -192,7 +198,7 @@ impl Scanner<'_> {
 
     fn note_hole(&mut self, hole: Range<usize>) {
         match self.remains.holes.last_mut() {
-            Some(last) if last.end >= hole.start => last.end = hole.end,
+            Some(last) if last.end >= hole.start => *last = last.start.min(hole.start)..hole.end,
             _ if hole.is_empty() => {}
             _ => self.remains.holes.push(hole),
         }
@@ -202,7 +208,8 @@ impl Scanner<'_> {
         let end = self.remains.bytes.len();
         let found_at = self.at;
         let start = self.retract();
-        let is_hopeless = self.remains.holes.len() >= MOST_HOLES;
+        self.searches += 1;
+        let is_hopeless = self.searches > MOST_HOLES;
         let mut offsets = (found_at + 1..end).take_while(|_| !is_hopeless);
         self.at = offsets.find(|&at| self.is_in_step(at)).unwrap_or(end);
         self.note_hole(start..self.at);

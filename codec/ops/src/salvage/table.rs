@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use savecheck_codec::limits::MAX_NAMES;
 use savecheck_codec::reload::loose::{LooseNode, ROOT_AT, name_at, number_at, table_offset};
 use savecheck_codec::rsav::SCHEMA;
 
@@ -38,7 +39,7 @@ impl<'a> Table<'a> {
             ..Self::default()
         };
         let (count, mut at) = match number_at(bytes, start) {
-            Some((count @ 1.., first)) => (Some(count), first),
+            Some((count @ 1..=MAX_NAMES, first)) => (Some(count), first),
             _ => (None, start),
         };
         while table.names.len() <= count.unwrap_or(0)
@@ -103,7 +104,7 @@ impl<'a> Table<'a> {
     /// The count of names, if that can be read.
     pub(super) fn count(&self, bytes: &[u8]) -> Option<usize> {
         let (count, first) = number_at(bytes, self.start)?;
-        bytes[first..].starts_with(FIRST_NAME).then_some(count)
+        (count <= MAX_NAMES && bytes[first..].starts_with(FIRST_NAME)).then_some(count)
     }
 }
 

@@ -33,11 +33,39 @@ pub enum Transfer {
     CrToLf,
     NulToSpace,
     Latin1ToUtf8,
+    /// As `unix2dos` does it, which leaves a CRLF as it is.
+    BareLfToCrlf,
+    /// This and the next two start the file with a byte-order mark.
+    WindowsToUtf8,
+    Utf16Little,
+    Utf16Big,
+}
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// What Windows-1252 makes of a byte.
+fn in_windows_1252(byte: u8) -> char {
+    const FROM_0X80: [u32; 32] = [
+        0x20ac, 0x81, 0x201a, 0x192, 0x201e, 0x2026, 0x2020, 0x2021, 0x2c6, 0x2030, 0x160, 0x2039,
+        0x152, 0x8d, 0x17d, 0x8f, 0x90, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
+        0x2dc, 0x2122, 0x161, 0x203a, 0x153, 0x9d, 0x17e, 0x178,
+    ];
+    match byte {
+        0x80..0xa0 => char::from_u32(FROM_0X80[usize::from(byte - 0x80)]).unwrap(),
+        _ => byte.into(),
+    }
+}
+
+/// The whole file as Windows reads it, with a byte-order mark, in another encoding.
+fn re_encoded(bytes: &[u8], encode: impl Fn(String) -> Vec<u8>) -> Vec<Splice> {
+    let characters = bytes.iter().copied().map(in_windows_1252);
+    let text = [BYTE_ORDER_MARK].into_iter().chain(characters).collect();
+    vec![Splice::new(0..bytes.len(), encode(text))]
 }
 
 impl Transfer {
     /// Every one.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 11] = [
         Self::FinalLf,
         Self::FinalCrlf,
         Self::ByteOrderMark,
@@ -45,7 +73,24 @@ impl Transfer {
         Self::CrToLf,
         Self::NulToSpace,
         Self::Latin1ToUtf8,
+        Self::BareLfToCrlf,
+        Self::WindowsToUtf8,
+        Self::Utf16Little,
+        Self::Utf16Big,
     ];
+
+    /// Whether it rewrites a file in a way that leaves just one answer to what it was.
+    pub fn can_be_undone(self) -> bool {
+        matches!(
+            self,
+            Self::ByteOrderMark
+                | Self::LfToCrlf
+                | Self::Latin1ToUtf8
+                | Self::WindowsToUtf8
+                | Self::Utf16Little
+                | Self::Utf16Big
+        )
+    }
 
     /// What it does to a file.
     pub fn splices(self, bytes: &[u8]) -> Vec<Splice> {
@@ -53,10 +98,21 @@ impl Transfer {
             let splice = |(at, &byte)| Some(Splice::new(at..at + 1, replacement(byte)?));
             bytes.iter().enumerate().filter_map(splice).collect()
         };
+        let to_utf16 = |order: fn(u16) -> [u8; 2]| {
+            re_encoded(bytes, |text| text.encode_utf16().flat_map(order).collect())
+        };
         match self {
+            Self::BareLfToCrlf => {
+                let mut splices = Self::LfToCrlf.splices(bytes);
+                splices.retain(|splice| !bytes[..splice.old.start].ends_with(b"\r"));
+                splices
+            }
+            Self::WindowsToUtf8 => re_encoded(bytes, String::into_bytes),
+            Self::Utf16Little => to_utf16(u16::to_le_bytes),
+            Self::Utf16Big => to_utf16(u16::to_be_bytes),
             Self::FinalLf => vec![Splice::insert(bytes.len(), "\n")],
             Self::FinalCrlf => vec![Splice::insert(bytes.len(), "\r\n")],
-            Self::ByteOrderMark => vec![Splice::insert(0, "\u{feff}")],
+            Self::ByteOrderMark => vec![Splice::insert(0, BYTE_ORDER_MARK.to_string())],
             Self::LfToCrlf => convert(|byte| (byte == b'\n').then(|| "\r\n".into())),
             Self::CrToLf => convert(|byte| (byte == b'\r').then(|| "\n".into())),
             Self::NulToSpace => convert(|byte| (byte == 0).then(|| " ".into())),

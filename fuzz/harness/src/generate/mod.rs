@@ -7,6 +7,7 @@ pub mod commands;
 pub mod damage;
 mod document;
 pub mod edges;
+mod engine_save;
 pub mod game;
 mod rsav;
 mod sav;
@@ -16,6 +17,7 @@ mod tag;
 mod tree;
 
 pub use document::{disturb, document, grow, pick_route, usual_value, value_near};
+pub use engine_save::EngineSave;
 pub use game::{GamePlan, container};
 pub use rsav::{OddSave, SoundSave, make_extras_fit};
 pub use sav::{

@@ -50,6 +50,10 @@ fn rsav_saves() {
     }
     tally.conclude("rsav");
     require_framing_to_be_mended(&tally);
+    for kind in [Kind::Insertion, Kind::Deletion] {
+        tally.require(85, MENDED, kind, Place::Other);
+    }
+    tally.require(95, MENDED, Kind::Cut, Place::NameTable);
     tally.require(20, WHOLE, Kind::Cut, Place::NameTable);
     tally.require(20, WHOLE, Kind::ZeroTail, Place::NameTable);
 }
@@ -90,7 +94,7 @@ fn legacy_files() {
         samples::damage_legacy(path, 8, &mut tally);
     }
     tally.conclude("sav");
-    // A legacy file has no framing, so only what lies after its whole slots can be mended.
+    // A legacy file has no framing, so only damage at its end, or to all of it, can be mended.
     tally.require(95, MENDED, Kind::Cut, Place::LaterGame);
     tally.require(20, WHOLE, Kind::TextEditor, Place::Other);
 }
@@ -109,6 +113,7 @@ fn slots() {
     plain.conclude("slot");
     resealed.conclude("slot, with a new manifest");
     plain.require(100, WHOLE, Kind::Removal, Place::Readme);
+    plain.require(100, WHOLE, Kind::Flip, Place::Other);
     resealed.require(95, MENDED, Kind::Removal, Place::Manifest);
     resealed.require(10, MENDED, Kind::Flip, Place::Other);
 }

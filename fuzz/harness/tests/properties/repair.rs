@@ -1,6 +1,7 @@
 //! Statements about repair.
 
 use savecheck_fuzz::oracles::repair::{legacy, slot, tag, tree};
+use savecheck_fuzz::oracles::salvage;
 
 properties! {
     cases = 256;
@@ -17,8 +18,12 @@ properties! {
         tag::invents_no_value(&edits);
     }
 
-    fn one_wrong_field_of_a_document_is_mended_and_lost_nodes_are_refused(known: tree::Known) {
+    fn one_wrong_field_of_a_document_is_mended_and_lost_nodes_are_salvaged_or_refused(known: tree::Known) {
         tree::is_mended_as_specified(&known);
+    }
+
+    fn a_salvaged_save_has_its_progress_and_no_value_that_is_not_listed(wrecked: salvage::Wrecked) {
+        salvage::salvage(&wrecked);
     }
 
     fn a_document_keeps_each_node_that_damage_has_left_alone(harmed: tree::Harmed) {
@@ -33,11 +38,11 @@ properties! {
         tree::gets_its_names_back(&lost);
     }
 
-    fn a_slot_needs_a_new_manifest_for_any_lump_that_has_changed(damaged: slot::Damaged) {
+    fn a_damaged_lump_is_restored_salvaged_or_assumed_and_costs_no_other(damaged: slot::Damaged) {
         slot::is_mended_as_specified(&damaged);
     }
 
-    fn a_legacy_file_is_updated_and_loses_only_what_follows_its_whole_slots(damaged: legacy::Damaged) {
+    fn a_legacy_file_is_updated_and_loses_only_what_a_cut_has_taken(damaged: legacy::Damaged) {
         legacy::is_mended_as_specified(&damaged);
     }
 }

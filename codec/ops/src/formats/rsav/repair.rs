@@ -1,6 +1,6 @@
 //! Mends an RSAV file as exactly as its damage allows, and salvages what cannot be mended.
 
-use savecheck_codec::{Contents, Finding, Findings, Severity, rsav};
+use savecheck_codec::{Contents, Finding, Findings, Severity, rsav, transfer};
 
 use crate::account::Account;
 use crate::damage::is_fault;
@@ -32,6 +32,11 @@ pub(super) fn repair(
     }
 
     let undone = rsav::undo(contents.bytes(None));
+    let is_text_undone = undone.as_ref().is_some_and(|undone| undone.is_a_transfer);
+    if transfer::is_blamed_by(cause) && !is_text_undone {
+        let reason = "bytes were replaced all through the file, and nothing shows which";
+        return Err(Error::needs_backup(cause, reason));
+    }
     let other = means
         .other_state
         .map(|slot| slot.save.encode())

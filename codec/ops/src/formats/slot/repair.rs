@@ -25,7 +25,7 @@ pub(super) fn repair(
         _ => return Ok(Contents::new(contents.format, lumps_of(contents)).into()),
     };
     let mut files = lumps_of(contents);
-    let mut settled = rescue::undo(&mut files, findings, account);
+    let mut settled = rescue::undo(&mut files, findings, means, account);
     let left = slot::check(&files);
     if left.is_complete() {
         return Ok(Mend::exact(Contents::new(contents.format, files)));

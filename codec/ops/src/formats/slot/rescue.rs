@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use savecheck_codec::slot::{self, Content, Lump};
-use savecheck_codec::{Files, Finding, Findings, reload, rsav};
+use savecheck_codec::{Files, Finding, Findings, reload, rsav, transfer};
 
 use crate::account::{Account, Source};
 use crate::damage::is_damage;
@@ -15,9 +15,20 @@ use crate::salvage::{Share, Wreck, salvage};
 pub(super) fn undo(
     files: &mut Files,
     findings: &Findings,
+    means: Means<'_>,
     account: &mut Account,
 ) -> BTreeSet<String> {
-    let restored: BTreeSet<_> = slot::undo(files).into_iter().collect();
+    // An edit by hand can be of one bit, and one that the user stands by is no damage.
+    let mut edited = Files::new();
+    if means.new_manifest && means.rebuilds {
+        edited = files.clone();
+    }
+    let mut restored: BTreeSet<_> = slot::undo(files).into_iter().collect();
+    edited.retain(|name, bytes| {
+        restored.contains(name) && is_a_sound_variant(name, bytes, &files[name])
+    });
+    restored.retain(|name| !edited.contains_key(name));
+    files.extend(edited);
     for (name, cause) in causes(findings) {
         if restored.contains(name) {
             let message = "the damage is undone, and the checksum confirms it";
@@ -25,6 +36,12 @@ pub(super) fn undo(
         }
     }
     restored
+}
+
+/// Whether a lump has the size of the one that was saved, and reads well.
+fn is_a_sound_variant(name: &str, bytes: &[u8], saved: &[u8]) -> bool {
+    let is_a_document = Lump::named(name).is_some_and(|lump| lump.schema().is_some());
+    bytes.len() == saved.len() && !(is_a_document && reload::check(bytes).first_error().is_some())
 }
 
 /// The first damage of each file.
@@ -45,6 +62,7 @@ pub(super) fn salvage_lumps(
     let version = version_in(files);
     let is_of_a_game = version.is_some() || files.values().any(|bytes| has_state(bytes));
     let mut salvaged = BTreeSet::new();
+    let mut seemingly_whole = BTreeSet::new();
     for (name, cause) in causes(findings) {
         let Some(lump) = Lump::named(name).filter(|lump| lump.name != slot::MANIFEST) else {
             continue;
@@ -58,12 +76,17 @@ pub(super) fn salvage_lumps(
             .and_then(|other| other.get(&name.to_ascii_lowercase()));
         let replacement = if let Content::Share = lump.content {
             let undone = rsav::undo(own);
+            let is_text_undone = undone.as_ref().is_some_and(|undone| undone.is_a_transfer);
+            let is_garbled =
+                !is_text_undone && reload::check(own).iter().any(transfer::is_blamed_by);
+            let (bytes, doubtful) = match &undone {
+                _ if is_garbled => (&[][..], 0..0),
+                Some(undone) => (&undone.bytes[..], undone.doubtful.clone()),
+                None => (own, 0..0),
+            };
             let wreck = Wreck {
-                bytes: undone.as_ref().map_or(own, |undone| &undone.bytes),
-                // An exact mend would have had the right checksum.
-                doubtful: undone
-                    .as_ref()
-                    .map_or(0..0, |undone| undone.doubtful.clone()),
+                bytes,
+                doubtful,
                 cause,
                 other: theirs.map(Vec::as_slice),
                 share: Some(Share {
@@ -73,13 +96,31 @@ pub(super) fn salvage_lumps(
                 }),
                 rebuilds: means.rebuilds,
             };
-            Some(salvage(&wreck, account)?)
+            let losses = account.gone.len();
+            let replacement = salvage(&wreck, account)?;
+            if account.gone.len() == losses {
+                seemingly_whole.insert(name);
+            }
+            Some(replacement)
         } else {
             replace_whole(name, lump, theirs, account)
         };
         files.remove(name);
         files.extend(replacement.map(|bytes| (name.to_owned(), bytes)));
         salvaged.insert(name.to_owned());
+    }
+    if !seemingly_whole.is_empty() {
+        // A lump that has lost nothing and still fails its checksum has a changed value.
+        let left = slot::check(files);
+        for name in causes(&left)
+            .into_keys()
+            .filter(|name| seemingly_whole.contains(name))
+        {
+            account.assume(
+                name,
+                "it reads whole once it is mended, but not as it was saved",
+            );
+        }
     }
     drop_scripts_without_objects(files, &mut salvaged, account);
     Ok(salvaged)

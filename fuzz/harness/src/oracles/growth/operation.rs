@@ -11,7 +11,9 @@ use savecheck_ops::{Error, Style, check, convert, diff, dump, globals, json, rep
 
 use super::shape::Shape;
 use crate::generate::GamePlan;
+use crate::generate::damage::SECTOR;
 use crate::oracles::promises::input_len;
+use crate::reference::reload;
 
 #[derive(Debug, Clone, Copy, Arbitrary)]
 pub(super) enum Operation {
@@ -33,6 +35,41 @@ pub(super) enum Operation {
     ToSlot,
     ImportGlobals,
     ExportGlobals,
+    Salvage(Wreckage),
+}
+
+/// Damage that takes a search to get past.
+#[derive(Debug, Clone, Copy, Arbitrary)]
+pub(super) enum Wreckage {
+    /// The cut is in the last node, and takes the whole name table.
+    CutInNodes,
+    ZerosThroughout,
+    ByteLost,
+}
+
+impl Wreckage {
+    /// In a file that is no document, the end stands in for the end of the nodes.
+    fn apply(self, bytes: &mut Vec<u8>) {
+        /// There are as many holes at any size, since each takes a pass over the file.
+        const HOLES: usize = 40;
+        let nodes_end = reload::read(bytes).map_or(bytes.len(), |document| document.table);
+        let Some(in_last_node) = nodes_end.checked_sub(2) else {
+            return;
+        };
+        match self {
+            Self::CutInNodes => bytes.truncate(in_last_node),
+            Self::ByteLost => _ = bytes.remove(in_last_node),
+            Self::ZerosThroughout => {
+                for stretch in bytes[..nodes_end]
+                    .chunks_mut(nodes_end.div_ceil(HOLES))
+                    .skip(2)
+                {
+                    let zeros = usize::from(SECTOR).min(stretch.len() / 4);
+                    stretch[..zeros].fill(0);
+                }
+            }
+        }
+    }
 }
 
 /// What an operation reads. Making it is no part of the operation's cost.
@@ -73,6 +110,13 @@ impl Operation {
             Self::DiffWithEmpty => other = Some(shape.build(2, 0)),
             // A save that cannot be exported leaves nothing to import.
             Self::Import => _ = json::export(&save, &mut exported),
+            Self::Salvage(wreckage) => match &mut save.data {
+                Data::File(bytes) => wreckage.apply(bytes),
+                Data::Folder(files) => {
+                    let largest = files.values_mut().max_by_key(|bytes| bytes.len());
+                    largest.into_iter().for_each(|bytes| wreckage.apply(bytes));
+                }
+            },
             Self::RepairCut => {
                 if let Data::File(bytes) = &mut save.data {
                     bytes.truncate(bytes.len().saturating_sub(20));
@@ -142,7 +186,7 @@ impl Operation {
                 };
                 edit::apply(save, &[edit], edit::Options::default())?;
             }
-            Self::RepairAsItIs | Self::RepairCut => {
+            Self::RepairAsItIs | Self::RepairCut | Self::Salvage(_) => {
                 let new_manifest = save.format.is_folder() && matches!(self, Self::RepairCut);
                 repair::repair(
                     save,

@@ -1,7 +1,7 @@
 //! What `repair` promises of any bytes.
 
 use savecheck_codec::field::Role;
-use savecheck_codec::{Contents, Severity, reload, rsav, slot, tag};
+use savecheck_codec::{Contents, Rule, Severity, reload, rsav, slot, tag};
 use savecheck_ops::repair::Options;
 
 use super::attempt::{Attempt, attempt};
@@ -37,7 +37,13 @@ pub fn repair(data: &[u8]) {
         assert!(is_copy, "a save with no fault is changed");
     }
     let account = &repaired.account;
-    if account.changed.is_empty() && account.gone.is_empty() {
+    // Where damage hides values, a mend brings them back. A cut among the names hides none.
+    let hides_values =
+        |(rule, _): (&Rule, usize)| rule.class.hides_a_part() && rule.id != "reload/truncated";
+    let is_reread = findings.counts().any(hides_values) || is_undone(&contents);
+    let lists_no_value =
+        account.changed.is_empty() && account.gone.is_empty() && account.rebuilt.is_empty();
+    if lists_no_value && !(is_reread && !account.mended.is_empty()) {
         enforce("any bytes", values_stay(&contents, result));
     }
 
@@ -49,10 +55,18 @@ pub fn repair(data: &[u8]) {
     if [&reload::FORMAT, &rsav::FORMAT].contains(&contents.format)
         && let Some(old) = reference::reload::decode(data)
         && account.mended.listed.iter().all(is_warning)
+        && findings.first_error().is_none()
     {
         let new = reference::reload::decode(result.bytes(None)).expect("an unsound result");
         expect::same_tree("the result", &old, &new);
     }
+}
+
+/// Whether the file is read anew, once a transfer or one byte of damage is undone.
+fn is_undone(contents: &Contents) -> bool {
+    let bytes = contents.bytes(None);
+    contents.format == &tag::FORMAT && tag::undo(bytes).is_some()
+        || contents.format == &rsav::FORMAT && rsav::undo(bytes).is_some()
 }
 
 fn is_warning(finding: &savecheck_codec::Finding) -> bool {

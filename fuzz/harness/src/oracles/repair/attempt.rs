@@ -95,5 +95,7 @@ fn is_blank(account: &Account) -> bool {
     account.changed.is_empty()
         && account.assumed.is_empty()
         && account.gone.is_empty()
+        && account.rebuilt.is_empty()
+        && account.taken.is_empty()
         && account.mended.is_empty()
 }

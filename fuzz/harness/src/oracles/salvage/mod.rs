@@ -1,56 +1,73 @@
 //! The salvage of an RSAV file, against the file as it was before the damage.
 
-mod harm;
+mod audit;
 mod trial;
 
-use arbitrary::{Arbitrary, Result, Unstructured};
+use arbitrary::Arbitrary;
 use savecheck_codec::{Contents, rsav};
 
-pub use harm::{Harm, SECTOR};
+pub(super) use audit::audit;
 pub use trial::{Original, Outcome};
 
 use crate::Target;
-use crate::generate::SoundSave;
+use crate::generate::EngineSave;
+use crate::generate::damage::{Damage, Harm, Kind};
 use crate::target::of_cases;
 
 pub(super) static TARGETS: &[Target] = &[of_cases!(salvage)];
 
+/// Damage can cost the nodes next to it too, which lie within so many bytes.
+const NEIGHBOURHOOD: usize = 32;
+
 /// A save, its damage, and perhaps an older save of its game.
-#[derive(Debug)]
+#[derive(Debug, Arbitrary)]
 pub struct Wrecked {
     harm: Harm,
-    at: usize,
-    save: SoundSave,
-    older: Option<SoundSave>,
+    /// Whether the damage starts beyond the last hero.
+    is_late: bool,
+    save: EngineSave,
+    older: Option<EngineSave>,
 }
 
-impl Arbitrary<'_> for Wrecked {
-    fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
-        let harm = u.arbitrary()?;
-        let place: u16 = u.arbitrary()?;
-        let save: SoundSave = u.arbitrary()?;
-        Ok(Self {
-            harm,
-            at: usize::from(place) % save.bytes().len(),
-            save,
-            older: u.arbitrary()?,
-        })
-    }
-}
-
-/// A repair holds no value that is neither the original's nor listed, and admits to every loss.
+/// A repair holds no value that is neither the original's nor listed, and admits to every loss. It
+/// undoes a transfer, and keeps the progress that comes before the damage.
 pub fn salvage(case: &Wrecked) {
-    let original = Original::new(case.save.bytes()).unwrap();
-    let older = case.older.as_ref().map(SoundSave::bytes);
+    let original = Original::new(case.save.bytes()).expect("an unsound save was written");
+    let late = original.heroes_end.map(|end| end + NEIGHBOURHOOD);
+    let late = late.filter(|_| case.is_late);
+    let damage = case.harm.damage_from(&original.bytes, late.unwrap_or(0));
+    let older = case.older.as_ref().map(EngineSave::bytes);
     let older = older.map(|bytes| Contents::new(&rsav::FORMAT, bytes));
-    let outcome = original.try_out(case.harm, case.at, older.as_ref());
-    if outcome.findings == 0 {
+    let outcome = original.try_out(&damage, older.as_ref());
+    if outcome.errors == 0 {
         return;
     }
-    assert_eq!(outcome.wrong_value, None, "a wrong value");
-    assert_eq!(outcome.silent_loss, None, "a loss that is not listed");
-    if case.harm.is_a_transfer() && case.harm != Harm::CrlfWhereMissing {
-        assert!(outcome.is_exact, "{outcome:#?}");
-        assert_eq!(outcome.findings, 1, "the findings of one transfer");
+    assert_eq!(outcome.untruth, None, "after {damage}");
+    match case.harm {
+        Harm::Transfer(transfer) if transfer.can_be_undone() => {
+            assert!(outcome.is_exact, "after {transfer:?}: {outcome:#?}");
+            assert_eq!(outcome.findings, 1, "the findings of {transfer:?}");
+        }
+        Harm::Transfer(_) => {}
+        _ if late.is_some() => assert_rescued(&original, &damage, &outcome),
+        _ => {}
+    }
+}
+
+fn assert_rescued(original: &Original, damage: &Damage, outcome: &Outcome) {
+    // A flipped bit can give a wrong value, which is not for a repair to mend.
+    if damage.kind == Kind::Flip && outcome.refusal.is_some() {
+        return;
+    }
+    assert_eq!(outcome.refusal, None, "after {damage}");
+    assert_eq!(outcome.lost_state, None, "after {damage}");
+    // A name that stays ambiguous costs its nodes, and a hero has some such.
+    if damage.touches(&original.table()) {
+        return;
+    }
+    assert_eq!(outcome.lost_of_a_hero, None, "after {damage}");
+    for (path, bytes) in &outcome.lost_items {
+        let around = bytes.start - NEIGHBOURHOOD..bytes.end + NEIGHBOURHOOD;
+        assert!(damage.touches(&around), "after {damage}: {path} is lost");
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use savecheck_codec::{Contents, Severity, rsav};
-use savecheck_ops::{Account, repair};
+use savecheck_ops::repair;
 
-use super::harm::Harm;
-use crate::reference::paths::{Located, locate};
+use super::audit::{audit, extents, is_within};
+use crate::generate::damage::Damage;
+use crate::reference::paths::locate;
 use crate::reference::reload::{Document, decode, read};
 use crate::reference::state::State;
 use crate::reference::table::{Kind, Presence, RSAV};
@@ -38,21 +39,33 @@ struct Known {
 pub struct Outcome {
     /// How many errors and warnings the damaged file has. With none, nothing shows the damage.
     pub findings: usize,
+    /// How many of them are errors.
+    pub errors: usize,
     /// Why there is no repair, if there is none.
     pub refusal: Option<String>,
     /// Whether the repair is the original, byte for byte.
     pub is_exact: bool,
-    /// The first of the gold, the place, the tags, the globals, the heroes and the items outside the
-    /// damage that the repair lacks.
-    pub lost_progress: Option<String>,
+    /// The first of the gold, the place, the tags and the globals that the repair lacks.
+    pub lost_state: Option<&'static str>,
+    /// The first value of a hero that it lacks.
+    pub lost_of_a_hero: Option<String>,
+    /// The items outside the damage that it lacks, and their bytes.
+    pub lost_items: Vec<(String, Range<usize>)>,
     /// The first section outside the damage that the repair lacks altogether.
     pub lost_section: Option<String>,
-    /// The first value that is neither the original's nor listed as rebuilt or taken.
-    pub wrong_value: Option<String>,
-    /// The first node that the repair lacks, if its account says that nothing is gone.
-    pub silent_loss: Option<String>,
+    /// The first value that is neither the original's nor listed, or the first loss that is not.
+    pub untruth: Option<String>,
     /// The first warning of the repair, if the original had none of that rule.
     pub new_warning: Option<String>,
+}
+
+impl Outcome {
+    /// The first part of a player's progress that the repair lacks.
+    pub fn lost_progress(&self) -> Option<String> {
+        let item = self.lost_items.first().map(|(path, _)| path.clone());
+        let state = self.lost_state.map(String::from);
+        state.or(self.lost_of_a_hero.clone()).or(item)
+    }
 }
 
 impl Original {
@@ -66,12 +79,8 @@ impl Original {
             .collect();
         let mut nodes = BTreeMap::new();
         let mut obsolete_end = 0;
-        for (one, at) in locate(&document.root, Some(&RSAV))
-            .iter()
-            .zip(&document.offsets)
-        {
-            let size = u32::from_le_bytes(*bytes[at.size..].first_chunk()?);
-            let extent = at.size..at.size + 4 + size as usize;
+        let located = locate(&document.root, Some(&RSAV));
+        for (one, extent) in located.iter().zip(extents(&document, &bytes)) {
             if one.row.is_none_or(|row| row.presence == Presence::Obsolete) {
                 obsolete_end = obsolete_end.max(extent.end);
             }
@@ -98,18 +107,25 @@ impl Original {
         })
     }
 
-    /// Damages a copy from `at` on, and repairs it. What is gone may be taken from `other`.
-    pub fn try_out(&self, harm: Harm, at: usize, other: Option<&Contents>) -> Outcome {
-        let damaged = Contents::new(&rsav::FORMAT, harm.apply(&self.bytes, at));
+    /// The bytes of the name table.
+    pub(super) fn table(&self) -> Range<usize> {
+        self.document.table..self.bytes.len()
+    }
+
+    /// Damages a copy, and repairs it. What is gone may be taken from `other`.
+    pub fn try_out(&self, damage: &Damage, other: Option<&Contents>) -> Outcome {
+        let damaged = Contents::new(&rsav::FORMAT, damage.apply(&self.bytes));
         let own = rsav::check(&self.bytes);
         let findings = damaged.check();
-        let faults = findings
-            .counts()
-            .filter(|(rule, _)| rule.severity > Severity::Note);
-        let mut outcome = Outcome {
-            findings: faults
+        let count_new = |least: Severity| {
+            let counts = findings.counts().filter(|(rule, _)| rule.severity >= least);
+            counts
                 .map(|(rule, count)| count.saturating_sub(own.total(rule)))
-                .sum(),
+                .sum()
+        };
+        let mut outcome = Outcome {
+            findings: count_new(Severity::Warning),
+            errors: count_new(Severity::Error),
             ..Outcome::default()
         };
         let options = repair::Options {
@@ -133,15 +149,21 @@ impl Original {
         let located = locate(&root, Some(&RSAV));
         let values = located.iter().map(|one| (&*one.path, &one.node.value));
         let values: BTreeMap<_, _> = values.collect();
-        let reach = harm.reach(at, self.bytes.len());
-        outcome.lost_progress = self.lost_progress(&root, &values, &reach);
-        outcome.lost_section = self.lost_section(&root, &reach);
-        outcome.wrong_value = self.wrong_value(&located, account);
-        if account.gone.is_empty() {
-            let mut paths = self.nodes.keys();
-            outcome.silent_loss = paths
-                .find(|path| !values.contains_key(path.as_str()))
-                .cloned();
+        outcome.lost_state = self.lost_state(&root);
+        for (path, known) in &self.nodes {
+            if values.get(path.as_str()) == Some(&&known.value) {
+                continue;
+            }
+            if known.is_of_a_hero {
+                outcome.lost_of_a_hero.get_or_insert_with(|| path.clone());
+            } else if known.is_an_item && !damage.touches(&known.bytes) {
+                outcome.lost_items.push((path.clone(), known.bytes.clone()));
+            }
+        }
+        outcome.lost_section = self.lost_section(&root, damage);
+        // A repair that changes nothing passes on the warnings, and claims no more.
+        if repaired.contents != damaged {
+            outcome.untruth = audit(&self.bytes, bytes, account).err();
         }
         let mut warnings = account.warnings.iter();
         let new_warning = warnings.find(|warning| own.total(warning.rule) == 0);
@@ -149,12 +171,7 @@ impl Original {
         outcome
     }
 
-    fn lost_progress(
-        &self,
-        root: &Node,
-        values: &BTreeMap<&str, &Value>,
-        reach: &Range<usize>,
-    ) -> Option<String> {
+    fn lost_state(&self, root: &Node) -> Option<&'static str> {
         let [old, new] = [&self.document.root, root].map(State::of);
         let place = |state: &State| [state.map, state.x, state.y, state.facing];
         let differences = [
@@ -164,20 +181,11 @@ impl Original {
             ("a one-time flag", old.onetime_flags != new.onetime_flags),
             ("a global", old.globals != new.globals),
         ];
-        if let Some((what, _)) = differences.iter().find(|(_, differs)| *differs) {
-            return Some(what.to_string());
-        }
-        let is_lost = |(path, known): &(&String, &Known)| {
-            let is_owed = known.is_of_a_hero || known.is_an_item && is_apart(&known.bytes, reach);
-            is_owed && values.get(path.as_str()) != Some(&&known.value)
-        };
-        self.nodes
-            .iter()
-            .find(is_lost)
-            .map(|(path, _)| path.clone())
+        let mut lost = differences.into_iter().filter(|(_, differs)| *differs);
+        lost.next().map(|(what, _)| what)
     }
 
-    fn lost_section(&self, root: &Node, reach: &Range<usize>) -> Option<String> {
+    fn lost_section(&self, root: &Node, damage: &Damage) -> Option<String> {
         const PROGRESS: [&str; 7] = [
             "state",
             "script",
@@ -191,7 +199,7 @@ impl Original {
             let is_whole = self
                 .nodes
                 .get(*name)
-                .is_some_and(|one| is_apart(&one.bytes, reach));
+                .is_some_and(|one| !damage.touches(&one.bytes));
             let values = |root: &Node| {
                 let nodes = root.first(name).into_iter().flat_map(Node::descendants);
                 nodes.filter(|node| node.value != Value::Null).count()
@@ -201,33 +209,4 @@ impl Original {
         };
         PROGRESS.into_iter().find(is_lost).map(String::from)
     }
-
-    fn wrong_value(&self, located: &[Located<'_>], account: &Account) -> Option<String> {
-        let supplied = account.rebuilt.listed.iter().chain(&account.taken.listed);
-        let mut excused: Vec<_> = supplied.map(|entry| entry.path.as_str()).collect();
-        excused.extend(
-            account
-                .assumed
-                .listed
-                .iter()
-                .map(|entry| entry.path.as_str()),
-        );
-        let is_wrong = |one: &&Located<'_>| {
-            let own = self.nodes.get(&one.path).map(|known| &known.value);
-            own != Some(&one.node.value) && !excused.iter().any(|top| is_within(&one.path, top))
-        };
-        // Past its cap, an account only counts.
-        let is_listed_whole = account.rebuilt.omitted + account.taken.omitted == 0;
-        let wrong = located.iter().find(is_wrong).filter(|_| is_listed_whole)?;
-        Some(format!("{} = {:?}", wrong.path, wrong.node.value))
-    }
-}
-
-fn is_apart(a: &Range<usize>, b: &Range<usize>) -> bool {
-    a.end <= b.start || b.end <= a.start
-}
-
-fn is_within(path: &str, top: &str) -> bool {
-    let rest = path.strip_prefix(top);
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

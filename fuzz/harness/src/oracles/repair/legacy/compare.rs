@@ -3,6 +3,7 @@
 use savecheck_codec::{Format, sav};
 use savecheck_ops::account::Loss;
 
+use super::cut::Completed;
 use super::updates::{GOLD, SLOT_BYTES, Updated, holds_a_game};
 use crate::generate::damage::{Damage, Kind, Splice};
 use crate::oracles::repair::judge::{Case, Check, Original, Outcome, Verdict, same};
@@ -19,6 +20,21 @@ impl LegacySave {
     pub fn new(bytes: Vec<u8>) -> Self {
         let updated = Updated::new(&bytes).bytes;
         Self { bytes, updated }
+    }
+
+    /// Judges a result that is longer than the damaged file.
+    fn compare_completed(&self, case: &Case<'_>) -> Verdict {
+        let completed = Completed::new(case.damaged);
+        check_updates(&completed.bytes, &completed.assumed, case)?;
+        completed.check_account(case.account)?;
+        if case.result == self.updated {
+            return Ok(Outcome::Whole);
+        }
+        let is_only_cut = self.bytes.starts_with(case.damaged);
+        if !is_only_cut && completed.assumed.is_empty() {
+            return Err("a slot whose words have moved is completed in silence".into());
+        }
+        Ok(Outcome::Accounted)
     }
 
     /// Judges a result that is shorter than the damaged file.
@@ -48,12 +64,9 @@ impl LegacySave {
     }
 }
 
-/// The result is the start of the damaged file with its updates, and the account has just those.
-fn check_updates(case: &Case<'_>) -> Check {
-    let kept = case
-        .damaged
-        .get(..case.result.len())
-        .ok_or("the file has grown")?;
+/// The result is `kept` with its updates, and the account has just those, after what is `assumed`
+/// for other reasons.
+fn check_updates(kept: &[u8], assumed: &[String], case: &Case<'_>) -> Check {
     let updated = Updated::new(kept);
     if updated.bytes != case.result {
         let expected = updated.bytes.iter().enumerate();
@@ -70,8 +83,12 @@ fn check_updates(case: &Case<'_>) -> Check {
             return Err(format!("{} is listed, and has not changed", change.path));
         }
     }
-    let assumed = case.account.assumed.listed.iter().map(|one| &one.path);
-    same("the assumed slots", &updated.assumed, assumed)
+    let found = case.account.assumed.listed.iter().map(|one| &one.path);
+    same(
+        "what is assumed",
+        assumed.iter().chain(&updated.assumed),
+        found,
+    )
 }
 
 impl Original for LegacySave {
@@ -105,7 +122,20 @@ impl Original for LegacySave {
         if is_cut || !case.result.len().is_multiple_of(2) {
             return Err("the result is cut short".into());
         }
-        check_updates(case)?;
+        let is_undone = case.damage.kind == Kind::TextEditor
+            && case
+                .account
+                .mended
+                .listed
+                .iter()
+                .any(|one| one.rule.id == "file/text-editor");
+        if is_undone {
+            return check_updates(&self.bytes, &[], case).map(|()| Outcome::Whole);
+        }
+        let Some(kept) = case.damaged.get(..case.result.len()) else {
+            return self.compare_completed(case);
+        };
+        check_updates(kept, &[], case)?;
         let is_shortened = case.result.len() < case.damaged.len();
         if is_shortened {
             self.compare_dropped_end(case)?;

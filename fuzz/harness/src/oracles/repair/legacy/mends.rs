@@ -6,6 +6,7 @@ use arbitrary::{Arbitrary, Result, Unstructured};
 use savecheck_ops::repair::Options;
 
 use super::compare::LegacySave;
+use super::cut::can_be_completed;
 use super::updates::{
     CAMERA_HERO, CAMERA_MODE, GAME, GLOBALS_END, GLOBALS_LOW, NARROW_ITEMS, SLOT_BYTES,
     holds_a_game,
@@ -131,8 +132,8 @@ enum Ruling {
     Open,
 }
 
-/// An old save is brought up to date, and a footer or a cut last game is dropped. An odd length, and
-/// a cut that leaves no whole game, are refused.
+/// An old save is brought up to date, a footer is dropped, and a cut last game is completed, or else
+/// dropped. An odd length, and a cut that leaves no hero, are refused.
 pub fn is_mended_as_specified(case: &Damaged) {
     let mut bytes = case.first.bytes();
     if let Some(second) = &case.second {
@@ -195,6 +196,8 @@ impl Fault {
                     } else {
                         Ruling::Refused
                     }
+                } else if can_be_completed(&bytes[last_slot..len]) {
+                    Ruling::Keeps(last_slot + SLOT_BYTES)
                 } else if last_slot > 0 && holds_a_game(bytes) {
                     Ruling::Keeps(last_slot)
                 } else {

@@ -1,6 +1,7 @@
 //! Damaged legacy files, and old ones that today's engine would misread.
 
 mod compare;
+mod cut;
 mod mends;
 mod updates;
 

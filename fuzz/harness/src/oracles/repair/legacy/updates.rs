@@ -28,7 +28,7 @@ const WIDE_ITEMS_FROM_100: Range<usize> = 28_680..29_680;
 /// The marker of the releases up to hasta-la-qb, in which it meant nothing.
 const EARLY: [i16; 3] = [1, 1, 1];
 
-fn word(slot: &[u8], at: usize) -> i16 {
+pub(super) fn word(slot: &[u8], at: usize) -> i16 {
     let byte = |at| slot.get(at).copied().unwrap_or(0);
     i16::from_le_bytes([byte(2 * at), byte(2 * at + 1)])
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use savecheck_codec::{Contents, Data, Files, slot};
-use savecheck_ops::Rewritten;
 use savecheck_ops::account::Loss;
 use savecheck_ops::repair::Options;
+use savecheck_ops::{Account, Rewritten};
 
 use crate::oracles::promises::LISTED_PER_RULE;
 use crate::oracles::repair::attempt::{Attempt, attempt};
-use crate::oracles::repair::judge::{Outcome, Verdict, same};
+use crate::oracles::repair::judge::{Check, Outcome, Verdict, same};
+use crate::oracles::salvage::audit;
 
 /// The lump that lists the others.
 pub const MANIFEST: &str = "manifest.bin";
@@ -45,7 +46,7 @@ impl<'a> SlotRepairs<'a> {
         })
     }
 
-    /// The checksums see all damage but that to the README, which holds no value.
+    /// Nothing is taken on trust, and a refusal advises a new manifest just if that would work.
     pub fn judge_plain(&self) -> Verdict {
         match &self.plain {
             Attempt::Refused(advice) => {
@@ -56,8 +57,9 @@ impl<'a> SlotRepairs<'a> {
                 Ok(Outcome::Refused)
             }
             Attempt::Repaired(repaired) => {
-                let outcome = self.without_loss(repaired);
-                outcome.ok_or_else(|| "the result is not the original".into())
+                let assumed = repaired.account.assumed.listed.iter();
+                same("what is assumed", [], assumed.map(|one| &one.path))?;
+                self.judge(repaired)
             }
         }
     }
@@ -78,76 +80,121 @@ impl<'a> SlotRepairs<'a> {
         names.filter(differs).map(String::as_str).collect()
     }
 
-    /// Each lump is taken as it is. It is assumed if no checksum vouches for it, and only then.
+    /// It does all that a plain repair does, and differs from one only in what it assumes.
     pub fn judge_resealed(&self) -> Verdict {
-        let repaired = match (&self.resealed, &self.plain) {
+        match (&self.resealed, &self.plain) {
             (Attempt::Refused(advice), _) if advice.contains("--new-manifest") => {
-                return Err(format!("the refusal advises what was refused: {advice}"));
+                Err(format!("the refusal advises what was refused: {advice}"))
             }
-            (Attempt::Refused(_), Attempt::Refused(_)) => return Ok(Outcome::Refused),
-            (_, Attempt::Repaired(plain)) => {
+            (Attempt::Refused(_), Attempt::Refused(_)) => Ok(Outcome::Refused),
+            // An edit of one bit is trusted, and may have left a wrong value.
+            (Attempt::Refused(_), _) if self.has_kept_every_size() => Ok(Outcome::Refused),
+            (_, plain) => {
                 let resealed = self.resealed.repaired()?;
-                if resealed.contents != plain.contents {
+                let differs = plain
+                    .repaired()
+                    .is_ok_and(|plain| plain.contents != resealed.contents);
+                if differs && resealed.account.assumed.is_empty() {
                     return Err("a manifest that stands is replaced".into());
                 }
-                return self.judge_plain();
-            }
-            (Attempt::Repaired(repaired), _) => repaired,
-        };
-        let result = files_of(repaired);
-        let touched = self.touched();
-        let account = &repaired.account;
-        let assumed: BTreeSet<_> = account
-            .assumed
-            .listed
-            .iter()
-            .map(|one| &*one.path)
-            .collect();
-        let mut gone = BTreeSet::new();
-        for loss in &account.gone.listed {
-            if let Loss::Part { name, .. } | Loss::Stray(name) = loss {
-                gone.insert(name.as_str());
+                self.judge(resealed)
             }
         }
+    }
 
-        let names = self
-            .original
-            .keys()
-            .chain(self.damaged.keys())
-            .chain(result.keys());
-        let names: BTreeSet<_> = names.map(String::as_str).collect();
-        for name in names
-            .into_iter()
-            .filter(|&name| name != MANIFEST && name != README)
-        {
-            // Only the manifest says that a file of an unknown kind is a lump.
-            let is_unknown = slot::Lump::named(name).is_none();
-            let is_disowned =
-                is_unknown && touched.contains(MANIFEST) && !result.contains_key(name);
-            if !is_disowned && result.get(name) != self.damaged.get(name) {
-                return Err(format!("{name} is not taken as it is"));
-            }
-            let is_kept = result.contains_key(name);
-            let is_in_doubt = touched.contains(name) || touched.contains(MANIFEST);
-            same(
-                &format!("whether {name} is gone"),
-                [!is_kept],
-                [gone.contains(name)],
-            )?;
-            // With more findings than are listed, any lump may be changed.
-            if is_in_doubt || touched.len() <= LISTED_PER_RULE {
-                let what = format!("whether {name} is assumed");
-                same(&what, [is_kept && is_in_doubt], [assumed.contains(name)])?;
-            }
+    fn has_kept_every_size(&self) -> bool {
+        let [old, new] = [self.original, &self.damaged].map(|files| files.values().map(Vec::len));
+        old.eq(new)
+    }
+
+    /// Whether a repair has each lump but the manifest as the damage has left it.
+    pub(super) fn keeps_the_damage(&self, repaired: &Rewritten) -> bool {
+        let result = files_of(repaired);
+        let mut touched = self.touched().into_iter().filter(|&name| name != MANIFEST);
+        touched.all(|name| result.get(name) == self.damaged.get(name))
+    }
+
+    /// The checksums see all damage but that to the README, which holds no value.
+    fn judge(&self, repaired: &Rewritten) -> Verdict {
+        let result = files_of(repaired);
+        let account = &repaired.account;
+        let touched = self.touched();
+        let is_doubted = is_gone(MANIFEST, account) || is_assumed(MANIFEST, account);
+        // With more findings than are listed, any lump may be changed.
+        if is_doubted && !touched.contains(MANIFEST) && touched.len() <= LISTED_PER_RULE {
+            return Err("a manifest that is untouched is doubted".into());
         }
-        if touched.contains(MANIFEST) && !gone.contains(MANIFEST) && !assumed.contains(MANIFEST) {
+        if touched.contains(MANIFEST) && !is_doubted && result != self.original {
             return Err("the manifest is replaced in silence".into());
         }
-        if assumed.contains(README) {
+        if is_assumed(README, account) {
             return Err("the README, which holds no value, is assumed".into());
+        }
+        let names = self.original.keys().chain(self.damaged.keys());
+        let mut names: BTreeSet<_> = names.chain(result.keys()).map(String::as_str).collect();
+        names.retain(|&name| name != MANIFEST && name != README);
+        for name in names {
+            let verdict = self.judge_lump(name, is_doubted, repaired);
+            verdict.map_err(|complaint| format!("{name}: {complaint}"))?;
         }
         Ok(self.without_loss(repaired).unwrap_or(Outcome::Accounted))
     }
+
+    /// A lump is the original, is taken as it is and assumed, is salvaged, or is listed as gone.
+    fn judge_lump(&self, name: &str, doubts_all: bool, repaired: &Rewritten) -> Check {
+        let account = &repaired.account;
+        let [old, damaged, new] =
+            [self.original, &self.damaged, files_of(repaired)].map(|files| files.get(name));
+        let is_touched = old != damaged;
+        let kind = slot::Lump::named(name);
+        let Some(bytes) = new else {
+            // Only the manifest says that a file of an unknown kind is a lump.
+            let is_disowned = kind.is_none() && doubts_all;
+            let has_lost_its_objects = name == slot::INTERPRETER && is_gone(slot::OBJECTS, account);
+            if !is_touched && !is_disowned && !has_lost_its_objects {
+                return Err("it is dropped, though untouched".into());
+            }
+            return same(
+                "whether it is listed as gone",
+                [true],
+                [is_gone(name, account)],
+            );
+        };
+        if !is_touched && new != old {
+            return Err("it is changed, though untouched".into());
+        }
+        if is_assumed(name, account) {
+            let is_in_doubt = is_touched || doubts_all;
+            return same("whether it is in doubt", [true], [is_in_doubt]);
+        }
+        if doubts_all {
+            return Err("no checksum vouches for it, and it is not assumed".into());
+        }
+        let is_rebuilt = account.rebuilt.listed.iter().any(|one| one.path == name);
+        let is_a_share = kind.is_some_and(|lump| matches!(lump.content, slot::Content::Share));
+        match old {
+            Some(old) if is_a_share => audit(old, bytes, account),
+            _ if is_rebuilt => same(
+                "whether it is listed as gone",
+                [true],
+                [is_gone(name, account)],
+            ),
+            _ => same(
+                "whether it is the original",
+                [true],
+                [new == old && !is_gone(name, account)],
+            ),
+        }
+    }
+}
+
+fn is_assumed(name: &str, account: &Account) -> bool {
+    account.assumed.listed.iter().any(|one| one.path == name)
+}
+
+fn is_gone(file: &str, account: &Account) -> bool {
+    let mut losses = account.gone.listed.iter();
+    losses.any(|loss| matches!(loss, Loss::Part { name, .. } | Loss::Stray(name) if name == file))
 }
 
 fn files_of(repaired: &Rewritten) -> &Files {

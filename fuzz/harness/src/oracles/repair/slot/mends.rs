@@ -54,16 +54,19 @@ enum Fault {
 enum Ruling {
     /// The original comes back with no new manifest, and without these files.
     Whole { strays: &'static [&'static str] },
-    /// It is mended with a new manifest, and only so.
+    /// With a new manifest, each lump is taken as it is.
+    Trusted,
+    /// It is repaired with a new manifest, at least.
     Resealed,
-    /// It is refused either way.
-    Refused,
-    /// It is refused without a new manifest. With one, that depends on what the lump has become.
-    Unvouched,
+    /// It is repaired with no new manifest.
+    Rescued,
+    /// That depends on what the lump has become.
+    Open,
 }
 
-/// A missing README, a stray and a journal are mended. Any other damage needs a new manifest, which
-/// takes each sound lump as it is.
+/// A missing README, a stray, a journal and a flipped bit are mended, and a lump that is missing or
+/// unreadable costs no other. Any other damage needs a new manifest, which takes each sound lump as
+/// it is.
 pub fn is_mended_as_specified(case: &Damaged) {
     let original = case.files();
     let mut damaged = original.clone();
@@ -97,13 +100,17 @@ fn check(original: &Files, damaged: Files, ruling: &Ruling) -> Check {
                 account.assumed.listed.iter().map(|one| &one.path),
             )
         }
-        Ruling::Resealed => repairs
-            .plain
-            .refusal()
-            .and(repairs.resealed.repaired())
-            .map(drop),
-        Ruling::Refused => repairs.resealed.refusal().map(drop),
-        Ruling::Unvouched => repairs.plain.refusal().map(drop),
+        Ruling::Trusted => {
+            let is_trusted = repairs.keeps_the_damage(repairs.resealed.repaired()?);
+            same(
+                "whether the lumps are taken as they are",
+                [true],
+                [is_trusted],
+            )
+        }
+        Ruling::Resealed => repairs.resealed.repaired().map(drop),
+        Ruling::Rescued => repairs.plain.repaired().map(drop),
+        Ruling::Open => Ok(()),
     }
 }
 
@@ -150,11 +157,8 @@ impl Fault {
                 files.remove(pick(file));
                 match pick(file) {
                     README => Ruling::Whole { strays: &[] },
-                    MANIFEST | UNKNOWN_LUMP | "slices.bin" => Ruling::Resealed,
-                    // Without it, the save has no version.
-                    "extra.bin" => Ruling::Unvouched,
-                    name if name.starts_with("map") => Ruling::Resealed,
-                    _ => Ruling::Refused,
+                    MANIFEST => Ruling::Resealed,
+                    _ => Ruling::Rescued,
                 }
             }
             Self::Swapped(one, other) => {
@@ -164,7 +168,7 @@ impl Fault {
                     files.insert(pair[0].into(), second);
                     files.insert(pair[1].into(), first);
                 }
-                Ruling::Unvouched
+                Ruling::Open
             }
             Self::Stray => {
                 files.insert("notes.txt".into(), b"mine".to_vec());
@@ -181,16 +185,16 @@ impl Fault {
                 change_tree(files, "state.bin", |root| {
                     root.ensure("state/gold").value = i64::from(gold).into()
                 });
-                Ruling::Resealed
+                Ruling::Trusted
             }
             Self::MapsEdited => {
                 let maps = files.iter_mut().filter(|(name, _)| name.starts_with("map"));
                 maps.for_each(|(_, settings)| settings[0] = 1);
-                Ruling::Resealed
+                Ruling::Trusted
             }
             Self::Unlisted => {
                 files.insert(VERSION.into(), 2_u32.to_le_bytes().into());
-                Ruling::Resealed
+                Ruling::Trusted
             }
         }
     }
@@ -198,11 +202,15 @@ impl Fault {
 
 fn harm_file(files: &mut Files, name: &str, harm: Harm) -> Ruling {
     let damaged = harm.damage(&files[name]).apply(&files[name]);
+    let was_a_document = reload::read(&files[name]).is_some();
     let is_unreadable = reload::read(&damaged).is_none();
     files.insert(name.into(), damaged);
     match name {
         README => Ruling::Whole { strays: &[] },
         MANIFEST if is_unreadable => Ruling::Resealed,
-        _ => Ruling::Unvouched,
+        MANIFEST => Ruling::Open,
+        _ if matches!(harm, Harm::Flip { .. }) => Ruling::Whole { strays: &[] },
+        _ if was_a_document && matches!(harm, Harm::Cut { .. }) => Ruling::Rescued,
+        _ => Ruling::Open,
     }
 }

@@ -177,12 +177,6 @@ impl Local {
             Change::Misspelt(spelling) => {
                 entry.integer = spelling.into();
                 let new = entry.encode();
-                // Only room for a 32-bit integer confirms that a length starts where it does.
-                let is_confirmed = stale::INTEGER_WIDTHS.contains(&spelling.len());
-                let previous = save.entries[..index].last().filter(|_| !is_confirmed);
-                if previous.is_some_and(|previous| stale::has_other_length(previous, &entry, 0)) {
-                    return (Damage::new(Kind::Edit, [Splice::new(span, new)]), None);
-                }
                 let report =
                     Report::new("tag/bad-integer", span.start + new.len() - spelling.len());
                 let mut ruling = Ruling::new(report.saying(format_args!("found \"{spelling:.20}")));
@@ -317,6 +311,11 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
             return (damage, Some(Ruling::new(report)));
         }
         Transfer::ByteOrderMark => ruling.reports.push(Report::new("tag/byte-order-mark", 0)),
+        // What can be read of these before they are undone is not specified.
+        Transfer::BareLfToCrlf
+        | Transfer::WindowsToUtf8
+        | Transfer::Utf16Little
+        | Transfer::Utf16Big => return (damage, None),
         _ => {}
     }
     // Nothing shows that line ends which were CRLF already have not grown too.
@@ -327,15 +326,6 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
         .clone()
         .filter(|&index| damage.touches(&save.span(index)))
         .collect();
-    // Only room for a 32-bit integer confirms that a length starts where it does.
-    for &index in changed.iter().filter(|&&index| index > 0) {
-        let span = save.span(index);
-        let growth = damage.moved(&span).len() - span.len();
-        let previous = &save.entries[index - 1];
-        if stale::has_other_length(previous, &save.entries[index], growth) {
-            return (damage, None);
-        }
-    }
     if let Some(&first) = changed.first() {
         let start = damage
             .moved(&(save.span(first).start + 1..bytes.len()))
@@ -343,8 +333,15 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
             - 1;
         ruling.reports.push(Report::new("file/text-editor", start));
     }
-    // The one finding is at the first of them, and reaches the end only if that is the last entry.
-    ruling.loses_the_rest =
-        changed.first() == Some(&(all.end - 1)) || transfers == [Transfer::NulToSpace];
+    ruling.is_undone = true;
+    if transfers == [Transfer::NulToSpace] && !save.entries.iter().all(shows_its_zeros) {
+        return (damage, None);
+    }
     unless_by_chance(save, damage, all, ruling.unparsed(changed))
+}
+
+/// Whether the game's habits tell which spaces of an entry were its zeros.
+fn shows_its_zeros(entry: &Entry) -> bool {
+    let has_a_space = entry.key.contains(&b' ') || entry.string.contains(&b' ');
+    entry.string.is_empty() || entry.string.to_ascii_lowercase() == entry.key || !has_a_space
 }

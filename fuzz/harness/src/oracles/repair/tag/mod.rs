@@ -16,7 +16,7 @@ pub use mends::{Known, is_mended_as_specified};
 pub(super) use reading::check_account;
 
 use super::attempt::{Attempt, attempt};
-use super::judge::{Original, enforce, judge};
+use super::judge::{Original, Outcome, enforce, judge};
 use crate::generate::damage::{Damage, Harm, Kind};
 use crate::generate::{GameTag, edges};
 use crate::reference::tag::{Entry, Save};
@@ -142,5 +142,12 @@ pub fn invents_no_value(case: &Neighbours) {
 pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
     let save = TagSave::new(save.0.encode());
     let damage = harm.damage(save.bytes());
-    enforce(&damage, judge(&save, &damage));
+    let outcome = enforce(&damage, judge(&save, &damage));
+    if let Harm::Transfer(transfer) = harm {
+        let is_whole = outcome == Outcome::Whole;
+        assert!(
+            is_whole || !transfer.can_be_undone(),
+            "after {transfer:?}: {outcome:?}"
+        );
+    }
 }

@@ -32,6 +32,9 @@ pub(in crate::oracles::repair) fn check_account(
     account: &Account,
 ) -> Result<Vec<Reading>, String> {
     let entries = decode(result).ok_or("the result cannot be read")?.entries;
+    // Repair reads the file as it was before it was taken for text.
+    let undone = tag::undo(damaged);
+    let damaged = undone.as_ref().map_or(damaged, |undone| &undone.bytes);
     let mut are_assumed = Vec::new();
     let mut unparsed = Vec::new();
     Part::new(&tag::FORMAT, damaged).fields(&mut |field| match field.role {

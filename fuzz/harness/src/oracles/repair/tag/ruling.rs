@@ -30,6 +30,8 @@ pub(super) struct Ruling {
     pub(super) notes: Vec<String>,
     /// Whether the damage may have taken any number of entries from the end.
     pub(super) loses_the_rest: bool,
+    /// Whether repair gives the original back, whatever is unparsed of the damaged save.
+    pub(super) is_undone: bool,
 }
 
 impl Ruling {
@@ -107,8 +109,8 @@ pub(super) fn check(save: &TagSave, damaged: &Contents, ruling: &Ruling) -> Chec
     }
 
     let outcome = |(index, entry): (usize, &Entry)| match ruling.outcomes.get(&index) {
-        Some(outcome) => outcome.clone(),
-        None => Some(Reading::Kept(entry.clone())),
+        Some(outcome) if !ruling.is_undone => outcome.clone(),
+        _ => Some(Reading::Kept(entry.clone())),
     };
     let expected: Vec<_> = save
         .entries

@@ -10,7 +10,7 @@ use crate::oracles::repair::judge::{Original, Report};
 use crate::reference::tag::{Entry, decode};
 
 /// How many characters a 32-bit integer has.
-pub(super) const INTEGER_WIDTHS: RangeInclusive<usize> = 1..=11;
+const INTEGER_WIDTHS: RangeInclusive<usize> = 1..=11;
 const MOST_LOST_WITH_NO_STRING: usize = 40;
 const MOST_LOST_WITH_A_STRING: usize = 4096;
 /// A longer length would be past the limit on a save's size.
@@ -64,15 +64,6 @@ fn is_suspect(entry: &Entry, stated: usize) -> bool {
     };
     let lengths = length_of(entry) - most_grown..=length_of(entry) + most_lost;
     fits_another_integer(entry, stated) || !is_key_its_string(entry) && lengths.contains(&stated)
-}
-
-/// Whether the digits between two entries split elsewhere too, so that the second has room for a
-/// 32-bit integer once its texts have grown by so many bytes.
-pub(super) fn has_other_length(previous: &Entry, entry: &Entry, growth: usize) -> bool {
-    let run = format!("{}{}", previous.integer, length_of(entry)).into_bytes();
-    let lengths = (1..run.len()).filter_map(|at| as_length(&run[at..]));
-    let mut others = lengths.filter(|&length| length != length_of(entry));
-    others.any(|length| fits_another_integer(entry, length.saturating_sub(growth)))
 }
 
 /// Whether the bytes are also those of one edit of `second` alone, after an entry that starts at `at`

@@ -7,6 +7,7 @@ use savecheck_ops::Account;
 
 use crate::generate::damage::{Damage, Kind, Splice};
 use crate::oracles::repair::judge::{Case, Original, Outcome, Verdict};
+use crate::oracles::salvage::audit;
 use crate::reference::paths::{Located, locate};
 use crate::reference::reload::{Document, encode, read};
 use crate::reference::table::RSAV;
@@ -77,6 +78,13 @@ impl TreeSave {
         self.format == &rsav::FORMAT
     }
 
+    /// Whether some damage may have left no value of the game, which starts with `state` or `script`.
+    pub(super) fn may_leave_nothing(&self, damage: &Damage) -> bool {
+        let mut nodes = self.document.root.descendants().zip(&self.document.offsets);
+        let first = nodes.find(|(node, _)| node.is("gold") || node.is("int"));
+        first.is_none_or(|(_, offsets)| damage.touches(&(0..offsets.children)))
+    }
+
     fn is_name_touched(&self, name: &[u8], damage: &Damage) -> bool {
         let index = self.document.names.iter().position(|other| other == name);
         index.is_some_and(|index| damage.touches(&self.name_span(index)))
@@ -136,11 +144,17 @@ impl Original for TreeSave {
         if read(case.damaged).is_some_and(is_passed_on) {
             return Ok(Outcome::Warned);
         }
-        // Repair has no way to list a node that it has moved, so it must keep the tree's shape.
         let original = &self.document.root;
         let count_children = |node: &Node| node.children.len();
         let old_shape = original.descendants().map(count_children);
-        if !old_shape.eq(result.descendants().map(count_children)) {
+        let has_its_shape = old_shape.eq(result.descendants().map(count_children));
+        let is_salvaged = !has_its_shape || !case.account.rebuilt.is_empty();
+        if is_salvaged && self.has_schema() {
+            audit(&self.bytes, case.result, case.account)?;
+            return Ok(Outcome::Accounted);
+        }
+        // Any other repair has no way to list a node that it has moved.
+        if !has_its_shape {
             return Err("nodes are added, lost or moved".into());
         }
 

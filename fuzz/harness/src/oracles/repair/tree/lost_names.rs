@@ -6,6 +6,7 @@ use savecheck_ops::repair::Options;
 use super::EngineSave;
 use super::compare::TreeSave;
 use super::mends::ZEROS_AT_THE_END;
+use super::ruling::check_rescue;
 use crate::generate::damage::{Damage, Kind, Splice};
 use crate::oracles::repair::attempt::attempt;
 use crate::oracles::repair::judge::{
@@ -32,10 +33,10 @@ enum Ending {
     CutAfterWrongLetter,
 }
 
-/// The file comes back byte for byte where the schema leaves one answer, and is refused where it
-/// leaves several.
+/// The file comes back byte for byte where the schema leaves one answer. Where it leaves several, it
+/// is salvaged, and no node gets a wrong name.
 pub fn gets_its_names_back(case: &LostNames) {
-    let save = case.save.read();
+    let save = TreeSave::of(&case.save);
     let names = save.document.names.len();
     let kept = names - 1 - usize::from(case.names) % names;
     let first_lost = save.name_span(kept);
@@ -54,7 +55,7 @@ pub fn gets_its_names_back(case: &LostNames) {
             let flip = Splice::flip(save.bytes(), lost.start - 1, 0);
             let damage = Damage::new(Kind::Cut, [flip, cut]);
             let attempt = enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
-            return enforce(&damage, attempt.refusal().map(drop));
+            return enforce(&damage, check_rescue(&save, &damage, &attempt));
         }
         _ => {
             let report = Report::new("reload/truncated", first_lost.start);
@@ -75,11 +76,8 @@ fn check(save: &TreeSave, damage: &Damage, kept: usize) -> Check {
     // The root's name is the first, and is known.
     let (known, lost) = names.split_at(kept.max(1));
     let attempt = attempt(&save.damaged(damage), Options::default())?;
-    match answers(&save.document.root, known, lost) {
-        Answers::One => {}
-        Answers::Several => return attempt.refusal().map(drop),
-        Answers::Unknown if attempt.refusal().is_ok() => return Ok(()),
-        Answers::Unknown => {}
+    if answers(&save.document.root, known, lost) != Answers::One {
+        return check_rescue(save, damage, &attempt);
     }
     let repaired = attempt.repaired()?;
     same(

@@ -38,7 +38,7 @@ enum Fault {
     Appended { byte: u8, count: u8 },
     Padded(Number),
     RepeatedName,
-    // These are refused.
+    // These are beyond a mend, apart from a byte-order mark.
     Retyped(u8),
     StringLengthBit(u8),
     SizeAndAppended,
@@ -55,13 +55,18 @@ enum Fault {
 /// One fault gets one finding. Where it has cost nothing, the original comes back.
 pub fn is_mended_as_specified(known: &Known) {
     let misfit = known.misfit.of(&known.save);
-    let fits = misfit.is_none();
+    // A transfer is undone whatever the schema says.
+    let fits = misfit.is_none() || matches!(known.fault, Fault::AsText(_));
     let save = misfit.unwrap_or_else(|| known.save.read());
     let subject = Subject::new(&save, known.subject.into());
     let Some(mut ruling) = subject.ruling(known.fault) else {
         return;
     };
-    ruling.mend = ruling.mend.filter(|_| fits);
+    if !fits {
+        // Unreadable nodes and a misfit are more than one fault, for which one byte may be blamed.
+        ruling.reports = ruling.reports.filter(|_| ruling.mend.is_some());
+        ruling.mend = None;
+    }
     let damage = Damage::new(Kind::Edit, ruling.splices.clone());
     if damage.apply(save.bytes()) != save.bytes() {
         enforce(&damage, check(&save, &damage, &ruling));
@@ -143,18 +148,18 @@ impl Subject<'_> {
             }
             Fault::TypeCode(code) => {
                 let splice = Splice::overwrite(kind, &[code.max(LAST_TYPE + 1)]);
-                Ruling::refused(splice, Report::new("reload/bad-type", kind))
+                Ruling::beyond_mending(splice, Report::new("reload/bad-type", kind))
             }
             Fault::NegativeStringLength => {
                 self.nodes[self.node].value.as_bytes()?;
                 let splice = Splice::overwrite(kind + 1, &[bytes[kind + 1] | SIGN]);
-                Ruling::refused(splice, Report::new("reload/string-length", kind + 1))
+                Ruling::beyond_mending(splice, Report::new("reload/string-length", kind + 1))
             }
             Fault::NameTooLong => {
                 let span = self.save.name_span(self.name?);
                 let text = &self.save.document.names[self.name?];
                 let splice = Splice::new(span.start..span.end - text.len(), vli(256));
-                Ruling::refused(splice, Report::new("reload/bad-table", span.start))
+                Ruling::beyond_mending(splice, Report::new("reload/bad-table", span.start))
             }
             Fault::HeaderBit(bit) => {
                 let bit = bit % (8 * self.save.table_offset().start as u8);
@@ -165,7 +170,7 @@ impl Subject<'_> {
                     6 if bit % 8 == 5 => Report::new("file/text-editor", 5),
                     _ => Report::new("reload/bad-header", 5),
                 };
-                Ruling::refused(Splice::flip(bytes, 0, bit), report)
+                Ruling::beyond_mending(Splice::flip(bytes, 0, bit), report)
             }
             Fault::AsText(transfer) => {
                 // The header's length is a carriage return and three NULs.
@@ -177,12 +182,12 @@ impl Subject<'_> {
                 Ruling {
                     splices: transfer.splices(bytes),
                     reports: Some(vec![Report::new("file/text-editor", at)]),
-                    mend: None,
+                    mend: transfer.can_be_undone().then(Mend::default),
                 }
             }
             Fault::CutInNodes(at) => {
                 let at = usize::from(at) % table;
-                Ruling::refused(
+                Ruling::beyond_mending(
                     Splice::new(at..end, []),
                     Report::new("reload/truncated", at),
                 )
@@ -198,7 +203,7 @@ impl Subject<'_> {
                 if end - at < ZEROS_AT_THE_END || !has_a_name {
                     return None;
                 }
-                Ruling::refused(
+                Ruling::beyond_mending(
                     Splice::zeros(at..end),
                     Report::new("file/zero-filled", written),
                 )

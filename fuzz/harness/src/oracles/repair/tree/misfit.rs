@@ -53,6 +53,6 @@ impl Misfit {
             Self::UnusedValue => state.value = 1.into(),
             Self::RootName => root.name = b"RSAV".to_vec(),
         }
-        Some(EngineSave(root).read())
+        Some(TreeSave::of(&EngineSave(root)))
     }
 }

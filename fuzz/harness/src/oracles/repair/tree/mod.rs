@@ -7,7 +7,7 @@ mod misfit;
 mod ruling;
 mod subject;
 
-use arbitrary::{Arbitrary, Result, Unstructured};
+use arbitrary::Arbitrary;
 use savecheck_codec::{reload, rsav};
 
 pub use compare::TreeSave;
@@ -16,8 +16,7 @@ pub use mends::{Known, is_mended_as_specified};
 
 use super::judge::{Original, enforce, judge};
 use crate::generate::damage::Harm;
-use crate::generate::{AnyTree, SoundSave, edges};
-use crate::reference::{self, Node, names};
+use crate::generate::{AnyTree, EngineSave};
 
 /// A sound file of either format.
 #[derive(Debug, Arbitrary)]
@@ -30,36 +29,14 @@ impl Sound {
     fn read(&self) -> TreeSave {
         match self {
             Self::Document(tree) => TreeSave::new(&reload::FORMAT, tree.bytes()),
-            Self::Save(save) => save.read(),
+            Self::Save(save) => TreeSave::of(save),
         }
     }
 }
 
-/// A saved game, or only its globals, with the nodes that the engine writes and in its order. Repair
-/// relies on that where it takes the schema for a witness.
-#[derive(Debug)]
-struct EngineSave(Node);
-
-impl EngineSave {
-    fn read(&self) -> TreeSave {
-        TreeSave::new(&rsav::FORMAT, reference::reload::encode(&self.0))
-    }
-}
-
-impl Arbitrary<'_> for EngineSave {
-    fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
-        let has_only_globals = edges::one_in(u, 8)?;
-        let SoundSave(mut root) = u.arbitrary()?;
-        names::put_as_the_engine_writes(&mut root);
-        if has_only_globals {
-            let mut globals = root.ensure("script/globals").clone();
-            if globals.children.is_empty() {
-                globals.add("global", 7).add("int", 1);
-            }
-            root.children.clear();
-            root.ensure("script").children.push(globals);
-        }
-        Ok(Self(root))
+impl TreeSave {
+    fn of(save: &EngineSave) -> Self {
+        Self::new(&rsav::FORMAT, save.bytes())
     }
 }
 
@@ -78,7 +55,7 @@ enum Cause {
     EditByHand(u16),
 }
 
-/// The tree keeps its shape, and each node that differs was touched and is listed as assumed.
+/// Each node that differs is listed. Only a salvaged save may lose nodes, and it lists those too.
 pub fn keeps_what_is_untouched(Harmed { cause, save }: &Harmed) {
     let save = save.read();
     let damage = match *cause {

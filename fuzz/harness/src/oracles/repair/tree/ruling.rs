@@ -8,15 +8,16 @@ use savecheck_ops::repair::Options;
 
 use super::compare::{TreeSave, is_assumed};
 use crate::generate::damage::{Damage, Splice};
-use crate::oracles::repair::attempt::attempt;
-use crate::oracles::repair::judge::{Check, Original, Report, check_reports, same};
+use crate::oracles::promises::{is_sound, rule};
+use crate::oracles::repair::attempt::{Attempt, attempt};
+use crate::oracles::repair::judge::{Check, Original, Report, check_reports, judge_attempt, same};
 
 /// What must come of some damage.
 pub(super) struct Ruling {
     pub(super) splices: Vec<Splice>,
     /// `None` where the place of the finding depends on the bytes that the fault exposes.
     pub(super) reports: Option<Vec<Report>>,
-    /// `None` if it must be refused.
+    /// `None` if it is beyond a mend. A save must then be salvaged, and any other document refused.
     pub(super) mend: Option<Mend>,
 }
 
@@ -30,7 +31,7 @@ pub(super) struct Mend {
 }
 
 impl Ruling {
-    pub(super) fn refused(splice: Splice, report: Report) -> Self {
+    pub(super) fn beyond_mending(splice: Splice, report: Report) -> Self {
         Self {
             splices: vec![splice],
             reports: Some(vec![report]),
@@ -55,7 +56,7 @@ pub(super) fn check(save: &TreeSave, damage: &Damage, ruling: &Ruling) -> Check 
     }
     let attempt = attempt(&damaged, Options::default())?;
     let Some(mend) = &ruling.mend else {
-        return attempt.refusal().map(drop);
+        return check_rescue(save, damage, &attempt);
     };
     let repaired = attempt.repaired()?;
     let account = &repaired.account;
@@ -94,4 +95,22 @@ pub(super) fn check(save: &TreeSave, damage: &Damage, ruling: &Ruling) -> Check 
         (None, None) if account.mended.is_empty() => Err("nothing is listed as mended".into()),
         (None, None) => Ok(()),
     }
+}
+
+/// Without a schema, nothing tells what the nodes were. A save is salvaged, unless the engine loads
+/// it as it is, an editor has replaced bytes all through it, or nothing of the game is left.
+pub(super) fn check_rescue(save: &TreeSave, damage: &Damage, attempt: &Attempt) -> Check {
+    let findings = save.damaged(damage).check();
+    let is_garbled = findings.total(rule("file/text-editor")) > 0;
+    if !save.has_schema() || is_garbled || is_sound(&findings) {
+        return attempt.refusal().map(drop);
+    }
+    let is_empty = attempt
+        .refusal()
+        .is_ok_and(|reason| reason.contains("nothing of the game"));
+    if is_empty && save.may_leave_nothing(damage) {
+        return Ok(());
+    }
+    attempt.repaired()?;
+    judge_attempt(save, damage, attempt).map(drop)
 }

@@ -93,7 +93,7 @@ impl<'a> Subject<'a> {
             is_first_child.then(|| self.node - 1)
         };
         if value_before.is_some_and(|node| self.has_rival(&damaged, node)) {
-            return Ruling::refused(splice, report);
+            return Ruling::beyond_mending(splice, report);
         }
 
         let mut assumed = BTreeSet::new();
