@@ -4,9 +4,9 @@ mod common;
 
 use common::{brief, bytes, list, list_where, read};
 use savecheck_codec::slot::{self, README};
-use savecheck_codec::{Contents, Data, Files, Findings, rsav, tag};
-use savecheck_difference::assert_same;
-use savecheck_ops::repair;
+use savecheck_codec::{Data, Files, Findings, rsav, tag};
+use savecheck_fuzz::generate::damage::Harm;
+use savecheck_fuzz::oracles::salvage::Original;
 
 #[track_caller]
 fn only(findings: &Findings) -> (&'static str, usize) {
@@ -361,11 +361,12 @@ fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
 }
 
 #[test]
-fn a_cut_name_table_is_restored_exactly_or_not_at_all() {
+fn a_cut_name_table_is_restored_exactly_or_its_losses_are_listed() {
     let mut restored = 0;
     let is_engine_written = |name: &str| name.starts_with('v') && name[2..].starts_with('-');
     for name in list_where("valid/rsav", is_engine_written) {
         let whole = bytes(&format!("valid/rsav/{name}"));
+        let original = Original::new(whole.clone()).unwrap();
         let table = i32::from_le_bytes(whole[9..13].try_into().unwrap()) as usize;
         for len in [
             table,
@@ -373,17 +374,14 @@ fn a_cut_name_table_is_restored_exactly_or_not_at_all() {
             whole.len() - 40.min(whole.len() - table),
             whole.len() - 1,
         ] {
-            if let Ok(repaired) = repair::repair(
-                &Contents::new(&rsav::FORMAT, whole[..len].to_vec()),
-                repair::Options::default(),
-            ) {
-                assert_same!(
-                    repaired.contents.bytes(None),
-                    whole,
-                    "{name}, cut at {len} and repaired"
-                );
-                restored += 1;
-            }
+            let cut = Harm::Cut { at: len as u32 }.damage(&whole);
+            let outcome = original.try_out(&cut, None);
+            assert_eq!(
+                (&outcome.refusal, &outcome.untruth),
+                (&None, &None),
+                "{name}, cut at {len}"
+            );
+            restored += usize::from(outcome.is_exact);
         }
     }
     assert!(restored > 150, "{restored}");

@@ -1,5 +1,8 @@
 //! The rules of an RSAV save that its schema table cannot state.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use super::extra::check_extra;
 use super::order::check_order;
 use super::rules;
@@ -53,7 +56,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
 
 const JUDGE: Judge = Judge {
     oddities: count_oddities,
-    accepts_name: is_of_the_schema,
+    accepts_name: is_known_name,
 };
 
 fn count_oddities(bytes: &[u8]) -> usize {
@@ -69,11 +72,13 @@ fn count_oddities(bytes: &[u8]) -> usize {
     reload::oddities(&decoded) - unusual.map(|(_, count)| count).sum::<usize>()
 }
 
-fn is_of_the_schema(name: &[u8]) -> bool {
-    let names = SCHEMA.places().map(|place| place.row().name());
-    names
-        .chain([SCHEMA.root_name])
-        .any(|known| known.as_bytes() == name)
+/// Whether the root or any row of the schema has this name.
+pub fn is_known_name(name: &[u8]) -> bool {
+    static NAMES: LazyLock<BTreeSet<&[u8]>> = LazyLock::new(|| {
+        let names = SCHEMA.places().map(|place| place.row().name());
+        names.chain([SCHEMA.root_name]).map(str::as_bytes).collect()
+    });
+    NAMES.contains(name)
 }
 
 pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {

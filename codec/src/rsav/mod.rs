@@ -32,7 +32,7 @@ mod state;
 mod table;
 
 pub(crate) use check::{Context, check_tree};
-pub use check::{check, misfit, undo};
+pub use check::{check, is_known_name, misfit, undo};
 pub(crate) use extra::check_extra;
 pub use format::FORMAT;
 pub use hero::{Equipped, Experience, Hero, HeroMut, Spell, Sprite, Stat, StatValues};

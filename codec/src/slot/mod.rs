@@ -59,4 +59,4 @@ pub use map_state::MapState;
 pub use model::Slot;
 pub use names::GlobalNames;
 pub use objects::{Object, ObjectIndex, ObjectView, RecordField, ScriptObjects, ScriptValue};
-pub use undo::undo;
+pub use undo::{listed_sizes, undo};

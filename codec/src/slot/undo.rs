@@ -49,6 +49,15 @@ pub fn undo(files: &mut Files) -> Vec<String> {
     names
 }
 
+/// The size that the manifest gives for each lump, by its name in lower case.
+pub fn listed_sizes(files: &Files) -> BTreeMap<String, usize> {
+    let bytes = files::find(files, MANIFEST).map_or(&[][..], |(_, bytes)| bytes);
+    let document = reload::decode(bytes).value;
+    let sizes = manifest::entries(&document)
+        .filter_map(|entry| Some((entry.name?.to_ascii_lowercase(), entry.size? as usize)));
+    sizes.collect()
+}
+
 /// The file that has this size and checksum, unless `bytes` is that already.
 fn as_saved(bytes: &[u8], size: usize, crc32: u32) -> Option<Vec<u8>> {
     let is_as_saved = |form: &[u8]| form.len() == size && crc32fast::hash(form) == crc32;

@@ -97,5 +97,7 @@ fn zeros_of(body: &[u8]) -> Option<[usize; 2]> {
     }
     let mut spaces = memchr::memchr_iter(b' ', texts);
     let first = spaces.next()?;
-    spaces.next().is_none().then_some([first, second])
+    // With more spaces, nothing tells which they were. Taking the first two leaves a space in the
+    // integer, so the entry stays unparsed, and does not run on into the next.
+    Some([first, spaces.next().unwrap_or(second)])
 }

@@ -37,14 +37,14 @@ fn what_has_one_answer_comes_back_byte_for_byte() {
 #[test]
 fn what_has_none_is_refused() {
     let sandbox = Sandbox::with(&[
-        ("half.rsav", "invalid/rsav/trunc_half.rsav"),
+        ("header.rsav", "invalid/rsav/trunc_header.rsav"),
         ("type.rsav", "invalid/rsav/wrong-type.rsav"),
         ("cut.dat", "invalid/tag/cut-in-length.dat"),
     ]);
-    ["half.rsav", "type.rsav", "cut.dat"]
+    ["header.rsav", "type.rsav", "cut.dat"]
         .iter()
         .for_each(|name| sandbox.refuses(&format!("repair {name} out"), "cannot repair"));
-    sandbox.refuses("repair half.rsav half.rsav --force", "is the input");
+    sandbox.refuses("repair header.rsav header.rsav --force", "is the input");
     assert!(!sandbox.path("out").exists());
 }
 
@@ -90,13 +90,20 @@ fn a_slot_is_mended_and_gets_a_new_manifest_only_on_request() {
         ("2", "invalid/slot/changed-lump"),
         ("3", "invalid/slot/missing-lump"),
     ]);
-    sandbox.refuses("repair 2 12", "--new-manifest");
-    sandbox.refuses("repair 3 13 --new-manifest", "tags.bin");
+    // One changed bit is damage, unless the user stands by it.
+    assert_has(&sandbox.ok("repair 2 22"), "the checksum confirms it");
+    assert_eq!(sandbox.ok("globals import 22 0"), "5");
+    let mut globals = sandbox.read("2/globals.bin");
+    globals[48] ^= 2;
+    let edited = Sandbox::with(&[("4", "invalid/slot/changed-lump")]);
+    edited.write("4/globals.bin", globals);
+    edited.refuses("repair 4 14", "--new-manifest");
+    sandbox.ok("repair 3 13");
     for line in [
         "repair 0 10",
         "repair 1 11",
         "repair 2 12 --new-manifest",
-        "check 10 11 12 --deny warnings",
+        "check 10 11 12 13 22 --deny warnings",
     ] {
         sandbox.ok(line);
     }
@@ -165,19 +172,30 @@ fn a_deleted_byte_is_named_with_the_value_that_was_taken() {
 }
 
 #[test]
-fn a_flipped_bit_gives_the_original_or_a_refusal() {
+fn one_byte_of_damage_is_undone_or_costs_only_the_value_in_doubt() {
+    const GLOBALS: &str = "valid/rsav/v7-globals_only.rsav";
     let cases = [
-        ("rsav-bitflip-552", "invalid/rsav/rare-paths-named.rsav"),
         ("rsav-bitflip-7299", "valid/rsav/v3-slices.rsav"),
+        ("byte-inserted", GLOBALS),
+        ("byte-lost", GLOBALS),
+        ("byte-changed", GLOBALS),
     ];
     for (name, original) in cases {
         let sandbox = Sandbox::with(&[("in.rsav", &format!("invalid/rsav/{name}.rsav"))]);
-        if sandbox.run("repair in.rsav out.rsav").code == 0 {
-            assert_same!(sandbox.read("out.rsav"), sample(original), "{name}");
-        } else {
-            sandbox.refuses("repair in.rsav out.rsav", "cannot repair");
-        }
+        sandbox.ok("repair in.rsav out.rsav");
+        assert_same!(sandbox.read("out.rsav"), sample(original), "{name}");
     }
+
+    let sandbox = Sandbox::with(&[
+        ("in.rsav", "invalid/rsav/rsav-bitflip-552.rsav"),
+        ("whole.rsav", "invalid/rsav/rare-paths-named.rsav"),
+    ]);
+    assert_has(
+        &sandbox.ok("repair in.rsav out.rsav"),
+        "gone: any `script/gameover_script/name`",
+    );
+    let change = "script/gameover_script/name: \"planned\" -> absent\n";
+    sandbox.prints(1, "diff whole.rsav out.rsav", change);
 }
 
 #[test]

@@ -123,11 +123,7 @@ fn a_damaged_save_is_read_as_far_as_it_goes() {
         );
         ran.out
     };
-    assert_eq!(
-        read("get 0.rsav state/gold"),
-        "54321
-"
-    );
+    assert_eq!(read("get 0.rsav state/gold"), "54321\n");
     assert_eq!(read("get 0.rsav inventory/size"), "");
     assert!(read("show 0.rsav").contains("Gold        54321"));
     assert!(read("diff whole.rsav 0.rsav").contains("inventory/size: 599 -> absent"));
@@ -186,7 +182,7 @@ fn a_transfer_as_text_is_one_finding_and_is_undone_in_every_format() {
 #[test]
 fn a_cut_tag_save_gets_its_lost_entries_from_another() {
     let sandbox = Sandbox::with(&[("game_save_2.dat", "valid/tag/taglike.dat")]);
-    sandbox.write("game_save_1.dat", &sample("valid/tag/taglike.dat")[..3000]);
+    sandbox.write("game_save_1.dat", &sample("valid/tag/taglike.dat")[..1200]);
     sandbox.ok("set game_save_2.dat 'save point frame' 99");
     sandbox.ok("repair game_save_1.dat mended.dat --from game_save_2.dat");
     sandbox.prints(

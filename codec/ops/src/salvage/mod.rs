@@ -82,10 +82,7 @@ pub(crate) fn salvage(wreck: &Wreck<'_>, account: &mut Account) -> Result<Vec<u8
         .transpose()?;
     let is_a_game = match wreck.share {
         Some(share) => share.is_of_a_game,
-        // A save of only globals has one section.
-        None => remains
-            .node(Remains::ROOT)
-            .is_none_or(|root| root.children > 1),
+        None => !remains.has_one_section(),
     };
     let mut filler = Filler {
         lost_no_hero: lost_no_hero(&remains, &names),

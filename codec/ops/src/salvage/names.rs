@@ -22,6 +22,9 @@ const MOST_ROUNDS: usize = 8;
 /// The one row that is another's under an earlier name. Nothing else tells the two apart.
 const RENAMED: &str = "party/slot/def_expcurve";
 
+/// The deepest row of a save of only globals, which has no others than those above this.
+const GLOBAL_VALUE: &str = "script/globals/global/int";
+
 type Candidates = BTreeSet<&'static [u8]>;
 
 /// The name for each index, as far as it is known.
@@ -34,6 +37,7 @@ pub(super) struct Names<'a> {
     /// `None` for a save of only globals, or if that is lost.
     version: Option<i64>,
     share: Option<Share>,
+    has_only_globals: bool,
     /// How many were worked out, and how many were taken from another save.
     pub(super) inferred: usize,
     pub(super) borrowed: usize,
@@ -51,6 +55,7 @@ impl<'a> Names<'a> {
         let version = first.and_then(|first| remains.node(first)?.value.int());
         let mut names = Self {
             share,
+            has_only_globals: share.is_none() && remains.has_one_section(),
             known: table.names.clone(),
             in_use: table.names.iter().skip(1).flatten().copied().collect(),
             candidates: BTreeMap::new(),
@@ -223,6 +228,7 @@ impl<'s> Solver<'s> {
         let candidates = self.names.candidates.get(&index);
         !self.names.in_use.contains(name)
             && row.path != RENAMED
+            && (!self.names.has_only_globals || GLOBAL_VALUE.starts_with(row.path))
             && self.names.version.is_none_or(is_of_its_time)
             && candidates.is_none_or(|all| all.contains(name))
     }

@@ -70,6 +70,11 @@ impl<'a> Remains<'a> {
         LooseNode::at(self.bytes, piece.at as usize).filter(|_| piece.standing != Standing::Gap)
     }
 
+    /// Whether the root has one child, as that of a save of only globals has.
+    pub(super) fn has_one_section(&self) -> bool {
+        self.node(Self::ROOT).is_some_and(|root| root.children <= 1)
+    }
+
     pub(super) fn standing(&self, id: PieceId) -> Standing {
         self.pieces[id].standing
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use savecheck_codec::limits::MAX_NAMES;
 use savecheck_codec::reload::loose::{LooseNode, ROOT_AT, name_at, number_at, table_offset};
-use savecheck_codec::rsav::SCHEMA;
+use savecheck_codec::rsav::{SCHEMA, is_known_name};
 
 /// How a save's table starts after its count: with the root's name.
 const FIRST_NAME: &[u8] = b"\x04rsav";
@@ -49,7 +49,9 @@ impl<'a> Table<'a> {
             at = end;
         }
         let is_whole = count == Some(table.names.len() - 1);
-        if is_whole && (at == bytes.len() || table.names.iter().flatten().all(|n| is_known(n))) {
+        if is_whole
+            && (at == bytes.len() || table.names.iter().flatten().copied().all(is_known_name))
+        {
             return table;
         }
         table.hole = at..bytes.len();
@@ -62,7 +64,7 @@ impl<'a> Table<'a> {
 
     /// A name that damage has shifted can pass for others, until the reading breaks down.
     fn distrust_last_names(&mut self) {
-        while let Some(Some(name)) = self.names.pop_if(|name| !name.is_some_and(is_known)) {
+        while let Some(Some(name)) = self.names.pop_if(|name| !name.is_some_and(is_known_name)) {
             self.hole.start -= name.len() + 1;
         }
     }
@@ -151,10 +153,6 @@ impl Stub<'_> {
 fn known_names() -> impl Iterator<Item = &'static [u8]> {
     let rows = SCHEMA.places().map(|place| place.row().name());
     rows.chain([SCHEMA.root_name]).map(str::as_bytes)
-}
-
-fn is_known(name: &[u8]) -> bool {
-    known_names().any(|known| known == name)
 }
 
 /// The name of the schema that `bytes` end with, after its length.

@@ -27,6 +27,47 @@ fn is_always_written(row: &Row, version: i64) -> bool {
     matches!(row.presence, Essential | Always | Defaulted) && row.since <= version
 }
 
+/// Nodes that a save need not have, and the last version whose every engine wrote them.
+const CUSTOMARY: [(&str, i64); 10] = [
+    ("game_client", 7),
+    ("game_client/branch_name", 7),
+    ("state/status_char", 5),
+    ("state/status_char/poison", 5),
+    ("state/status_char/stun", 5),
+    ("state/status_char/mute", 5),
+    ("state/damage_cap", 4),
+    ("party/slot/wep", 3),
+    ("party/slot/battle_menus", 2),
+    ("party/slot/elements", 0),
+];
+
+/// Nodes that no engine wrote before some version.
+const ADDED: [(&str, i64); 7] = [
+    ("slices", 3),
+    ("party/slot/stats/stat/base", 3),
+    ("party/slot/exp_mult", 3),
+    ("party/slot/auto_battle", 6),
+    ("party/slot/elements/element", 1),
+    ("shops/shop/slots/slot/orig_type", 3),
+    ("achievements", 6),
+];
+
+/// The name that `exp_mult` had for two days. If it is lost, it comes back as that.
+const RENAMED: &str = "party/slot/def_expcurve";
+
+fn is_customary(row: &Row, version: i64) -> bool {
+    CUSTOMARY
+        .iter()
+        .any(|&(path, last)| path == row.path && version <= last)
+}
+
+fn is_never_written(row: &Row, version: i64) -> bool {
+    let is_too_new = ADDED
+        .iter()
+        .any(|&(path, first)| path == row.path && version < first);
+    is_too_new || is_dropped(row, version) || row.path == RENAMED
+}
+
 fn version_of(root: &Node) -> Option<i64> {
     root.children.first()?.value.as_int()
 }
@@ -39,9 +80,10 @@ pub fn put_as_the_engine_writes(root: &mut Node) {
         }
         let row_of = |child: &Node| RSAV.child(row, &child.name).expect("an unknown node");
         node.children
-            .retain(|child| !is_dropped(row_of(child), version));
+            .retain(|child| !is_never_written(row_of(child), version));
         for wanted in RSAV.children(row) {
-            if is_always_written(wanted, version) && node.first(wanted.name).is_none() {
+            let is_written = is_always_written(wanted, version) || is_customary(wanted, version);
+            if is_written && node.first(wanted.name).is_none() {
                 node.add(wanted.name, least_value(wanted));
             }
         }

@@ -59,6 +59,7 @@ pub(super) fn salvage_lumps(
     account: &mut Account,
 ) -> Result<BTreeSet<String>, Error> {
     let other = means.other_state.map(slot::Slot::encode).transpose()?;
+    let sizes = slot::listed_sizes(files);
     let version = version_in(files);
     let is_of_a_game = version.is_some() || files.values().any(|bytes| has_state(bytes));
     let mut salvaged = BTreeSet::new();
@@ -68,7 +69,8 @@ pub(super) fn salvage_lumps(
             continue;
         };
         let own = files.get(name).map_or(&[][..], Vec::as_slice);
-        if files.contains_key(name) && may_be_an_edit(lump, own, cause) {
+        let listed_size = sizes.get(&name.to_ascii_lowercase());
+        if files.contains_key(name) && may_be_an_edit(lump, own, listed_size) {
             continue;
         }
         let theirs = other
@@ -127,11 +129,11 @@ pub(super) fn salvage_lumps(
 }
 
 /// A lump that reads well and only fails its checksum may have been changed on purpose.
-fn may_be_an_edit(lump: &Lump, bytes: &[u8], cause: &Finding) -> bool {
+fn may_be_an_edit(lump: &Lump, bytes: &[u8], listed_size: Option<&usize>) -> bool {
     match lump.schema() {
         Some(_) => reload::check(bytes).first_error().is_none(),
-        // A finding about a checksum starts at the first byte, and one about a size at the last.
-        None => cause.span.offset == 0 && cause.span.len == bytes.len() && !bytes.is_empty(),
+        // It has no framing, so only its size can show a loss.
+        None => listed_size.is_none_or(|&size| size == bytes.len()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The promises of a repair that need no original.
 
-use savecheck_codec::{Class, Contents, Finding, Findings, Severity};
+use savecheck_codec::{Class, Contents, Finding, Findings, Severity, slot};
 use savecheck_ops::repair::{Options, repair};
 use savecheck_ops::{Account, Error, Rewritten};
 
@@ -53,7 +53,14 @@ pub(super) fn attempt(damaged: &Contents, options: Options) -> Result<Attempt, S
     let warnings = after.iter().filter(is_warning);
     same("the account's warnings", warnings, &account.warnings)?;
     for mended in &account.mended.listed {
-        if before.total(mended.rule) == 0 || after.total(mended.rule) > 0 {
+        // A damaged manifest hides the damage of the lumps, until it is given back.
+        let is_in_manifest = |one: &Finding| {
+            one.lump
+                .as_ref()
+                .is_some_and(|lump| lump.eq_ignore_ascii_case(slot::MANIFEST))
+        };
+        let was_there = before.total(mended.rule) > 0 || before.iter().any(is_in_manifest);
+        if !was_there || after.total(mended.rule) > 0 {
             return Err(format!("the account claims to have mended {mended}"));
         }
     }

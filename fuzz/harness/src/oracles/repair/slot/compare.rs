@@ -11,6 +11,7 @@ use crate::oracles::promises::LISTED_PER_RULE;
 use crate::oracles::repair::attempt::{Attempt, attempt};
 use crate::oracles::repair::judge::{Check, Outcome, Verdict, same};
 use crate::oracles::salvage::audit;
+use crate::reference::slot::lumps::{is_clutter, is_journal};
 
 /// The lump that lists the others.
 pub const MANIFEST: &str = "manifest.bin";
@@ -133,6 +134,7 @@ impl<'a> SlotRepairs<'a> {
         let names = self.original.keys().chain(self.damaged.keys());
         let mut names: BTreeSet<_> = names.chain(result.keys()).map(String::as_str).collect();
         names.retain(|&name| name != MANIFEST && name != README);
+        names.retain(|name| !is_clutter(name) && !is_journal(name));
         for name in names {
             let verdict = self.judge_lump(name, is_doubted, repaired);
             verdict.map_err(|complaint| format!("{name}: {complaint}"))?;

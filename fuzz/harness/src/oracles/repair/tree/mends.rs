@@ -158,7 +158,12 @@ impl Subject<'_> {
             Fault::NameTooLong => {
                 let span = self.save.name_span(self.name?);
                 let text = &self.save.document.names[self.name?];
-                let splice = Splice::new(span.start..span.end - text.len(), vli(256));
+                let length = vli(256);
+                // The new length would then be the old one with a byte inserted.
+                if length.ends_with(&vli(text.len())) {
+                    return None;
+                }
+                let splice = Splice::new(span.start..span.end - text.len(), length);
                 Ruling::beyond_mending(splice, Report::new("reload/bad-table", span.start))
             }
             Fault::HeaderBit(bit) => {
