@@ -1,9 +1,11 @@
 //! Makes a sound save from a damaged one, and says what that has taken.
 
+use std::collections::BTreeSet;
+
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Class, Contents, Finding, Findings};
 
-use crate::account::{Account, Rewritten};
+use crate::account::{Account, Loss, Rewritten};
 use crate::damage::is_damage;
 use crate::error::Error;
 use crate::formats::handler_of;
@@ -61,6 +63,16 @@ pub(crate) fn repair_by(contents: &Contents, means: Means<'_>) -> Result<Rewritt
         account.enter_doubts(as_read, Some(&mend.contents));
     }
     account.enter_strays(contents);
+    // A manifest that is given back can show that a stray was a lump.
+    let lumps: BTreeSet<_> = mend
+        .contents
+        .parts()
+        .into_iter()
+        .filter_map(|part| part.name)
+        .collect();
+    let is_a_lump =
+        |loss: &Loss| matches!(loss, Loss::Stray(name) if lumps.contains(name.as_str()));
+    account.gone.listed.retain(|loss| !is_a_lump(loss));
     for loss in known_losses.listed {
         account.gone.push(|| loss);
     }

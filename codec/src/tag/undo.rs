@@ -92,7 +92,9 @@ fn zeros_of(body: &[u8]) -> Option<[usize; 2]> {
     if string.is_some_and(|string| string.to_ascii_lowercase() == key) {
         return Some([middle, second]);
     }
-    if texts.ends_with(b" ") {
+    // Two spaces in a row are more likely the zero and a string that starts with a space.
+    let key = texts.strip_suffix(b" ");
+    if key.is_some_and(|key| memchr::memmem::find(key, b"  ").is_none()) {
         return Some([second - 1, second]);
     }
     let mut spaces = memchr::memchr_iter(b' ', texts);

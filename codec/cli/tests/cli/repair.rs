@@ -192,7 +192,7 @@ fn one_byte_of_damage_is_undone_or_costs_only_the_value_in_doubt() {
     ]);
     assert_has(
         &sandbox.ok("repair in.rsav out.rsav"),
-        "gone: any `script/gameover_script/name`",
+        "gone: script/gameover_script",
     );
     let change = "script/gameover_script/name: \"planned\" -> absent\n";
     sandbox.prints(1, "diff whole.rsav out.rsav", change);

@@ -194,8 +194,13 @@ impl Account {
     }
 
     pub(crate) fn assume(&mut self, path: &str, reason: impl ToString) {
+        self.assume_at(|| path.to_owned(), reason);
+    }
+
+    /// As [`assume`](Self::assume), for a path that is worth making only if it is listed.
+    pub(crate) fn assume_at(&mut self, path: impl FnOnce() -> String, reason: impl ToString) {
         self.assumed.push(|| Assumption {
-            path: path.to_owned(),
+            path: path(),
             value: None,
             reason: reason.to_string(),
         });

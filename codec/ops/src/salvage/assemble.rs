@@ -1,9 +1,11 @@
 //! Makes a tree of the nodes that have both a name and a place, with a mark where others are lost.
 
+use std::ops::Range;
+
 use savecheck_codec::Value;
 use savecheck_codec::reload::{NodeId, Tree, TreeNode};
 use savecheck_codec::rsav::SCHEMA;
-use savecheck_codec::schema::Place;
+use savecheck_codec::schema::{Kind, Place};
 use savecheck_codec::text::escape;
 
 use super::names::Names;
@@ -17,6 +19,8 @@ pub(super) const GAP: &str = "\0";
 /// So many nodes that follow a hole are looked for in the schema. Once one of them is known to be a
 /// child, or to be the next entry of a list, the others need no search.
 const MOST_SEARCHES: usize = 500;
+
+const NAME_IS_LOST: &str = "its name is lost, and the schema does not tell it";
 
 pub(super) struct Assembler<'a, 'r> {
     remains: &'r Remains<'a>,
@@ -81,9 +85,15 @@ impl Assembler<'_, '_> {
             return None;
         };
         let place = parent.place.child(name);
+        // What a cut leaves of an unknown name can be the start of a known one.
+        if place.is_none() && self.names.inferred.contains(&node.name) {
+            self.lose(piece, parent.node, NAME_IS_LOST);
+            return None;
+        }
         match place.filter(|place| !place.row().open) {
             Some(place) => {
                 let added = self.tree.append(parent.node, name, node.value);
+                self.enter_borrowed_names(piece..piece + 1, added);
                 self.add_children(piece, added, place);
             }
             None => self.add_whole(piece, parent.node),
@@ -103,12 +113,27 @@ impl Assembler<'_, '_> {
         }
         // Each open node, and the first piece that is not inside it.
         let mut open = vec![(parent, all.end)];
-        for piece in all {
+        for piece in all.clone() {
             while open.pop_if(|&mut (_, after)| after <= piece).is_some() {}
             if let (Some(&(parent, _)), Some((name, value))) = (open.last(), named(piece)) {
                 let added = self.tree.append(parent, name, value);
                 open.push((added, self.remains.with_descendants(piece).end));
             }
+        }
+        if let Some(added) = self.tree.node(parent).last_child() {
+            self.enter_borrowed_names(all, added.id());
+        }
+    }
+
+    /// The other save may have had other nodes where this one has these, so the names are assumed.
+    fn enter_borrowed_names(&mut self, pieces: Range<PieceId>, added: NodeId) {
+        let mut nodes = pieces.filter_map(|piece| self.remains.node(piece));
+        if nodes.any(|node| self.names.borrowed.contains(&node.name)) {
+            let path = || SCHEMA.path_of(self.tree.node(added));
+            self.account.assume_at(
+                path,
+                "a name here is lost, and is taken to be the one that the other save has",
+            );
         }
     }
 
@@ -120,7 +145,7 @@ impl Assembler<'_, '_> {
             .collect();
         match names.len() {
             2..=MOST_SHOWN => format!("its name is lost, and could be {}", names.join(" or ")),
-            _ => "its name is lost, and the schema does not tell it".into(),
+            _ => NAME_IS_LOST.into(),
         }
     }
 
@@ -173,10 +198,12 @@ impl Assembler<'_, '_> {
         });
         let [route] = &routes[..] else { return None };
         let between = &route[1..route.len() - 1];
-        if between
-            .iter()
-            .any(|place| place.row().repeats() || place.row().open)
-        {
+        // A node with a key or a value of its own cannot be made anew.
+        let is_plain = |place: &Place| {
+            let row = place.row();
+            matches!(row.kind, Kind::Container | Kind::Any) && !row.repeats() && !row.open
+        };
+        if !between.iter().all(is_plain) {
             return None;
         }
         let mut spot = top;

@@ -58,7 +58,8 @@ pub(crate) fn salvage(wreck: &Wreck<'_>, account: &mut Account) -> Result<Vec<u8
         table.add_last_names(bytes, count);
     }
     let mut names = Names::work_out(&remains, &table, highest, wreck.share);
-    if let Some(other) = wreck.other {
+    // A borrowed name is an assumption, and a slot is repaired with none unless the user asks.
+    if let Some(other) = wreck.other.filter(|_| wreck.share.is_none()) {
         names.borrow(reload::decode(other).value.names());
     }
 
@@ -165,14 +166,14 @@ fn enter_damage(
 }
 
 fn enter_names(wreck: &Wreck<'_>, table: &Table<'_>, names: &Names<'_>, account: &mut Account) {
-    if names.inferred > 0 {
-        let restored = plural(names.inferred, "name");
+    if !names.inferred.is_empty() {
+        let restored = plural(names.inferred.len(), "name");
         let message =
             format!("{restored} lost from the name table, where the schema leaves one answer");
         account.mend(wreck.cause, table.hole.clone(), message);
     }
-    if names.borrowed > 0 {
-        let path = || format!("{} of nodes", plural(names.borrowed, "name"));
+    if !names.borrowed.is_empty() {
+        let path = || format!("{} of nodes", plural(names.borrowed.len(), "name"));
         account.supply(Source::OtherSave, path, None);
     }
 }

@@ -38,9 +38,9 @@ pub(super) struct Names<'a> {
     version: Option<i64>,
     share: Option<Share>,
     has_only_globals: bool,
-    /// How many were worked out, and how many were taken from another save.
-    pub(super) inferred: usize,
-    pub(super) borrowed: usize,
+    /// The indices whose names were worked out, and those whose names are another save's.
+    pub(super) inferred: BTreeSet<usize>,
+    pub(super) borrowed: BTreeSet<usize>,
 }
 
 impl<'a> Names<'a> {
@@ -60,8 +60,8 @@ impl<'a> Names<'a> {
             in_use: table.names.iter().skip(1).flatten().copied().collect(),
             candidates: BTreeMap::new(),
             version: share.and_then(|share| share.version).or(version),
-            inferred: 0,
-            borrowed: 0,
+            inferred: BTreeSet::new(),
+            borrowed: BTreeSet::new(),
         };
         names.known.resize(names.known.len().max(highest + 1), None);
         if let Some(stub) = table.stub {
@@ -126,7 +126,7 @@ impl<'a> Names<'a> {
                 self.known
                     .splice(before + 1..after, run.iter().copied().map(Some));
                 self.in_use.extend(run);
-                self.borrowed += run.len();
+                self.borrowed.extend(before + 1..after);
             }
         }
     }
@@ -135,7 +135,7 @@ impl<'a> Names<'a> {
         if self.known[index].is_none() {
             self.known[index] = Some(name);
             self.in_use.insert(name);
-            self.inferred += 1;
+            self.inferred.insert(index);
         }
     }
 
@@ -161,7 +161,7 @@ impl<'a> Names<'a> {
         let settled: Vec<_> = settled
             .filter_map(|(&index, all)| Some((index, *all.first()?)))
             .collect();
-        let inferred = self.inferred;
+        let inferred = self.inferred.len();
         for &(index, name) in &settled {
             // Two indices never have one name, so if they seem to, neither is believed.
             let claims = settled.iter().filter(|(_, other)| *other == name).count();
@@ -169,7 +169,7 @@ impl<'a> Names<'a> {
                 self.learn(index, name);
             }
         }
-        has_narrowed || self.inferred > inferred
+        has_narrowed || self.inferred.len() > inferred
     }
 }
 

@@ -88,7 +88,10 @@ pub fn put_as_the_engine_writes(root: &mut Node) {
             }
         }
         if !RSAV.children(row).any(|child| child.is_list) {
-            node.children.sort_by_key(|child| row_of(child).rank);
+            // Keys rise, except that exported globals are added in any order.
+            let key = |child: &Node| child.value.as_int().filter(|_| !child.is("global"));
+            node.children
+                .sort_by_key(|child| (row_of(child).rank, key(child)));
         }
         for child in &mut node.children {
             put(child, row_of(child), version);

@@ -25,7 +25,12 @@ pub(super) fn repair(
         _ => return Ok(Contents::new(contents.format, lumps_of(contents)).into()),
     };
     let mut files = lumps_of(contents);
+    // A lump of an unknown kind passes for a stray until its manifest is given back.
+    for name in contents.strays() {
+        files.insert(name.into(), contents.bytes(Some(name)).to_vec());
+    }
     let mut settled = rescue::undo(&mut files, findings, means, account);
+    let mut files = lumps_of(&Contents::new(contents.format, files));
     let left = slot::check(&files);
     if left.is_complete() {
         return Ok(Mend::exact(Contents::new(contents.format, files)));

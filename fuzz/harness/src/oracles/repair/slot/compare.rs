@@ -146,7 +146,7 @@ impl<'a> SlotRepairs<'a> {
     fn judge_lump(&self, name: &str, doubts_all: bool, repaired: &Rewritten) -> Check {
         let account = &repaired.account;
         let [old, damaged, new] =
-            [self.original, &self.damaged, files_of(repaired)].map(|files| files.get(name));
+            [self.original, &self.damaged, files_of(repaired)].map(|files| named(files, name));
         let is_touched = old != damaged;
         let kind = slot::Lump::named(name);
         let Some(bytes) = new else {
@@ -190,8 +190,20 @@ impl<'a> SlotRepairs<'a> {
     }
 }
 
+/// The case of a lump's name does not matter.
+fn named<'f>(files: &'f Files, name: &str) -> Option<&'f Vec<u8>> {
+    let found = files
+        .iter()
+        .find(|(other, _)| other.eq_ignore_ascii_case(name));
+    found.map(|(_, bytes)| bytes)
+}
+
 fn is_assumed(name: &str, account: &Account) -> bool {
-    account.assumed.listed.iter().any(|one| one.path == name)
+    account
+        .assumed
+        .listed
+        .iter()
+        .any(|one| one.path.eq_ignore_ascii_case(name))
 }
 
 fn is_gone(file: &str, account: &Account) -> bool {

@@ -343,5 +343,6 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
 /// Whether the game's habits tell which spaces of an entry were its zeros.
 fn shows_its_zeros(entry: &Entry) -> bool {
     let has_a_space = entry.key.contains(&b' ') || entry.string.contains(&b' ');
-    entry.string.is_empty() || entry.string.to_ascii_lowercase() == entry.key || !has_a_space
+    let is_bare = entry.string.is_empty() && !entry.key.windows(2).any(|pair| pair == b"  ");
+    is_bare || entry.string.to_ascii_lowercase() == entry.key || !has_a_space
 }

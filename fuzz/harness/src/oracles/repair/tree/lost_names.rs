@@ -13,6 +13,7 @@ use crate::oracles::repair::judge::{
     Check, Original, Report, check_reports, check_words, enforce, same,
 };
 use crate::reference::names::{Answers, answers};
+use crate::reference::table::{RSAV, Row};
 
 /// A save, and how much of its name table is lost.
 #[derive(Debug, Arbitrary)]
@@ -54,6 +55,14 @@ pub fn gets_its_names_back(case: &LostNames) {
         Ending::CutAfterWrongLetter if lost.start > first_lost.start + 1 => {
             let flip = Splice::flip(save.bytes(), lost.start - 1, 0);
             let damage = Damage::new(Kind::Cut, [flip, cut]);
+            let stub = &damage.apply(save.bytes())[first_lost.start + 1..];
+            let fits = |row: &Row| {
+                row.name.len() + 1 == first_lost.len() && row.name.as_bytes().starts_with(stub)
+            };
+            // Nothing shows a wrong letter that starts another name.
+            if RSAV.rows.iter().any(fits) {
+                return;
+            }
             let attempt = enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
             return enforce(&damage, check_rescue(&save, &damage, &attempt));
         }
