@@ -8,7 +8,9 @@ use xshell::{Shell, cmd};
 
 use crate::tools;
 
-const CRATES: [&str; 5] = [
+const CRATES: [&str; 6] = [
+    // Only the fuzzers use it, but the store names it as an optional dependency.
+    "savecheck-fuzz-disk",
     "savecheck-codec",
     "savecheck-store",
     "savecheck-game",
