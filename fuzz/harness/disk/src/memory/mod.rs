@@ -36,6 +36,8 @@ const START_TIME: u64 = 1_800_000_000;
 #[derive(Clone)]
 pub(crate) enum Body {
     File(Rc<Vec<u8>>),
+    /// A file that has a length and was never written. It takes no memory until it is read.
+    Sparse(usize),
     Folder(BTreeMap<OsString, Number>),
     Link(PathBuf),
     /// A named pipe, a device or a socket.
@@ -111,6 +113,7 @@ impl Memory {
         let Inode { body, attributes } = &self.inodes[number];
         let (kind, len) = match body {
             Body::File(bytes) => (Kind::File, bytes.len()),
+            Body::Sparse(len) => (Kind::File, *len),
             Body::Folder(_) => (Kind::Folder, 0),
             Body::Link(_) => (Kind::Link, 0),
             Body::Special => (Kind::Special, 0),

@@ -62,8 +62,8 @@ impl Memory {
         let writes = options.write || options.append;
         self.require(number, if writes { MAY_WRITE } else { MAY_READ })?;
         match self.inodes[number].body {
-            Body::File(_) if writes => self.record(Action::Change, &place),
-            Body::File(_) => self.record(Action::Read, &place),
+            Body::File(_) | Body::Sparse(_) if writes => self.record(Action::Change, &place),
+            Body::File(_) | Body::Sparse(_) => self.record(Action::Read, &place),
             Body::Folder(_) if writes => return Err(ErrorKind::IsADirectory.into()),
             Body::Folder(_) => {}
             _ => panic!("opening {path:?}, a named pipe, would block for ever"),
@@ -74,6 +74,7 @@ impl Memory {
     pub(crate) fn bytes(&self, file: &OpenFile) -> io::Result<Rc<Vec<u8>>> {
         match &self.inodes[file.number].body {
             Body::File(bytes) => Ok(Rc::clone(bytes)),
+            Body::Sparse(len) => Ok(Rc::new(vec![0; *len])),
             _ => Err(ErrorKind::IsADirectory.into()),
         }
     }
@@ -87,18 +88,22 @@ impl Memory {
 
     pub(crate) fn set_len(&mut self, file: &OpenFile, len: usize) -> io::Result<()> {
         let bytes = self.begin_write(file)?;
-        // Zeros that come straight from the allocator cost nothing until they are read.
-        let mut resized = vec![0; len];
-        let kept = len.min(bytes.len());
-        resized[..kept].copy_from_slice(&bytes[..kept]);
-        *bytes = resized;
+        if bytes.is_empty() && len > 0 {
+            self.inodes[file.number].body = Body::Sparse(len);
+        } else {
+            bytes.resize(len, 0);
+        }
         Ok(())
     }
 
     fn begin_write(&mut self, file: &OpenFile) -> io::Result<&mut Vec<u8>> {
         self.step(Needs::Space)?;
         self.inodes[file.number].attributes.modified = self.now();
-        match &mut self.inodes[file.number].body {
+        let body = &mut self.inodes[file.number].body;
+        if let Body::Sparse(len) = *body {
+            *body = Body::File(Rc::new(vec![0; len]));
+        }
+        match body {
             Body::File(bytes) => Ok(Rc::make_mut(bytes)),
             _ => Err(ErrorKind::IsADirectory.into()),
         }

@@ -109,7 +109,7 @@ impl Memory {
     fn sync_all_but_entries(&mut self, number: Number) {
         let inode = &self.inodes[number];
         self.durable[number].attributes = inode.attributes;
-        if let Body::File(_) = inode.body {
+        if let Body::File(_) | Body::Sparse(_) = inode.body {
             self.durable[number].body = inode.body.clone();
         }
     }

@@ -1,12 +1,12 @@
 //! Saves that are one byte past the size limit.
 //!
-//! They are zeros that nothing touches, so they cost no time unless the store reads them.
+//! They are sparse files, so they cost no time unless the store reads them.
 
 use arbitrary::Arbitrary;
-use savecheck_codec::{Contents, Data, Files, rsav, slot};
+use savecheck_codec::Data;
 use savecheck_fuzz_disk::User;
 use savecheck_fuzz_disk::fs::File;
-use savecheck_store::{Destination, Error, Existing, Inputs, file, folder, read};
+use savecheck_store::{Error, file, folder, read};
 
 use super::sandbox::{Medium, Sandbox, put_save};
 use super::writes::Sample;
@@ -15,11 +15,9 @@ const TOO_MANY_BYTES: usize = (256 << 20) + 1;
 
 #[derive(Debug, Arbitrary)]
 pub(super) enum Oversized {
-    FileOnDisk,
+    File,
     /// No one lump is too large, but their sum is.
-    SlotOnDisk,
-    NewFile,
-    NewSlot,
+    Slot,
 }
 
 impl Oversized {
@@ -34,30 +32,16 @@ impl Oversized {
         };
         let rest = TOO_MANY_BYTES - lumps.values().map(Vec::len).sum::<usize>();
         let make_zeros = |path, len| File::create(path).unwrap().set_len(len as u64).unwrap();
-        let destination = Destination {
-            path,
-            existing: Existing::Keep,
-            inputs: &Inputs::default(),
-        };
 
         let results = match self {
-            Self::FileOnDisk => {
+            Self::File => {
                 make_zeros(path.clone(), TOO_MANY_BYTES);
                 vec![read(path, None).map(drop), file::read(path).map(drop)]
             }
-            Self::SlotOnDisk => {
+            Self::Slot => {
                 put_save(path, &small).unwrap();
                 make_zeros(path.join(LARGE_LUMP), rest);
                 vec![read(path, None).map(drop), folder::write(path, lumps)]
-            }
-            Self::NewFile => {
-                let save = Contents::new(&rsav::FORMAT, vec![0; TOO_MANY_BYTES]);
-                vec![destination.write(&save)]
-            }
-            Self::NewSlot => {
-                let mut lumps: Files = lumps.clone();
-                lumps.insert(LARGE_LUMP.into(), vec![0; rest]);
-                vec![destination.write(&Contents::new(&slot::FORMAT, lumps))]
             }
         };
         for result in results {

@@ -233,7 +233,12 @@ impl Focus {
                 };
                 // A lump stands for its slot.
                 let is_lump = path == "0/tags.bin" && format.is_none();
-                Call::Edit(format, change(u, is_for_a_slot || is_lump)?)
+                // A caller that names a file's format makes no slot.
+                let may_be_a_slot = format.is_none_or(|format: As| format.format().is_folder());
+                Call::Edit(
+                    format,
+                    change(u, may_be_a_slot && (is_for_a_slot || is_lump))?,
+                )
             }
             3..=5 => Call::Output(self.output(u, path)?, Sample::generate(u, is_for_a_slot)?),
             6 if is_for_a_slot => Call::Update(change(u, true)?),
