@@ -12,6 +12,8 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         "cargo clippy --locked --workspace --all-targets --all-features -- -D warnings"
     )
     .run()?;
+    // The program has the store without its simulated disk.
+    cmd!(sh, "cargo clippy --package savecheck-store -- -D warnings").run()?;
     cmd!(sh, "cargo doc --workspace --no-deps --lib")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;

@@ -104,7 +104,7 @@ impl Arbitrary<'_> for Integer {
 }
 
 /// No entry is kept, as if beyond doubt, with a value that nobody gave it. Nothing can show that
-/// where one edit would have left the same bytes.
+/// where other edits would have left the same bytes.
 pub fn invents_no_value(case: &Neighbours) {
     let mut meant = case.save.0.clone();
     let save = TagSave::new(meant.encode());
@@ -117,7 +117,9 @@ pub fn invents_no_value(case: &Neighbours) {
     let damaged = save.damaged(&damage);
     let bytes = damaged.bytes(None);
     let second = meant.entries.get(first + 1);
-    if second.is_none_or(|second| stale::passes_for_one_edit(bytes, save.span(first).start, second))
+    let start = save.span(first).start;
+    if second.is_none_or(|second| stale::passes_for_one_edit(bytes, start, second))
+        || first > 0 && stale::starts_inside_length(bytes, start)
     {
         return;
     }

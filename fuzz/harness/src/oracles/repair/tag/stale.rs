@@ -87,6 +87,13 @@ pub(super) fn passes_for_one_edit(bytes: &[u8], at: usize, second: &Entry) -> bo
         .is_some_and(|stated| is_suspect(second, stated))
 }
 
+/// Whether a whole entry starts inside the length at `at`. The bytes are then also those of an edit
+/// that added the length's first digits to the integer before it.
+pub(super) fn starts_inside_length(bytes: &[u8], at: usize) -> bool {
+    let digits = bytes[at..].iter().take_while(|byte| byte.is_ascii_digit());
+    (at + 1..at + digits.count()).any(|start| entry_at(bytes, start).is_some())
+}
+
 /// A save with one entry edited.
 struct Edited<'a> {
     save: &'a TagSave,
