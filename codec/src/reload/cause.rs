@@ -61,13 +61,16 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
         return false;
     };
     let is_alone = findings.iter().filter(is_damage).count() == 1;
-    let has_an_error = findings.iter().filter(is_damage).any(is_error);
+    // The engine loads a file whose faults are only warnings, and no guess makes that an error.
+    if !findings.iter().filter(is_damage).any(is_error) {
+        return false;
+    }
     let hides_nodes = !findings.is_complete();
     // A cut, and zeros that run to the end of the file, have their finding already.
     let is_named = is_alone && [&ZERO_FILLED, &rules::TRUNCATED].contains(&first.rule);
     let mut one = Findings::default();
     match find(bytes, judge) {
-        Some(Cause::Transfer(original)) if has_an_error => one = original.blame(bytes),
+        Some(Cause::Transfer(original)) => one = original.blame(bytes),
         // The header shows an editor's work, which will not have stopped at one byte.
         _ if first.rule == &TEXT_EDITOR => return false,
         Some(Cause::Zeros(zeros)) if hides_nodes && !is_named => {

@@ -32,11 +32,14 @@ pub(super) struct Assembler<'a, 'r> {
 
 /// Enters each whole node that has to be dropped into the account.
 pub(super) fn assemble(remains: &Remains<'_>, names: &Names<'_>, account: &mut Account) -> Tree {
+    // The root's name is the table's first. With another index, the root's own bytes are damaged.
+    let root = remains.node(Remains::ROOT).filter(|root| root.name == 1);
+    let root_name = root.and_then(|root| names.get(root.name));
     let mut assembler = Assembler {
         remains,
         names,
         account,
-        tree: Tree::new(SCHEMA.root_name),
+        tree: Tree::new(root_name.unwrap_or(SCHEMA.root_name.as_bytes())),
         searches: 0,
     };
     let root = assembler.tree.root().id();
