@@ -35,6 +35,8 @@ pub(super) fn assemble(remains: &Remains<'_>, names: &Names<'_>, account: &mut A
     // The root's name is the table's first. With another index, the root's own bytes are damaged.
     let root = remains.node(Remains::ROOT).filter(|root| root.name == 1);
     let root_name = root.and_then(|root| names.get(root.name));
+    // A table that is read from a byte too early has a length in its first name.
+    let root_name = root_name.filter(|name| name.iter().all(u8::is_ascii_graphic));
     let mut assembler = Assembler {
         remains,
         names,
