@@ -144,6 +144,11 @@ pub fn invents_no_value(case: &Neighbours) {
 pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
     let save = TagSave::new(save.0.encode());
     let damage = harm.damage(save.bytes());
+    // A byte inserted beside a CRLF leaves the very bytes of another save after a transfer.
+    if damage.kind == Kind::Insertion && ruling::may_be_converted(save.bytes()) {
+        enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
+        return;
+    }
     let outcome = enforce(&damage, judge(&save, &damage));
     if let Harm::Transfer(transfer) = harm {
         let is_whole = outcome == Outcome::Whole;
