@@ -40,6 +40,8 @@ pub(crate) struct Wreck<'a> {
     pub(crate) cause: &'a Finding,
     /// The same file of a sound save of the same game, from which to take what is lost.
     pub(crate) other: Option<&'a [u8]>,
+    /// Whether that may also give the names that the schema does not tell, which are then assumed.
+    pub(crate) borrows_names: bool,
     /// For a lump of a slot, what the rest of the slot says of it.
     pub(crate) share: Option<Share>,
     /// Whether to add what a save cannot do without, if that is lost too.
@@ -58,8 +60,7 @@ pub(crate) fn salvage(wreck: &Wreck<'_>, account: &mut Account) -> Result<Vec<u8
         table.add_last_names(bytes, count);
     }
     let mut names = Names::work_out(&remains, &table, highest, wreck.share);
-    // A borrowed name is an assumption, and a slot is repaired with none unless the user asks.
-    if let Some(other) = wreck.other.filter(|_| wreck.share.is_none()) {
+    if let Some(other) = wreck.other.filter(|_| wreck.borrows_names) {
         names.borrow(reload::decode(other).value.names());
     }
 

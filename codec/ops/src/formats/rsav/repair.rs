@@ -46,6 +46,7 @@ pub(super) fn repair(
         doubtful: 0..0,
         cause,
         other: other.as_deref(),
+        borrows_names: other.is_some(),
         share: None,
         rebuilds: means.rebuilds,
     };
@@ -58,7 +59,14 @@ pub(super) fn repair(
         wreck.bytes = &undone.bytes;
         wreck.doubtful = undone.doubtful.clone();
     }
-    let salvaged = Contents::new(contents.format, salvage(&wreck, account)?);
+    let account_so_far = account.clone();
+    let mut salvaged = Contents::new(contents.format, salvage(&wreck, account)?);
+    // An error may show that the other save's names were not this one's.
+    if wreck.borrows_names && salvaged.check().first_error().is_some() {
+        wreck.borrows_names = false;
+        *account = account_so_far;
+        salvaged = Contents::new(contents.format, salvage(&wreck, account)?);
+    }
     Ok(Mend::accounted(salvaged))
 }
 

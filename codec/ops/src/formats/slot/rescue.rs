@@ -91,6 +91,8 @@ pub(super) fn salvage_lumps(
                 doubtful,
                 cause,
                 other: theirs.map(Vec::as_slice),
+                // A slot is repaired with no assumption, unless the user asks for one.
+                borrows_names: false,
                 share: Some(Share {
                     lump: lump.name,
                     version,
