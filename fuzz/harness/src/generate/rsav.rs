@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 
-use super::document::{disturb, document};
+use super::document::{disturb, document, usual_value, value_near};
 use super::edges::{self, one_in};
 use crate::reference::rsav::{SLICE_TYPES, extra_values, last_inventory_slot};
 use crate::reference::schema::slice_type;
@@ -54,8 +54,48 @@ impl Arbitrary<'_> for OddSave {
             31 => root.children.retain(|section| section.is("script")),
             _ => {}
         }
+        // Steps that pick among all rows seldom meet in one slice, or move a section.
+        if one_in(u, 3)? {
+            edges::list(u, 2, |u| {
+                add_slice(u, root.ensure("slices/sprite_layer"), 3)
+            })?;
+        }
+        if one_in(u, 8)? {
+            let at = u.int_in_range(0..=root.children.len())?;
+            let achievements = Node::new("achievements", Value::Null);
+            root.children.insert(at, achievements);
+        }
         Ok(Self(root))
     }
+}
+
+/// Adds a slice of any type, with up to so many levels of others in it. Its properties are mostly
+/// those of its type, and come before or after its children.
+fn add_slice(u: &mut Unstructured<'_>, parent: &mut Node, levels: u8) -> Result<()> {
+    let slice = parent.ensure("children").add("", Value::Null);
+    let kind = *u.choose(&SLICE_TYPES)?;
+    slice.add("type", kind);
+    let properties = RSAV.children(RSAV.row("slices/sprite_layer"));
+    let typed: Vec<_> = properties
+        .filter(|row| !row.slice_types.is_empty())
+        .collect();
+    let mut own = typed.clone();
+    own.retain(|row| row.slice_types.contains(&kind));
+    edges::list(u, 3, |u| {
+        if levels > 0 && one_in(u, 3)? {
+            return add_slice(u, slice, levels - 1);
+        }
+        let is_foreign = own.is_empty() || one_in(u, 4)?;
+        let row = u.choose(if is_foreign { &typed } else { &own })?;
+        let make_value = if u.arbitrary()? {
+            value_near
+        } else {
+            usual_value
+        };
+        slice.add(row.name, make_value(u, row)?);
+        Ok(())
+    })?;
+    Ok(())
 }
 
 fn int(node: &Node) -> i64 {

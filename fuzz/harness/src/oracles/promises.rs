@@ -124,18 +124,69 @@ pub fn assert_only(findings: &Findings, rule_id: &str, offset: usize) {
 pub struct Expected {
     /// The rule's id.
     pub rule: &'static str,
-    /// The bytes among which the finding must lie.
-    pub bytes: Range<usize>,
+    /// Where it must be.
+    pub bytes: Bytes,
     /// The path that it must name; `None` for any.
     pub field: Option<String>,
 }
 
+/// The bytes that a finding may point at.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Bytes {
+    /// Any among these.
+    Within(Range<usize>),
+    /// Exactly one of these.
+    OneOf(Vec<Range<usize>>),
+}
+
+impl Bytes {
+    fn admit(&self, span: &Range<usize>) -> bool {
+        match self {
+            Self::Within(bytes) => bytes.start <= span.start && span.end <= bytes.end,
+            Self::OneOf(spans) => spans.contains(span),
+        }
+    }
+
+    /// A fault is at a node's head or at its value, which may include its type.
+    fn of_fault(fault: &Fault<'_>, node: &Offsets) -> Self {
+        if let Some(index) = fault.byte {
+            let len = fault.node.value.as_bytes().unwrap_or_default().len();
+            let at = node.count - len + index;
+            return Self::exactly(at..at + 1);
+        }
+        let head = node.size..node.children;
+        let typed_value = node.kind..node.count;
+        let value = node.kind + 1..node.count;
+        match fault.rule {
+            _ if fault.missing.is_some() => Self::exactly(head),
+            "schema/wrong-type" | "schema/odd-type" => Self::exactly(typed_value),
+            "schema/out-of-range" | "schema/unusual-value" => Self::exactly(value),
+            "schema/unknown-node" | "schema/repeated-node" => Self::exactly(head),
+            _ => Self::OneOf(vec![head, typed_value, value]),
+        }
+    }
+
+    /// Just these.
+    pub fn exactly(bytes: Range<usize>) -> Self {
+        Self::OneOf(Vec::from([bytes]))
+    }
+}
+
 impl Expected {
-    /// A finding that must name no particular path.
+    /// A finding at exactly these bytes, which must name no particular path.
     pub fn at(rule: &'static str, bytes: Range<usize>) -> Self {
         Self {
             rule,
-            bytes,
+            bytes: Bytes::exactly(bytes),
+            field: None,
+        }
+    }
+
+    /// A finding anywhere among these bytes.
+    pub fn within(rule: &'static str, bytes: Range<usize>) -> Self {
+        Self {
+            rule,
+            bytes: Bytes::Within(bytes),
             field: None,
         }
     }
@@ -160,7 +211,7 @@ impl Expected {
                 && node.path.split('/').all(|step| step.len() <= LONGEST_NAME);
             Self {
                 rule: fault.rule,
-                bytes: offsets[index].size..offsets[index].children,
+                bytes: Bytes::of_fault(fault, &offsets[index]),
                 field: is_whole.then(|| steps.join("/")),
             }
         };
@@ -178,9 +229,8 @@ pub fn assert_findings(findings: &Findings, mut expected: Vec<Expected>) {
     for finding in findings {
         let span = finding.span.range();
         let matches = |one: &Expected| {
-            let is_inside = one.bytes.start <= span.start && span.end <= one.bytes.end;
             let is_named = one.field.as_ref().is_none_or(|path| *path == finding.field);
-            one.rule == finding.rule.id && is_inside && is_named
+            one.rule == finding.rule.id && one.bytes.admit(&span) && is_named
         };
         let Some(index) = expected.iter().position(matches) else {
             let instead = expected.iter().find(|one| one.rule == finding.rule.id);

@@ -196,9 +196,14 @@ impl<'a> Rules<'a> {
         };
         let count = count as usize;
         let is_short = count <= 16_000 && bytes.len() < 2 * (count / 16);
-        let has_stray = (count..8 * bytes.len()).any(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1);
-        if is_short || has_stray {
+        let stray = (count..8 * bytes.len()).find(|bit| bytes[bit / 8] >> (bit % 8) & 1 == 1);
+        if is_short {
             self.report("rsav/bits-lost", data);
+        } else if let Some(bit) = stray {
+            self.faults.push(Fault {
+                byte: Some(bit / 8),
+                ..Fault::at("rsav/bits-lost", data)
+            });
         }
     }
 

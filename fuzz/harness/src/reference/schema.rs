@@ -14,6 +14,8 @@ pub struct Fault<'a> {
     pub node: &'a Node,
     /// The name of the child that is missing, if one is.
     pub missing: Option<&'static str>,
+    /// The index of the byte at fault in the node's string, if it is one byte.
+    pub byte: Option<usize>,
 }
 
 impl<'a> Fault<'a> {
@@ -23,15 +25,15 @@ impl<'a> Fault<'a> {
             rule,
             node,
             missing: None,
+            byte: None,
         }
     }
 
     /// The fault of lacking a child.
     pub fn lacks(rule: &'static str, node: &'a Node, name: &'static str) -> Self {
         Self {
-            rule,
-            node,
             missing: Some(name),
+            ..Self::at(rule, node)
         }
     }
 }

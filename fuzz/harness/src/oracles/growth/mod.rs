@@ -6,14 +6,19 @@
 mod operation;
 mod shape;
 
+use std::collections::BTreeMap;
+
 use arbitrary::Arbitrary;
 
-use crate::Target;
 use crate::target::of_cases;
+use crate::{Target, case_from, generate};
 use operation::Operation;
 use shape::Shape;
 
-pub(super) static TARGETS: &[Target] = &[of_cases!(growth)];
+pub(super) static TARGETS: &[Target] = &[Target {
+    seeds,
+    ..of_cases!(growth)
+}];
 
 /// How often the part repeats. With fewer, a quadratic cost hides behind a large linear one.
 const REPEATS: [usize; 2] = [1000, 4000];
@@ -21,11 +26,33 @@ const REPEATS: [usize; 2] = [1000, 4000];
 /// How much dearer a byte may be at the larger size. Sorting takes 1.2, and quadratic work up to 4.
 const ALLOWED_RISE: f64 = 1.35;
 
+/// A listing gives this many bytes of long paths in full, and only then starts to shorten them.
+const LONG_PATHS: u64 = 1 << 20;
+
 /// An operation on a shape of save.
 #[derive(Debug, Arbitrary)]
 pub struct Growth {
     operation: Operation,
     shape: Shape,
+}
+
+/// Each operation on each family of shapes. A case is too slow for chance to pair them all.
+fn seeds() -> Vec<Vec<u8>> {
+    // A derived `Arbitrary` picks an enum's variant by the top bits of four bytes.
+    let variants = |most: u32| (0..most).map(move |n| (u32::MAX / most * n + 1).to_le_bytes());
+    let mut seeds = BTreeMap::new();
+    for operation in variants(32) {
+        for shape in variants(8) {
+            for detail in variants(8) {
+                let rest = generate::noise(seeds.len() as u64, 200);
+                let choices = [&operation[..], &shape, &detail, &rest].concat();
+                let case: Growth = case_from(&choices);
+                let pair = format!("{:?} {}", case.operation, case.shape.family());
+                seeds.entry(pair).or_insert(choices);
+            }
+        }
+    }
+    seeds.into_values().collect()
 }
 
 /// As [`growth_with`], where comparisons cannot be counted.
@@ -38,7 +65,8 @@ pub fn growth(case: &Growth) {
 pub fn growth_with(case: &Growth, comparisons: fn() -> u64) {
     let [small, large] = REPEATS.map(|repeats| {
         let input = case.operation.prepare(&case.shape, repeats);
-        let mut output = 0;
+        let mut output: u64 = 0;
+        let long_paths = if repeats == REPEATS[1] { LONG_PATHS } else { 0 };
         let before = comparisons();
         let memory = allocation_counter::measure(|| output = case.operation.run(&input));
         Cost {
@@ -48,7 +76,7 @@ pub fn growth_with(case: &Growth, comparisons: fn() -> u64) {
                 memory.count_total,
                 memory.bytes_total,
                 memory.bytes_max,
-                output,
+                output.saturating_sub(long_paths),
             ],
         }
     });

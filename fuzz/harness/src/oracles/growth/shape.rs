@@ -24,8 +24,10 @@ pub(super) enum Shape {
         are_listed: bool,
     },
     Tag {
-        keys: Keys,
         fault: TagFault,
+        keys: Keys,
+        /// Whether sound entries lie between the faulty ones, so that each fault is met anew.
+        is_sparse: bool,
     },
     /// A short string of the tokens of TAG, again and again.
     TagTokens(#[arbitrary(with = tokens)] Value),
@@ -68,7 +70,7 @@ impl Keys {
     }
 }
 
-/// What is wrong with every entry.
+/// What is wrong with the entries.
 #[derive(Debug, Clone, Copy, Arbitrary)]
 pub(super) enum TagFault {
     None,
@@ -185,15 +187,36 @@ impl Shape {
                 Contents::new(&slot::FORMAT, Slot::new(save).encode().unwrap_or_default())
             }
             Self::Lumps { are_listed } => many_lumps(repeats, variant, *are_listed),
-            Self::Tag { keys, fault } => {
-                let entries = (0..repeats).map(|index| keys.of(index, repeats));
-                let bytes = entries.flat_map(|key| tag_entry(key, variant, *fault));
-                Contents::new(&tag::FORMAT, bytes.collect::<Vec<_>>())
+            Self::Tag {
+                fault,
+                keys,
+                is_sparse,
+            } => {
+                let mut bytes = Vec::new();
+                for index in 0..repeats {
+                    let is_sound = *is_sparse && index % 3 != 0;
+                    let fault = if is_sound { TagFault::None } else { *fault };
+                    bytes.extend(tag_entry(keys.of(index, repeats), variant, fault));
+                }
+                Contents::new(&tag::FORMAT, bytes)
             }
             Self::TagTokens(unit) => {
                 let bytes = unit.as_bytes().unwrap_or_default().repeat(repeats);
                 Contents::new(&tag::FORMAT, bytes)
             }
+        }
+    }
+
+    /// What it has in common with the shapes that differ from it only in detail.
+    pub(super) fn family(&self) -> String {
+        let way = |tree: &Pumped| std::mem::discriminant(&tree.how);
+        match self {
+            Self::Rsav(tree) => format!("RSAV {:?}", way(tree)),
+            Self::Reload(tree) => format!("RELOAD {:?}", way(tree)),
+            Self::Tag { fault, .. } => format!("TAG {fault:?}"),
+            Self::Slot(_) => "slot".into(),
+            Self::Lumps { .. } => "lumps".into(),
+            Self::TagTokens(_) => "tokens".into(),
         }
     }
 

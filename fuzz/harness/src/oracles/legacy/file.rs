@@ -5,7 +5,7 @@ use savecheck_codec::sav::{self, LegacyFile, SlotKind};
 use savecheck_codec::{Findings, Part, Severity};
 
 use crate::expect::{same_bytes, same_items};
-use crate::oracles::promises::{Expected, assert_findings, check, reassemble_file};
+use crate::oracles::promises::{Bytes, Expected, assert_findings, check, reassemble_file};
 use crate::plain;
 use crate::reference::sav::{self as reference, Content, Fault, Field, Kind};
 
@@ -52,7 +52,7 @@ pub(super) fn assert_faults(mut findings: Findings, faults: &[Fault]) {
     findings.sort();
     let expected = faults.iter().map(|fault| Expected {
         rule: fault.rule,
-        bytes: fault.bytes.clone(),
+        bytes: Bytes::exactly(fault.bytes.clone()),
         field: Some(fault.field.clone()),
     });
     assert_findings(&findings, expected.collect());
@@ -60,9 +60,7 @@ pub(super) fn assert_faults(mut findings: Findings, faults: &[Fault]) {
     for finding in &findings {
         let is_same =
             |fault: &&Fault| fault.rule == finding.rule.id && fault.bytes == finding.span.range();
-        let Some(fault) = faults.iter().find(is_same) else {
-            panic!("{finding} has too few bytes: {}", finding.span.len);
-        };
+        let fault = faults.iter().find(is_same).unwrap();
         let severity = finding.rule.severity;
         assert!(
             finding.message.contains(&fault.says)

@@ -91,7 +91,7 @@ pub fn layout_warnings(data: &[u8], document: &Document) -> Vec<Expected> {
     let mut expected = Vec::new();
     for &start in &document.padded {
         // The longest number is a VLI of 10 bytes.
-        expected.push(Expected::at("reload/padded-number", start..start + 10));
+        expected.push(Expected::within("reload/padded-number", start..start + 10));
     }
     let gap = document.nodes_end..document.table;
     let tail = document.table_end..data.len();
@@ -102,7 +102,7 @@ pub fn layout_warnings(data: &[u8], document: &Document) -> Vec<Expected> {
     for name in &document.names {
         if !names.insert(name) {
             let table = document.table..document.table_end;
-            expected.push(Expected::at("reload/duplicate-name", table));
+            expected.push(Expected::within("reload/duplicate-name", table));
         }
     }
     expected

@@ -97,7 +97,7 @@ struct Judge<'f> {
 
 impl<'f> Judge<'f> {
     fn report(&mut self, file: &str, rule: &'static str, bytes: Range<usize>) {
-        self.verdict.add(file, Expected::at(rule, bytes));
+        self.verdict.add(file, Expected::within(rule, bytes));
     }
 
     fn report_nodes(

@@ -99,6 +99,7 @@ pub fn share_faults<'a>(share: &'a Node, lump: &str, context: &Context) -> Vec<F
             rule,
             node,
             missing: fault.missing,
+            byte: fault.byte,
         })
     };
     rsav::faults(&save).into_iter().filter_map(keep).collect()
