@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use savecheck_codec::Files;
-use savecheck_codec::rsav::Save;
+use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{Interpreter, MapKey, MapOwner, MapPart, MapState, Slot};
+use savecheck_codec::{Contents, Files, Findings, Rule, sav};
 use savecheck_game::{Comparison, Game, Names};
 
 use super::placed::{Placed, assert_exactly, node_bytes};
 use super::release::{Release, SaveFile, SlotParts, Trial};
 use super::{ENTITIES, fingerprints_of};
+use crate::expect::same_items;
 use crate::generate::game::legacy;
 use crate::oracles::promises::assert_well_formed;
 use crate::plain;
@@ -73,6 +74,18 @@ pub fn game_checks(case: &Release) {
         }
         trial.assert_vehicle(&game, &updated.plan);
     }
+}
+
+/// The operation `check` gives a save's own findings and those against its game, in order.
+fn assert_joined(save: &Contents, comparison: Comparison<'_>, against_game: &Findings) {
+    let joined = savecheck_ops::check::check(save, &comparison).unwrap();
+    let own = save.check();
+    let sorted = |counts: &mut dyn Iterator<Item = (&'static Rule, usize)>| {
+        BTreeMap::from_iter(counts.map(|(rule, count)| (rule.id, count)))
+    };
+    let expected = sorted(&mut own.counts().chain(against_game.counts()));
+    same_items("the findings", expected, sorted(&mut joined.counts()));
+    assert!(joined.iter().is_sorted_by_key(|one| one.span.offset));
 }
 
 fn save_of(tree: &Node) -> Save {
@@ -141,6 +154,8 @@ impl Trial {
         let findings = comparison.check_rsav(&file).unwrap();
         assert_well_formed(&findings, |_| file.len());
         assert_exactly(&findings, expected, true);
+        let save = Contents::new(&rsav::FORMAT, file.clone());
+        assert_joined(&save, comparison, &findings);
     }
 
     fn as_slot(&self, parts: &SlotParts, comparison: Comparison<'_>, sources: Sources<'_>) {
@@ -219,6 +234,7 @@ impl Trial {
         let findings = comparison.check_sav(&file).unwrap();
         assert_well_formed(&findings, |_| file.len());
         assert_exactly(&findings, expected, !self.is_cut);
+        assert_joined(&Contents::new(&sav::FORMAT, file), comparison, &findings);
     }
 }
 

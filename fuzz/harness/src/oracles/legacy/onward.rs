@@ -6,6 +6,7 @@ use arbitrary::{Arbitrary, Result as Choice, Unstructured};
 use savecheck_codec::{Contents, Format, Severity, VehicleId, rsav, sav, slot};
 use savecheck_ops::account::{Account, Loss};
 use savecheck_ops::convert::Options;
+use savecheck_ops::state::Numbered;
 
 use super::refusal::{self, Refusal, picked_slot, same_verdict};
 use crate::expect::{same_items, same_tree};
@@ -73,6 +74,12 @@ pub fn converts_onward(case: &Onward) {
         assert_eq!(expected.is_riding, found.is_riding, "is riding");
         if contents.format == &sav::FORMAT {
             expected.assert_account(&found.account);
+            if let Some(slot) = case.picked {
+                // So does the conversion of a whole file, slot by slot.
+                let numbered = Numbered::of(&contents).unwrap().unwrap();
+                let again = numbered.convert(slot, target, options).unwrap();
+                assert!(again.contents == found.contents, "slot {slot} differs");
+            }
         }
         if is_rsav {
             expected.assert_rsav(found.contents.bytes(None), &found.account);
