@@ -15,6 +15,9 @@ pub enum Entity {
     Tag,
     Global,
     OnetimeFlag,
+    Vehicle,
+    /// By the number that a save holds for it, which may be a trigger and not its id.
+    Script,
 }
 
 impl Entity {
@@ -29,6 +32,8 @@ impl Entity {
             Self::Tag => "tag",
             Self::Global => "global",
             Self::OnetimeFlag => "one-time flag",
+            Self::Vehicle => "vehicle",
+            Self::Script => "script",
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter;
 
+use savecheck_codec::Entity;
 use savecheck_codec::text::excerpt;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -54,11 +55,22 @@ impl Scripts {
         for script in listings(&layout.lumps.read("plotscr.lst")?) {
             script_names.insert(script.id, script.name);
         }
-        Ok(Self {
+        let scripts = Self {
             code,
             triggers,
             names: script_names,
-        })
+        };
+        for number in scripts.numbers() {
+            let name = scripts.resolve(number).name.unwrap_or_default();
+            names.insert_8_bit(Entity::Script, number, name.as_bytes());
+        }
+        Ok(scripts)
+    }
+
+    /// Each trigger, and each id that has a name.
+    fn numbers(&self) -> impl Iterator<Item = i64> {
+        let triggers = (FIRST_TRIGGER..).take(self.triggers.len());
+        triggers.chain(self.names.keys().copied())
     }
 
     /// The script that a saved game-over or load-game number stands for.

@@ -3,6 +3,7 @@
 //! The text has ANSI styles in it. Whoever prints it strips them where they are not wanted.
 
 mod advice;
+mod github;
 mod hex;
 mod human;
 mod json;
@@ -11,6 +12,7 @@ mod style;
 mod verdict;
 
 pub use advice::Prospects;
+pub use github::Annotation;
 pub(crate) use hex::glyph;
 pub use human::explain;
 pub(crate) use json::FindingJson;
