@@ -43,7 +43,8 @@ pub fn repair(data: &[u8]) {
     let is_reread = findings.counts().any(hides_values) || is_undone(&contents);
     let lists_no_value =
         account.changed.is_empty() && account.gone.is_empty() && account.rebuilt.is_empty();
-    if lists_no_value && !(is_reread && !account.mended.is_empty()) {
+    let is_mended_by_rereading = is_reread && !account.mended.is_empty();
+    if lists_no_value && !is_mended_by_rereading {
         enforce("any bytes", values_stay(&contents, result));
     }
 
