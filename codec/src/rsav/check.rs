@@ -2,6 +2,8 @@
 
 use super::extra::check_extra;
 use super::order::check_order;
+use super::party::ACTIVE_SLOTS;
+use super::playable::{check_active_heroes, check_control, check_leader};
 use super::rules;
 use super::slices::check_slices;
 use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_slot};
@@ -15,7 +17,7 @@ use crate::value::Value;
 use crate::{Class, Rule, Severity};
 
 /// The last of the party slots whose heroes walk on the map, and of the places in their line.
-const LAST_ACTIVE_SLOT: i32 = 3;
+const LAST_ACTIVE_SLOT: i32 = ACTIVE_SLOTS as i32 - 1;
 /// The camera mode in which `arg1` is a place in the line.
 const FOLLOW_HERO: i32 = 0;
 
@@ -146,9 +148,15 @@ pub(crate) fn check_tree(
         for section in root.children() {
             match section.name().unwrap_or_default() {
                 b"ver" => check_version(section, findings),
-                b"state" => check_camera(section, findings),
+                b"state" => {
+                    check_leader(section, findings);
+                    check_camera(section, findings);
+                }
                 b"maps" => check_npcs(section, findings),
-                b"script" => check_script_ids(section, findings),
+                b"script" => {
+                    check_script_ids(section, findings);
+                    check_control(section, findings);
+                }
                 b"slices" => check_slices(section, findings),
                 b"tags" | b"onetime" => check_bits(section, findings),
                 b"party" => check_party(section, context, findings),
@@ -286,30 +294,33 @@ fn check_party(party: Node<'_>, context: Context, findings: &mut Findings) {
         );
     }
     let mut is_empty = true;
+    let mut active = [None; ACTIVE_SLOTS];
     for slot in party.children_named("slot") {
         let key = slot.value().exact_int();
-        let is_active = key.is_some_and(|key| (0..=LAST_ACTIVE_SLOT.into()).contains(&key));
+        let index = key.and_then(|key| usize::try_from(key).ok());
+        let active_index = index.filter(|&index| index < ACTIVE_SLOTS);
         // Most of the reserve is empty, and to search it all would slow every check.
-        if !is_active && !is_empty {
+        if active_index.is_none() && !is_empty {
             continue;
         }
         let Some(id) = slot.child("id") else {
             continue;
         };
+        if let Some(index) = active_index {
+            active[index] = Some(slot);
+        }
         if id.value().exact_int() != Some(-1) {
             is_empty = false;
-        } else if is_active {
+        } else if active_index.is_some() {
             let message = "expected a hero, found -1";
             findings.add(&rules::ABSENT_HERO, id.value_span(), "", message);
         }
     }
     if is_empty {
-        findings.add(
-            &rules::EMPTY_PARTY,
-            party.span(),
-            "",
-            "expected a slot with an `id`, found none",
-        );
+        let message = "expected a slot with an `id`, found none";
+        findings.add(&rules::EMPTY_PARTY, party.span(), "", message);
+    } else {
+        check_active_heroes(party, active, findings);
     }
 }
 

@@ -85,4 +85,27 @@ crate::define_rules! {
         "The engine works through a level, a time or a slice's size one step at a time, and does \
          not answer the player until it is done.",
         "correct it with `savecheck set`";
+    NO_ACTIVE_HERO = "rsav/no-active-hero", Warning, Value, Stated, "rsav.md#states-that-stop-the-player",
+        "every hero is in the reserve",
+        "Loading moves no hero out of the reserve, so the player has none to see or to fight with. \
+         A script that swaps heroes by position can leave the party so.",
+        "swap a hero in from the load-game script, or restore an older save";
+    PARTY_DEAD = "rsav/party-dead", Note, Value, Stated, "rsav.md#states-that-stop-the-player",
+        "every active hero is dead",
+        "The save loads, and the party can walk. The game ends at the next battle, or when a harm \
+         tile, an item or a spell makes the engine look for a living hero.",
+        "heal a hero in the load-game script, or raise `party/slot[N]/stats/stat[0]/cur` with \
+         `savecheck set`";
+    CONTROL_SUSPENDED = "rsav/control-suspended", Note, Value, Stated, "rsav.md#states-that-stop-the-player",
+        "the player's control is suspended",
+        "The script that suspended it is not saved. After loading, the player cannot walk or open \
+         the menu until another script resumes the control.",
+        "nothing, if the load-game script resumes it; otherwise run \
+         `savecheck unset SAVE script/suspend/player`";
+    OFF_GRID = "rsav/off-grid", Note, Value, Stated, "rsav.md#states-that-stop-the-player",
+        "the leader stands between tiles",
+        "The rest of a step is not saved, and each new step is a whole tile, so the leader stays off \
+         the grid. The engine's test for walls is wrong there. A game that moves its heroes by \
+         script may mean this.",
+        "nothing, if the game means it; otherwise make `x` and `y` multiples of 20 with `savecheck set`";
 }

@@ -23,6 +23,7 @@ mod globals;
 pub(crate) mod inventory;
 pub(crate) mod layout;
 mod modernise;
+mod playable;
 mod read;
 mod report;
 pub(crate) mod rules;

@@ -95,4 +95,26 @@ crate::define_rules! {
          and releases up to hasta-la-qb (2006) wrote junk around exported globals. A script that \
          imports globals from the slot would read whatever is there.",
         "nothing; `savecheck globals import` with `--slot` prints what a script would read";
+    NO_ACTIVE_HERO = "sav/no-active-hero", Warning, Value, Stated, "sav.md#states-that-stop-the-player",
+        "every hero is in the reserve",
+        "Loading moves no hero out of the reserve, so the player has none to see or to fight with. \
+         A script that swaps heroes by position can leave the party so.",
+        "swap a hero in from the load-game script, or restore an older save";
+    PARTY_DEAD = "sav/party-dead", Note, Value, Stated, "sav.md#states-that-stop-the-player",
+        "every active hero is dead",
+        "The save loads, and the party can walk. The game ends at the next battle, or when a harm \
+         tile, an item or a spell makes the engine look for a living hero.",
+        "heal a hero in the load-game script, or raise the hero's `cur[0]` with `savecheck set`";
+    CONTROL_SUSPENDED = "sav/control-suspended", Note, Value, Stated, "sav.md#states-that-stop-the-player",
+        "the player's control is suspended",
+        "The script that suspended it is not saved. After loading, the player cannot walk or open \
+         the menu until another script resumes the control.",
+        "nothing, if the load-game script resumes it; otherwise take 2 from `suspend` with \
+         `savecheck set`";
+    OFF_GRID = "sav/off-grid", Note, Value, Stated, "sav.md#states-that-stop-the-player",
+        "the leader stands between tiles",
+        "The rest of a step is not saved, and each new step is a whole tile, so the leader stays off \
+         the grid. The engine's test for walls is wrong there. A game that moves its heroes by \
+         script may mean this.",
+        "nothing, if the game means it; otherwise make `x` and `y` multiples of 20 with `savecheck set`";
 }

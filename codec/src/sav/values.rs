@@ -8,15 +8,13 @@ use super::layout::*;
 use super::read::{Marker, OLD_VERSION};
 use super::report::SlotCheck;
 use super::rules;
-use crate::rsav::{LAST_NPC, last_inventory_slot};
+use crate::rsav::{ACTIVE_SLOTS, LAST_NPC, last_inventory_slot};
 use crate::rule::Rule;
 use crate::text::{escape, plural};
 
 const NOT_NEGATIVE: RangeInclusive<i16> = 0..=i16::MAX;
 const DIRECTIONS: RangeInclusive<i16> = 0..=3;
 const CAMERA_MODES: RangeInclusive<i16> = -1..=4;
-/// The party slots of the active party, whose heroes the load menu draws.
-const ACTIVE_HEROES: usize = 4;
 /// As a palette: use the picture's own.
 const DEFAULT_PALETTE: i16 = -1;
 /// The engine takes the count in the 8-bit table as signed.
@@ -29,7 +27,9 @@ impl SlotCheck<'_> {
         }
         self.slot = self.slot.trusted();
         self.check_range(&rules::OUT_OF_RANGE, MAP.word, NOT_NEGATIVE);
+        self.check_leader();
         self.check_directions();
+        self.check_control();
         self.check_camera();
         self.check_number(GOLD.words());
         self.check_vehicle();
@@ -75,6 +75,7 @@ impl SlotCheck<'_> {
             let message = "expected a hero, found none";
             return self.report(&rules::EMPTY_PARTY, HERO_ID.words(), message);
         }
+        self.check_active_heroes();
         for word in HERO_ID.words() {
             self.check_range(&rules::NEGATIVE_ID, word, NOT_NEGATIVE);
         }
@@ -95,8 +96,9 @@ impl SlotCheck<'_> {
         let record = HERO_PICS.at(hero);
         let picture = record + BATTLE_SPRITE.word;
         let palette = record + BATTLE_SPRITE.at(1);
-        // The load menu asks the picture for its own palette, even if no picture could be loaded.
-        let rule = if hero < ACTIVE_HEROES && self.slot.word(palette) == DEFAULT_PALETTE {
+        // The load menu draws the active heroes. It asks the picture for its own palette, even if
+        // no picture could be loaded.
+        let rule = if hero < ACTIVE_SLOTS && self.slot.word(palette) == DEFAULT_PALETTE {
             &rules::OUT_OF_RANGE
         } else {
             &rules::NEGATIVE_ID

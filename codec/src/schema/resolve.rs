@@ -40,6 +40,11 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
         })
     }
 
+    /// The child with this name and key that the engine uses.
+    pub(crate) fn entry(self, name: &str, key: i64) -> Option<Self> {
+        self.pick(name.as_bytes(), Some(key), None)
+    }
+
     /// The node at a path of names with no keys, such as `state/gold`.
     pub fn at(self, names: &str) -> Option<Self> {
         let mut names = names.split('/');

@@ -159,3 +159,46 @@ fn junit_has_only_the_characters_that_xml_allows() {
     let is_allowed = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     assert_eq!(xml.chars().find(|&c| !is_allowed(c)), None);
 }
+
+#[test]
+fn a_state_that_stops_the_player_is_told_in_every_format() {
+    let stuck = ["control-suspended", "off-grid", "party-dead"];
+    for (folder, name, expected) in [
+        ("valid", "stuck", &stuck[..]),
+        ("invalid", "reserve-only", &["no-active-hero"]),
+    ] {
+        let sandbox = Sandbox::with(&[
+            ("0.rsav", &format!("{folder}/rsav/{name}.rsav")),
+            ("g.sav", &format!("{folder}/sav/{name}.sav")),
+        ]);
+        sandbox.ok("convert 0.rsav 0 --to slot");
+        for report in sandbox.json_lines(0, "check 0.rsav 0 g.sav --format json") {
+            let rules = rules_of(&report).into_iter();
+            let mut found: Vec<_> = rules.map(|id| id.split_once('/').unwrap().1).collect();
+            found.sort_unstable();
+            assert_eq!(found, expected, "{}", report["path"]);
+        }
+    }
+}
+
+#[test]
+fn the_party_is_dead_only_if_no_active_hero_counts_as_alive() {
+    let hp = "party/slot[0]/stats/stat[0]";
+    for (edit, is_dead) in [
+        (format!("{hp}/cur 0"), true),
+        (format!("{hp}/cur 1"), false),
+        (format!("{hp}/max 0"), false),
+        // A new hero gets its HP from the game.
+        ("party/slot[3]/id 1".to_owned(), false),
+        ("party/slot[4]/id 1".to_owned(), true),
+    ] {
+        let sandbox = Sandbox::with(&[("0.rsav", "valid/rsav/party-dead.rsav")]);
+        sandbox.ok(&format!("set 0.rsav {edit}"));
+        let report = &sandbox.json_lines(0, "check 0.rsav --format json")[0];
+        assert_eq!(
+            rules_of(report).contains(&"rsav/party-dead"),
+            is_dead,
+            "{edit}"
+        );
+    }
+}

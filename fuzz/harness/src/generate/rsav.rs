@@ -144,8 +144,14 @@ fn make_party_sound(party: &mut Node) {
         }
     }
     let has_hero = |slot: &Node| slot.first("id").is_some_and(|id| int(id) >= 0);
-    if !party.children.iter().any(has_hero) {
-        let slot = &mut party.children[0];
+    let is_active = |slot: &Node| int(slot) <= 3;
+    let mut active = party.children.iter().filter(|slot| is_active(slot));
+    if !active.any(has_hero) {
+        let first_active = party.children.iter().position(is_active);
+        let slot = &mut party.children[first_active.unwrap_or(0)];
+        if !is_active(slot) {
+            slot.value = 0.into();
+        }
         slot.remove("id");
         slot.children.insert(0, Node::new("id", 0));
     }

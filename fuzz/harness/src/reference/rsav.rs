@@ -1,6 +1,6 @@
 //! The rules of an RSAV save, by the book.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::node::{Node, Value};
@@ -67,13 +67,31 @@ fn int_that_counts(root: &Node, path: &str) -> Option<i64> {
 fn int_in(section: &Node, path: &str) -> i32 {
     let row = RSAV.child(RSAV.root(), &section.name).unwrap();
     let node = resolve(&RSAV, row, section, path);
-    node.and_then(|node| node.value.as_int()).unwrap_or(0) as i32
+    node.map_or(0, as_engine_int)
 }
 
 /// A node's integer, unless the table has already objected to its type or its width.
 fn int32(node: Option<&Node>) -> Option<i64> {
     let int = node?.value.as_int()?;
     i32::try_from(int).is_ok().then_some(int)
+}
+
+fn as_engine_int(node: &Node) -> i32 {
+    node.value.as_int().unwrap_or(0) as i32
+}
+
+fn last_with_key<'a>(parent: &'a Node, name: &'static str, key: i64) -> Option<&'a Node> {
+    let mut entries = parent.named(name);
+    entries.rfind(|entry| entry.value.as_int() == Some(key))
+}
+
+fn is_dead(slot: &Node) -> bool {
+    let stats = slot.named("stats").next_back();
+    let Some(hp) = stats.and_then(|stats| last_with_key(stats, "stat", 0)) else {
+        return false;
+    };
+    let [current, maximum] = ["cur", "max"].map(|name| hp.first(name).map_or(0, as_engine_int));
+    current <= 0 && maximum > 0
 }
 
 /// The last inventory slot that the engine loads.
@@ -123,8 +141,14 @@ impl<'a> Rules<'a> {
         for section in &root.children {
             match &section.name[..] {
                 b"ver" => self.require(Some(section), i64::MIN..=7, "rsav/newer-version"),
-                b"state" => self.camera(section),
-                b"script" => self.triggers(section),
+                b"state" => {
+                    self.camera(section);
+                    self.leader(section);
+                }
+                b"script" => {
+                    self.triggers(section);
+                    self.control(section);
+                }
                 b"slices" => self.layer(section),
                 b"maps" => self.npcs(section),
                 b"tags" | b"onetime" => self.bits(section),
@@ -155,6 +179,26 @@ impl<'a> Rules<'a> {
         if int_in(state, "camera/mode") == 0 {
             let target = resolve(&RSAV, RSAV.row("state"), state, "camera/arg1");
             self.require(target, 0..=3, "rsav/camera-target");
+        }
+    }
+
+    fn leader(&mut self, state: &'a Node) {
+        let line = resolve(&RSAV, RSAV.row("state"), state, "caterpillar");
+        let Some(leader) = line.and_then(|line| last_with_key(line, "hero", 0)) else {
+            return;
+        };
+        for axis in ["x", "y"] {
+            if let Some(node) = leader.named(axis).next_back()
+                && as_engine_int(node) % 20 != 0
+            {
+                return self.report("rsav/off-grid", node);
+            }
+        }
+    }
+
+    fn control(&mut self, script: &'a Node) {
+        if let Some(flag) = resolve(&RSAV, RSAV.row("script"), script, "suspend/player") {
+            self.report("rsav/control-suspended", flag);
         }
     }
 
@@ -216,7 +260,18 @@ impl<'a> Rules<'a> {
             }
         }
         if !has_hero {
-            self.report("rsav/empty-party", party);
+            return self.report("rsav/empty-party", party);
+        }
+        let mut active = BTreeMap::new();
+        for slot in party.named("slot") {
+            if let (Some(key @ 0..=3), Some(_)) = (slot.value.as_int(), slot.first("id")) {
+                active.insert(key, slot);
+            }
+        }
+        if active.is_empty() {
+            self.report("rsav/no-active-hero", party);
+        } else if active.into_values().all(is_dead) {
+            self.report("rsav/party-dead", party);
         }
     }
 

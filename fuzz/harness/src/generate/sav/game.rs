@@ -81,7 +81,9 @@ impl HeroPlan {
 impl Arbitrary<'_> for LegacyPlan {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
         let era: Era = u.arbitrary()?;
-        let mut heroes = BTreeMap::from([hero(u)?]);
+        // A sound game has an active hero.
+        let (party_slot, active_hero) = hero(u)?;
+        let mut heroes = BTreeMap::from([(party_slot % 4, active_hero)]);
         heroes.extend(edges::list(u, 1, hero)?);
         let party: Vec<_> = heroes.keys().copied().collect();
         let is_riding = one_in(u, 3)? && era != Era::Version2;

@@ -9,7 +9,7 @@ use crate::reference::paths::escape;
 use crate::reference::rsav::last_inventory_slot;
 
 const NOT_NEGATIVE: RangeInclusive<i64> = 0..=i16::MAX as i64;
-/// The party slots that the load menu draws.
+/// The party slots whose heroes fight, and which the load menu draws.
 const ACTIVE_PARTY: Range<usize> = 0..4;
 /// How many of a foreign file's first bytes its finding points at.
 const SHOWN_BYTES: usize = 16;
@@ -23,6 +23,13 @@ const ERRORS: [&str; 8] = [
     "sav/out-of-range",
     "sav/camera-hero",
     "sav/bad-marker",
+];
+
+const NOTES: [&str; 4] = [
+    "sav/leftovers",
+    "sav/party-dead",
+    "sav/control-suspended",
+    "sav/off-grid",
 ];
 
 /// A rule that a file breaks.
@@ -44,9 +51,9 @@ impl Fault {
         ERRORS.contains(&self.rule)
     }
 
-    /// Whether it is a warning. The one other rule is a note.
+    /// Whether it is a warning.
     pub fn is_warning(&self) -> bool {
-        !self.is_error() && self.rule != "sav/leftovers"
+        !self.is_error() && !NOTES.contains(&self.rule)
     }
 
     /// Whether it says that the file is of another kind.
@@ -201,6 +208,13 @@ impl Checker<'_> {
             self.word("sav/version-2", at::VERSION);
         }
         self.range("sav/out-of-range", at::MAP, NOT_NEGATIVE);
+        let mut coordinates = at::run(at::WALKERS[0], 2);
+        if let Some(word) = coordinates.find(|&word| slot.word(word) % 20 != 0) {
+            self.word("sav/off-grid", word);
+        }
+        if slot.word(at::SUSPEND) & 0b10 != 0 {
+            self.word("sav/control-suspended", at::SUSPEND);
+        }
         for word in at::DIRECTIONS {
             match slot.word(word) {
                 ..0 => self.range("sav/unusual-value", word, 0..=3),
@@ -231,11 +245,28 @@ impl Checker<'_> {
         if at::HERO_IDS.clone().all(|word| slot.word(word) <= 0) {
             return self.add("sav/empty-party", at::HERO_IDS, "found none");
         }
+        self.active_party();
         for (party_slot, word) in at::HERO_IDS.enumerate() {
             self.range("sav/negative-id", word, NOT_NEGATIVE);
             if slot.word(word) > 0 {
                 self.hero(party_slot);
             }
+        }
+    }
+
+    fn active_party(&mut self) {
+        let slot = self.slot;
+        let heroes = ACTIVE_PARTY.map(at::hero);
+        let heroes: Vec<_> = heroes.filter(|hero| slot.word(hero.id) > 0).collect();
+        let is_dead = |hero: &at::Hero| {
+            slot.word(hero.current_stats.start) <= 0 && slot.word(hero.maximum_stats.start) > 0
+        };
+        if heroes.is_empty() {
+            let ids = at::run(at::HERO_IDS.start, ACTIVE_PARTY.len());
+            self.add("sav/no-active-hero", ids, "only in the reserve");
+        } else if heroes.iter().all(is_dead) {
+            let hp = at::run(heroes[0].current_stats.start, 1);
+            self.add("sav/party-dead", hp, "found none");
         }
     }
 
