@@ -9,7 +9,7 @@ use savecheck_codec::{Contents, Data, convert, reload, sav, tag};
 use savecheck_fuzz::generate::GamePlan;
 use savecheck_fuzz::reference;
 use savecheck_game::{Comparison, Game, Names};
-use savecheck_ops::{Style, check, diff, dump, edit, json, repair, show, state};
+use savecheck_ops::{Screen, Style, check, diff, dump, edit, json, repair, show, state};
 use savecheck_store::Store;
 
 use crate::Input;
@@ -159,7 +159,13 @@ fn of_any_save<'a>(cases: &mut Cases<'a>, contents: &'a Contents) {
         show::show(contents, options, &mut Vec::new()).unwrap()
     });
     cases.add("dump", None, || {
-        dump::text(contents, &Names::default(), &mut Vec::new()).unwrap()
+        dump::text(
+            contents,
+            &Names::default(),
+            Screen::default(),
+            &mut Vec::new(),
+        )
+        .unwrap()
     });
     cases.add("dump as html", None, || {
         dump::html(contents, "", &Names::default(), &mut sink()).unwrap()

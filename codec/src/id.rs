@@ -18,6 +18,8 @@ pub enum Entity {
     Vehicle,
     /// By the number that a save holds for it, which may be a trigger and not its id.
     Script,
+    /// One of a hero's twelve stats.
+    Stat,
 }
 
 impl Entity {
@@ -34,6 +36,7 @@ impl Entity {
             Self::OnetimeFlag => "one-time flag",
             Self::Vehicle => "vehicle",
             Self::Script => "script",
+            Self::Stat => "stat",
         }
     }
 }

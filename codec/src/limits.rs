@@ -14,7 +14,7 @@ pub const MAX_NAMES: usize = 32767;
 pub const MAX_NAME_BYTES: usize = 255;
 
 /// The most tags, and the most one-time flags, that the engine loads.
-pub(crate) const MAX_BITS: usize = 16_000;
+pub const MAX_BITS: usize = 16_000;
 
 /// The most findings kept for one rule in one save. The rest are counted.
 ///

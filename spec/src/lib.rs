@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use savecheck_codec::rsav;
 use savecheck_corpus::Corpus;
 use savecheck_game::Names;
+use savecheck_ops::{Screen, dump};
 
 /// The folder with the book's pages.
 pub fn book() -> PathBuf {
@@ -28,7 +29,8 @@ pub fn generated() -> Result<Vec<(PathBuf, String)>> {
             .find(|sample| sample.path == path)
             .context("an example is not in the corpus")?;
         let mut text = Vec::new();
-        savecheck_ops::dump::text(&corpus.read(sample)?, &Names::default(), &mut text)?;
+        let save = corpus.read(sample)?;
+        dump::text(&save, &Names::default(), Screen::default(), &mut text)?;
         let lines: Vec<_> = str::from_utf8(&text)?
             .lines()
             .filter(|line| keep(line))

@@ -10,5 +10,6 @@ mod neighbours;
 mod output;
 mod terminal;
 mod walk;
+mod wrap;
 
 pub use commands::{command, run};

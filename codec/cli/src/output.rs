@@ -1,14 +1,15 @@
 //! Writes a command's result to a path, where `-` is standard output.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use savecheck_codec::Contents;
+use savecheck_ops::Style;
 use savecheck_store::{Destination, Existing, Inputs};
 
 use crate::input::is_standard_stream;
-use crate::terminal::Out;
+use crate::terminal::{Out, standard_error};
 
 /// Where a result goes.
 #[derive(Clone, Copy)]
@@ -70,11 +71,11 @@ impl<'a> Output<'a> {
     }
 
     /// Where words about the result go: to standard error, if the result has standard output.
-    pub(crate) fn commentary<'o>(self, out: &'o mut Out) -> Box<dyn Write + 'o> {
+    pub(crate) fn commentary<'o>(self, style: Style, out: &'o mut Out) -> Box<dyn Write + 'o> {
         if is_standard_stream(self.path) {
-            Box::new(io::stderr())
+            Box::new(standard_error(style))
         } else {
-            Box::new(out)
+            Box::new(out.in_style(style))
         }
     }
 }

@@ -37,6 +37,14 @@ pub enum Error {
         /// Paths that may have been meant.
         similar: Vec<String>,
     },
+    /// Two saves are compared at a path that neither has, and their format has no list of paths.
+    #[error("neither save has `{}`{}", printable(path), suggestion(similar))]
+    InNeither {
+        /// The path.
+        path: String,
+        /// Paths that may have been meant.
+        similar: Vec<String>,
+    },
     /// A key is new only by its letter case, so it was surely meant to be the one that is there.
     #[error("the save has `{existing}`, from which `{given}` differs only in letter case")]
     KeyCase {

@@ -50,8 +50,10 @@ mod datum;
 mod encode;
 mod error;
 mod fields;
+mod naming;
 mod options;
 mod paths;
+mod screen;
 mod typed;
 
 pub use account::{Account, Rewritten};
@@ -59,3 +61,4 @@ pub use datum::Datum;
 pub use encode::write_json_line;
 pub use error::Error;
 pub use options::Style;
+pub use screen::Screen;

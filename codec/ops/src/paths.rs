@@ -50,7 +50,8 @@ impl PathPrinter {
             return path.into();
         }
         let start = &path[..path.floor_char_boundary(KEPT_START)];
-        format!("{start}{}", tail(path, KEPT_END)).into()
+        let end = &path[path.ceil_char_boundary(path.len() - KEPT_END)..];
+        [start, "…", end].concat().into()
     }
 }
 

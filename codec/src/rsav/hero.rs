@@ -30,6 +30,42 @@ pub enum Stat {
     ExtraHits,
 }
 
+impl Stat {
+    /// Every stat, in the order of their ids.
+    pub const ALL: [Self; 12] = [
+        Self::Hp,
+        Self::Mp,
+        Self::Attack,
+        Self::Aim,
+        Self::Defence,
+        Self::Dodge,
+        Self::Magic,
+        Self::Will,
+        Self::Speed,
+        Self::Counter,
+        Self::Focus,
+        Self::ExtraHits,
+    ];
+
+    /// What the engine calls it in a game that gives it no other name.
+    pub fn default_name(self) -> &'static str {
+        match self {
+            Self::Hp => "HP",
+            Self::Mp => "MP",
+            Self::Attack => "Atk",
+            Self::Aim => "Aim",
+            Self::Defence => "Def",
+            Self::Dodge => "Dodge",
+            Self::Magic => "Magic",
+            Self::Will => "Will",
+            Self::Speed => "Speed",
+            Self::Counter => "Ctr",
+            Self::Focus => "MP~",
+            Self::ExtraHits => "Hits",
+        }
+    }
+}
+
 /// The three numbers of a [`Stat`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct StatValues {

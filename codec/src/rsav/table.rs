@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::rules::{MAY_HANG, SCRIPT_NAME};
-use crate::id::Entity::{Attack, Global, Hero, Item, Map, OnetimeFlag, Shop, Tag};
+use crate::id::Entity::{Attack, Global, Hero, Item, Map, OnetimeFlag, Script, Shop, Stat, Tag};
 use crate::schema::build::{MAX, MIN, any, bits, flag, float, int, key, node, text};
 use crate::schema::{Row, Schema};
 
@@ -90,7 +90,7 @@ static ROWS: &[Row] = &[
     int("state/damage_cap", "0 for none. From version 5, only if unlike the game's").optional().lump("gen.bin").always_until(4),
     int("state/level_cap", "From version 5, only if unlike the game's").optional().lump("gen.bin"),
     node("state/stats", "Caps on stats").lump("gen.bin"),
-    key("state/stats/stat", 11, "Stat"),
+    key("state/stats/stat", 11, "Stat").names(Stat, 0),
     int("state/stats/stat/cap", "0 for none"),
 
     node("script", "What scripts keep").essential().lump("globals.bin").walked(),
@@ -107,10 +107,10 @@ static ROWS: &[Row] = &[
     int("script/strings/string/visible", "0 or 1").usual(0, 1),
     int("script/strings/string/style", "0 outlined, 1 flat").usual(0, 1),
     any("script/gameover_script", "Run on defeat. Until June 2010 it held the id itself").lump("gen.bin").walked(),
-    int("script/gameover_script/id", "Script id or trigger; 0 for none").optional(),
+    int("script/gameover_script/id", "Script id or trigger; 0 for none").optional().names(Script, 0),
     text("script/gameover_script/name", "Never written; it makes the engine ignore the id").until(-1).or_breaks(&SCRIPT_NAME).unused(),
     any("script/loadgame_script", "Run on loading. Until June 2010 it held the id itself").lump("gen.bin").walked(),
-    int("script/loadgame_script/id", "Script id or trigger; 0 for none").optional(),
+    int("script/loadgame_script/id", "Script id or trigger; 0 for none").optional().names(Script, 0),
     text("script/loadgame_script/name", "Never written; it makes the engine ignore the id").until(-1).or_breaks(&SCRIPT_NAME).unused(),
     node("script/suspend", "What scripts have suspended, as bits 0 to 9 of gen(44)").lump("gen.bin").walked(),
     flag("script/suspend/npcs", "NPC movement"),
@@ -263,7 +263,7 @@ static ROWS: &[Row] = &[
     text("party/slot/name", "Name").defaulted(),
     flag("party/slot/locked", "Cannot be swapped"),
     node("party/slot/stats", "Stats"),
-    key("party/slot/stats/stat", 11, "HP, MP, attack, aim, defence, dodge, magic, will, speed, counter, focus, extra hits; left out if all 0"),
+    key("party/slot/stats/stat", 11, "HP, MP, attack, aim, defence, dodge, magic, will, speed, counter, focus, extra hits; left out if all 0").names(Stat, 0),
     int("party/slot/stats/stat/cur", "Current; may exceed the maximum"),
     int("party/slot/stats/stat/max", "Maximum, with equipment"),
     int("party/slot/stats/stat/base", "Maximum, without equipment; added during version 3").added(3).defaulted().since(4),

@@ -18,6 +18,9 @@ pub(super) struct Options {
     a: PathBuf,
     /// The newer save, of the same format or of another of OHRRPGCE's
     b: PathBuf,
+    /// Compare only what is at these paths or below them, such as party/slot[0] or tags
+    #[arg(value_name = "PATH")]
+    only: Vec<String>,
     /// Text, or a line of JSON for each difference
     #[arg(long, value_enum, default_value_t)]
     format: Style,
@@ -44,8 +47,10 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         style: options.format.into(),
         names: &names,
         legacy_slot: options.slot,
+        only: &options.only,
+        screen: out.screen(),
     };
-    let changes = diff::write(&old, &new, how, out)?;
+    let changes = diff::write(&old, &new, how, &mut out.in_style(how.style))?;
     warn_of_junk(&old, options.slot);
     warn_of_junk(&new, options.slot);
     Ok(if changes == 0 && !is_damaged {

@@ -47,9 +47,9 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
             Ok(dump::html(&contents, &title, &named.names, page)?)
         })?;
     } else if options.values {
-        dump::values(&contents, &named.names, out)?;
+        dump::values(&contents, &named.names, out.screen(), &mut out.text())?;
     } else {
-        dump::text(&contents, &named.names, out)?;
+        dump::text(&contents, &named.names, out.screen(), &mut out.text())?;
     }
     let is_sound = contents.check().first_error().is_none();
     Ok(if is_sound { Exit::Fine } else { Exit::Found })

@@ -27,6 +27,7 @@ pub(super) struct Options {
 pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     let contents = options.reading.read(&options.save)?;
     let how = options.addressing.options();
+    let out = &mut out.text();
     let (hints, exit) = match edit::get(&contents, &options.path, how, out) {
         Ok(hints) => (hints, Exit::Fine),
         Err(failure) => {

@@ -100,6 +100,7 @@ fn import(options: &Import, out: &mut Out) -> Result<Exit> {
         legacy_slot: options.slot,
         style: options.format.into(),
     };
+    let out = &mut out.in_style(import.style);
     let hints = match globals::import(&contents, &import, out) {
         Ok(hints) => hints,
         Err(failure) => {

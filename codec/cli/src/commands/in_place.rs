@@ -63,7 +63,7 @@ impl InPlace<'_> {
             }
         };
         self.report(&account, out)?;
-        writeln!(out, "{outcome}")?;
+        writeln!(out.text(), "{outcome}")?;
         Ok(Exit::Fine)
     }
 
@@ -96,7 +96,7 @@ impl InPlace<'_> {
     }
 
     fn report(&self, account: &Account, out: &mut Out) -> Result<()> {
-        write!(out, "{}", account.lines(Purpose::Edit, self.names))?;
+        write!(out.text(), "{}", account.lines(Purpose::Edit, self.names))?;
         out.flush()?;
         for warning in &account.warnings {
             let message = format_args!(

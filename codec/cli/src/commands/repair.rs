@@ -85,7 +85,7 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     repaired.account.hints.extend(pointer);
     output.write(&repaired.contents, out)?;
 
-    let mut commentary = output.commentary(out);
+    let mut commentary = output.commentary(options.format.into(), out);
     let account = &repaired.account;
     match options.format {
         Style::Human => {

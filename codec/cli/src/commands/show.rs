@@ -36,6 +36,7 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         names: &names,
         legacy_slot: options.slot,
     };
+    let out = &mut out.in_style(how.style);
     if let Err(failure) = show::show(&contents, how, out) {
         let partial = read_on(&options.save, &contents, failure)?;
         partial

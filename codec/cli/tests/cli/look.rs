@@ -53,6 +53,39 @@ fn tag_entries_are_grouped_with_counts() {
 }
 
 #[test]
+fn a_tag_save_shows_its_values_before_its_pickups() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write("1.dat", "6 coin1\0\x0013 hp\0\x009");
+    let shown = sandbox.ok("show 1.dat");
+    let entries: Vec<_> = shown.lines().filter(|line| line.contains(" = ")).collect();
+    assert_eq!(entries, ["  hp = 9", "  coin1 = 1"]);
+}
+
+#[test]
+fn every_stat_the_caps_and_what_is_suspended_are_shown() {
+    let sandbox = Sandbox::with(&[("0.rsav", "valid/rsav/stuck.rsav")]);
+    sandbox.ok(
+        "set 0.rsav state/level_cap 50 state/damage_cap 999 state/stats/stat[8]/cap 30 \
+         script/suspend/npcs true party/slot[0]/stats/stat[2]/max 15",
+    );
+    sandbox.ok("unset 0.rsav party/slot[0]/stats/stat[3]");
+    let shown = sandbox.ok("show 0.rsav");
+    assert_has(&shown, "\nSuspended   npcs, player\n");
+    assert_has(&shown, "\nCaps        level 50, damage 999, Speed 30\n");
+    assert_has(&shown, "\n  Stats     Atk 12/15 (base 12), Aim -, Def ");
+    let json = &sandbox.json_lines(0, "show 0.rsav --format json")[0];
+    assert_eq!(json["suspended"], json!(["npcs", "player"]));
+    assert_eq!(
+        json["caps"]["stats"],
+        json!([{"id": 8, "name": "Speed", "cap": 30}])
+    );
+    assert_eq!(
+        json["party"][0]["stats"][2],
+        json!({"id": 2, "name": "Atk", "current": 12, "maximum": 15, "base": 12})
+    );
+}
+
+#[test]
 fn a_dump_goes_up_to_the_damage_and_past_it() {
     let sandbox = Sandbox::with(&[("1.dat", "invalid/tag/len-alpha.dat")]);
     assert_snapshot!(sandbox.expect(1, "dump 1.dat"));

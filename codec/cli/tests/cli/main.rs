@@ -1,8 +1,11 @@
 //! The program, run as users run it.
 
 mod agreement;
+mod annotations;
+mod batch;
 mod check;
 mod convert;
+mod diff;
 mod edit;
 mod legacy;
 #[cfg(unix)]
@@ -13,6 +16,8 @@ mod repair;
 mod rescue;
 mod slots;
 mod snapshot;
+#[cfg(unix)]
+mod terminal;
 #[cfg(unix)]
 mod users;
 mod verdicts;

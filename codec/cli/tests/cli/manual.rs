@@ -5,7 +5,7 @@ use std::fs;
 use crate::{Sandbox, repository, sample};
 
 /// The files that the examples speak of. Each page starts with its own copies.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 9] = [
     ("game_save_1.dat", "invalid/tag/len-minus1.dat"),
     ("demo.saves/0.rsav", "valid/rsav/v7-gold_position.rsav"),
     ("demo.saves/1.rsav", "invalid/rsav/trunc_mid_table.rsav"),
@@ -13,6 +13,7 @@ const FILES: [(&str, &str); 8] = [
     ("demo.rpg", "games/new.rpg"),
     ("demo-1.0.rpg", "games/old.rpg"),
     ("tester.rsav", "invalid/rsav/game-updated.rsav"),
+    ("friend.rsav", "invalid/rsav/game-updated.rsav"),
     ("pet", "valid/slot/every-lump"),
 ];
 

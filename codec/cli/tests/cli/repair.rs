@@ -77,7 +77,7 @@ fn a_tag_save_keeps_what_is_certain() {
 fn an_early_legacy_save_is_made_fit_for_todays_engine() {
     let sandbox = Sandbox::with(&[("in.sav", "invalid/sav/early-marker.sav")]);
     sandbox.ok("repair in.sav out.sav");
-    let changes = "slot[0]/inv_mode[0]: 1 -> 0\nslot[0]/inv_mode[1]: 1 -> 0\nslot[0]/inv_mode[2]: 1 -> 0\nslot[0]/globals_high[7]: 0 -> -1\n";
+    let changes = "slot[0]/globals_high[7]: 0 -> -1\nslot[0]/inv_mode[0]: 1 -> 0\nslot[0]/inv_mode[1]: 1 -> 0\nslot[0]/inv_mode[2]: 1 -> 0\n";
     sandbox.prints(1, "diff in.sav out.sav", changes);
     sandbox.ok("check out.sav --deny warnings");
 }

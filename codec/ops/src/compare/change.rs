@@ -9,6 +9,9 @@ use savecheck_game::Names;
 use serde::Serialize;
 
 use crate::datum::{Datum, Length};
+use crate::naming::name_or_default;
+use crate::report::style::{NEW, OLD};
+use crate::screen::Screen;
 
 /// One value that differs between two saves.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -91,16 +94,24 @@ impl Change<'_> {
 
     /// One line, such as `state/gold: 120 -> 95` or `tag 42 set`.
     pub(crate) fn line(&self, names: &Names, length: Length) -> impl Display {
+        self.line_on(Screen::default(), names, length)
+    }
+
+    /// As [`line`](Self::line), in colour if the screen has that.
+    pub(crate) fn line_on(&self, screen: Screen, names: &Names, length: Length) -> impl Display {
         fmt::from_fn(move |f| {
             if let (Some(Datum::Bit(_)), Some(Datum::Bit(on))) = (&self.old, &self.new) {
                 match self.owner {
                     Some(owner) => names.label(owner.entity, owner.id).fmt(f)?,
                     None => f.write_str(&self.path)?,
                 }
-                return f.write_str(if *on { " set" } else { " cleared" });
+                let (style, verb) = if *on { (NEW, "set") } else { (OLD, "cleared") };
+                return write!(f, " {}", screen.paint(style, verb));
             }
             f.write_str(&self.path)?;
-            if let Some(name) = self.name_of_owner(names) {
+            if let Some(owner) = self.owner
+                && let Some(name) = name_or_default(names, owner.entity, owner.id)
+            {
                 write!(f, " ({})", printable(name))?;
             }
             if let Some(copy) = self.copy {
@@ -111,6 +122,8 @@ impl Change<'_> {
             }
             let old = self.side(self.old.as_ref(), names, length);
             let new = self.side(self.new.as_ref(), names, length);
+            let old = screen.paint(OLD, old);
+            let new = screen.paint(NEW, new);
             write!(f, ": {old} -> {new}")
         })
     }

@@ -5,6 +5,7 @@ use savecheck_codec::{Value, bits};
 
 use super::change::{Change, Owner};
 use super::outline::{FieldId, Outline, Outlined, TOP};
+use super::pattern::Pattern;
 use super::section::{Pair, Section};
 use crate::datum::Datum;
 use crate::fields::is_holder;
@@ -13,6 +14,8 @@ use crate::paths::PathPrinter;
 /// Compares sections, and hands each change to `report` as it is found.
 pub(crate) struct Comparer<'r> {
     report: &'r mut dyn FnMut(Change<'_>),
+    /// If there are any, only the changes that one of these stands for are reported.
+    only: &'r [Pattern<'r>],
     paths: PathPrinter,
     /// For the field in hand and each of its ancestors: what it belongs to in the game.
     owners: Vec<Option<Owner>>,
@@ -29,9 +32,19 @@ impl<'r> Comparer<'r> {
     pub(crate) fn new(report: &'r mut dyn FnMut(Change<'_>)) -> Self {
         Self {
             report,
+            only: &[],
             paths: PathPrinter::default(),
             owners: Vec::new(),
         }
+    }
+
+    /// Leaves out the changes that none of these stands for, unless there are none.
+    pub(crate) fn narrowed_to(self, only: &'r [Pattern<'r>]) -> Self {
+        Self { only, ..self }
+    }
+
+    fn is_wanted(&self, is_covered: impl Fn(Pattern<'_>) -> bool) -> bool {
+        self.only.is_empty() || self.only.iter().copied().any(is_covered)
     }
 
     /// Reports changes and removals in the old section's order, and then additions in the new
@@ -113,7 +126,18 @@ impl<'r> Comparer<'r> {
     }
 
     fn report_changed(&mut self, section: &Section<'_>, old: &Field<'_>, new: &Outlined<'_>) {
+        // The field is asked and not the change, whose path may be cut.
+        if !self.is_wanted(|pattern| section.is_covered(old, pattern)) {
+            return;
+        }
         let change = self.change_at(section, old);
+        let other_string = old.string.filter(|&string| string != new.string);
+        let of_string = other_string.map(|old_string| Change {
+            string: true,
+            old: Some(Datum::Text(old_string.into())),
+            new: Some(Datum::Text(new.string.into())),
+            ..change.clone()
+        });
         if old.value != new.value {
             if let (FieldKind::Bits, Value::Bytes(old_bits)) = (old.kind, old.value)
                 && let (FieldKind::Bits, Value::Bytes(new_bits)) = (new.kind, new.value)
@@ -123,17 +147,12 @@ impl<'r> Comparer<'r> {
                 (self.report)(Change {
                     old: Some(Datum::of(old)),
                     new: Some(Datum::new(new.value, new.kind)),
-                    ..change.clone()
+                    ..change
                 });
             }
         }
-        if let Some(old_string) = old.string.filter(|&string| string != new.string) {
-            (self.report)(Change {
-                string: true,
-                old: Some(Datum::Text(old_string.into())),
-                new: Some(Datum::Text(new.string.into())),
-                ..change
-            });
+        if let Some(change) = of_string {
+            (self.report)(change);
         }
     }
 
@@ -143,8 +162,12 @@ impl<'r> Comparer<'r> {
             if bits::is_set(old, bit) == is_on {
                 continue;
             }
+            let path = format!("{}[{bit}]", set.path);
+            if !self.is_wanted(|pattern| pattern.covers(None, &path)) {
+                continue;
+            }
             (self.report)(Change {
-                path: format!("{}[{bit}]", set.path).into(),
+                path: path.into(),
                 old: Some(Datum::Bit(!is_on)),
                 new: Some(Datum::Bit(is_on)),
                 owner: set.reference.map(|reference| Owner {
@@ -162,6 +185,9 @@ impl<'r> Comparer<'r> {
         if is_holder(field) && field.has_children {
             return;
         }
+        if !self.is_wanted(|pattern| section.is_covered(field, pattern)) {
+            return;
+        }
         let change = self.change_at(section, field);
         if let (FieldKind::Bits, Value::Bytes(set)) = (field.kind, field.value)
             && section.omits_zeros
@@ -170,22 +196,22 @@ impl<'r> Comparer<'r> {
             return self.report_bits(&change, old, new);
         }
 
-        let value = Datum::of(field);
-        let other = section.omits_zeros.then(|| zero_like(&value));
-        let [old, new] = side.order(Some(value), other);
-        (self.report)(Change {
-            old,
-            new,
-            ..change.clone()
-        });
-        if let Some(string) = field.string.filter(|string| !string.is_empty()) {
+        let string = field.string.filter(|string| !string.is_empty());
+        let of_string = string.map(|string| {
             let [old, new] = side.order(Some(Datum::Text(string.into())), None);
-            (self.report)(Change {
+            Change {
                 string: true,
                 old,
                 new,
-                ..change
-            });
+                ..change.clone()
+            }
+        });
+        let value = Datum::of(field);
+        let other = section.omits_zeros.then(|| zero_like(&value));
+        let [old, new] = side.order(Some(value), other);
+        (self.report)(Change { old, new, ..change });
+        if let Some(change) = of_string {
+            (self.report)(change);
         }
     }
 }

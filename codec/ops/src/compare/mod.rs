@@ -7,8 +7,10 @@ mod change;
 mod comparer;
 mod outline;
 mod pages;
+mod pattern;
 mod section;
 
 pub use change::Change;
 pub(crate) use comparer::{Comparer, count_values};
+pub(crate) use pattern::Pattern;
 pub(crate) use section::{Section, pair_up};

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use savecheck_codec::Part;
-use savecheck_codec::field::{Role, Visitor};
+use savecheck_codec::field::{Field, FieldKind, Role, Visitor};
+
+use super::pattern::Pattern;
 
 type Walk<'a> = Box<dyn Fn(&[u8], Visitor<'_>) + 'a>;
 
@@ -56,6 +58,21 @@ impl<'a> Section<'a> {
 
     pub(super) fn prefix(&self) -> Option<&str> {
         self.is_prefix.then_some(&self.name)
+    }
+
+    /// Whether a pattern stands for any of its fields.
+    pub(crate) fn has(&self, pattern: Pattern<'_>) -> bool {
+        let mut has = false;
+        self.data_fields(&mut |field| has = has || pattern.covers(self.prefix(), field.path));
+        has
+    }
+
+    /// Whether a pattern stands for one of its fields, or for a bit of that.
+    pub(super) fn is_covered(&self, field: &Field<'_>, pattern: Pattern<'_>) -> bool {
+        match field.kind {
+            FieldKind::Bits => pattern.covers_a_bit_of(self.prefix(), field.path),
+            _ => pattern.covers(self.prefix(), field.path),
+        }
     }
 
     /// Visits the fields that are part of the saved state.

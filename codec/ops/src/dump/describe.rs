@@ -9,6 +9,13 @@ use savecheck_codec::text::{plural, printable};
 use savecheck_game::Names;
 
 use crate::paths::tail;
+use crate::report::style::BOLD;
+use crate::screen::Screen;
+
+/// The line above the fields of one of a slot's files.
+pub(super) fn lump_heading(name: &str, screen: Screen) -> impl Display {
+    screen.paint(BOLD, format!("== {}", printable(name)))
+}
 
 /// A field's path, or its end if it is too long for a line.
 pub(super) fn short_path<'f>(field: &Field<'f>) -> Cow<'f, str> {

@@ -1,27 +1,38 @@
 //! The dump in three columns: offset, bytes, meaning.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use savecheck_codec::field::Field;
-use savecheck_codec::text::printable;
-use savecheck_codec::{Contents, Finding, Findings, Part};
+use anstyle::Style;
+use savecheck_codec::field::{Field, Role};
+use savecheck_codec::{Contents, Finding, Findings, Part, Severity};
 use savecheck_game::Names;
 
-use super::describe::{describe, short_path};
+use super::describe::{describe, lump_heading, short_path};
 use crate::fields::try_each_field;
 use crate::report::glyph;
+use crate::report::style::{FRAMING, GUTTER, VALUE, style_of};
+use crate::screen::Screen;
 
 const BYTES_IN_A_ROW: usize = 16;
+/// A narrower terminal gets rows of half the length, which leaves the meanings room.
+const COLUMNS_FOR_WHOLE_ROWS: usize = 110;
 
 /// Writes three columns: offset, bytes, meaning. Each finding follows the field that it is in.
 ///
 /// # Errors
 /// If `out` fails.
-pub fn text(contents: &Contents, names: &Names, out: &mut dyn Write) -> io::Result<()> {
+pub fn text(
+    contents: &Contents,
+    names: &Names,
+    screen: Screen,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let findings = contents.check();
     let parts = contents.parts();
+    let mut dump = Dump { names, screen, out };
     for &part in &parts {
-        write_part(part, &findings, names, out)?;
+        dump.write_part(part, &findings)?;
     }
     // These are about a file that is missing, or is no part of the save.
     for finding in &findings {
@@ -29,79 +40,106 @@ pub fn text(contents: &Contents, names: &Names, out: &mut dyn Write) -> io::Resu
             .iter()
             .any(|part| part.name == finding.lump.as_deref())
         {
-            write_finding(out, finding)?;
+            dump.write_finding(finding)?;
         }
     }
     for (rule, count) in findings.omitted() {
-        writeln!(out, "       ^ and {count} more of {}", rule.id)?;
+        dump.write_remark(
+            rule.severity,
+            format_args!("and {count} more of {}", rule.id),
+        )?;
     }
     Ok(())
 }
 
-fn write_part(
-    part: Part<'_>,
-    findings: &Findings,
-    names: &Names,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    if let Some(name) = part.name {
-        writeln!(out, "== {}", printable(name))?;
-    }
-    let own_findings = findings
-        .iter()
-        .filter(|finding| finding.lump.as_deref() == part.name);
-    let mut pending = own_findings.peekable();
-    let step = |field: &Field<'_>| {
-        if field.span.len == 0 {
-            return Ok(());
-        }
-        write_field(out, part.bytes, field, names)?;
-        let end = field.span.range().end;
-        while let Some(finding) = pending.next_if(|finding| finding.span.offset < end) {
-            write_finding(out, finding)?;
-        }
-        io::Result::Ok(())
-    };
-    try_each_field(part, step)?;
-    pending.try_for_each(|finding| write_finding(out, finding))
+struct Dump<'a> {
+    names: &'a Names,
+    screen: Screen,
+    out: &'a mut dyn Write,
 }
 
-fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
-    writeln!(out, "       ^ {finding}")
-}
-
-fn write_field(
-    out: &mut dyn Write,
-    bytes: &[u8],
-    field: &Field<'_>,
-    names: &Names,
-) -> io::Result<()> {
-    let rows = bytes[field.span.range()].chunks(BYTES_IN_A_ROW);
-    let last_index = rows.len() - 1;
-    let mut previous_row = None;
-    let mut is_starred = false;
-    for (index, row) in rows.enumerate() {
-        // As in hexdump, rows that repeat the one before are one star.
-        if previous_row == Some(row) && index != last_index {
-            if !is_starred {
-                writeln!(out, "     *")?;
+impl Dump<'_> {
+    fn write_part(&mut self, part: Part<'_>, findings: &Findings) -> io::Result<()> {
+        if let Some(name) = part.name {
+            writeln!(self.out, "{}", lump_heading(name, self.screen))?;
+        }
+        let own_findings = findings
+            .iter()
+            .filter(|finding| finding.lump.as_deref() == part.name);
+        let mut pending = own_findings.peekable();
+        let step = |field: &Field<'_>| {
+            if field.span.len == 0 {
+                return Ok(());
             }
-            is_starred = true;
-            continue;
-        }
-        previous_row = Some(row);
-        is_starred = false;
+            self.write_field(part.bytes, field)?;
+            let end = field.span.range().end;
+            while let Some(finding) = pending.next_if(|finding| finding.span.offset < end) {
+                self.write_finding(finding)?;
+            }
+            io::Result::Ok(())
+        };
+        try_each_field(part, step)?;
+        pending.try_for_each(|finding| self.write_finding(finding))
+    }
 
-        write!(out, "{:06x}  ", field.span.offset + index * BYTES_IN_A_ROW)?;
-        out.write_all(&hex_column(row))?;
-        if index == 0 {
-            writeln!(out, " {}{}", short_path(field), describe(field, names))?;
-        } else {
-            let glyphs: String = row.iter().copied().map(glyph).collect();
-            writeln!(out, "   |{glyphs}|")?;
+    fn write_finding(&mut self, finding: &Finding) -> io::Result<()> {
+        self.write_remark(finding.rule.severity, finding)
+    }
+
+    fn write_remark(&mut self, severity: Severity, remark: impl Display) -> io::Result<()> {
+        let remark = format_args!("^ {remark}");
+        let remark = self.screen.paint(style_of(severity), remark);
+        writeln!(self.out, "       {remark}")
+    }
+
+    fn row_len(&self) -> usize {
+        match self.screen.columns {
+            Some(..COLUMNS_FOR_WHOLE_ROWS) => BYTES_IN_A_ROW / 2,
+            _ => BYTES_IN_A_ROW,
         }
     }
-    Ok(())
+
+    fn write_field(&mut self, bytes: &[u8], field: &Field<'_>) -> io::Result<()> {
+        let row_len = self.row_len();
+        let rows = bytes[field.span.range()].chunks(row_len);
+        let last_index = rows.len() - 1;
+        let mut previous_row = None;
+        let mut is_starred = false;
+        for (index, row) in rows.enumerate() {
+            // As in hexdump, rows that repeat the one before are one star.
+            if previous_row == Some(row) && index != last_index {
+                if !is_starred {
+                    writeln!(self.out, "     *")?;
+                }
+                is_starred = true;
+                continue;
+            }
+            previous_row = Some(row);
+            is_starred = false;
+
+            let offset = format_args!("{:06x}", field.span.offset + index * row_len);
+            write!(self.out, "{}  ", self.screen.paint(GUTTER, offset))?;
+            self.out.write_all(&hex_column(row)[..3 * row_len])?;
+            if index == 0 {
+                self.write_meaning(field)?;
+            } else {
+                let glyphs: String = row.iter().copied().map(glyph).collect();
+                writeln!(self.out, "   |{glyphs}|")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_meaning(&mut self, field: &Field<'_>) -> io::Result<()> {
+        let [path_style, value_style] = match field.role {
+            Role::Data => [Style::new(), VALUE],
+            Role::Encoding | Role::Derived => [FRAMING; 2],
+            Role::Unparsed => [style_of(Severity::Error); 2],
+        };
+        let path = self.screen.paint(path_style, short_path(field));
+        let value = self.screen.paint(value_style, describe(field, self.names));
+        writeln!(self.out, " {path}{value}")
+    }
 }
 
 /// Two digits and a space for each byte, padded to the width of a whole row.

@@ -1,6 +1,7 @@
 //! Work on the state of an OHRRPGCE game, which is the same whichever format holds it.
 
 mod show;
+mod stats;
 mod summary;
 mod values;
 

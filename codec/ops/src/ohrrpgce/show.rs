@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
+use savecheck_codec::rsav::ACTIVE_SLOTS;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Findings, Format};
 
@@ -10,11 +11,9 @@ use super::summary::{Hero, NamedId, Summary};
 use crate::encode::{write_json, write_json_line};
 use crate::error::Error;
 use crate::options::{ShowOptions, Style};
+use crate::screen::LINE_WIDTH;
 
-const LINE_WIDTH: usize = 100;
 const LABEL_WIDTH: usize = 12;
-/// The first party slots hold the active party, and the others the reserve.
-const ACTIVE_HEROES: i32 = 4;
 
 pub(crate) fn show(
     slot: &Slot,
@@ -169,9 +168,11 @@ impl Display for Summary<'_> {
             None => format!("NPC {}", vehicle.npc),
         });
         row(f, "Riding", riding)?;
+        row(f, "Suspended", &self.suspended)?;
+        row(f, "Caps", self.caps.phrases())?;
 
         for hero in &self.party {
-            let group = if hero.slot < ACTIVE_HEROES {
+            let group = if hero.slot < ACTIVE_SLOTS as i32 {
                 "Party"
             } else {
                 "Reserve"
@@ -179,6 +180,8 @@ impl Display for Summary<'_> {
             let equipment = hero.equipment.iter().map(|item| format!("item {item}"));
             let spells = hero.spells.iter().map(|attack| format!("attack {attack}"));
             row(f, &format!("{group} {}", hero.slot), [hero])?;
+            let stats = hero.stats.iter().filter(|stat| !stat.is_hp_or_mp());
+            row(f, "  Stats", stats)?;
             row(f, "  Equipment", equipment)?;
             row(f, "  Spells", spells)?;
         }

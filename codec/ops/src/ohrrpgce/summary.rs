@@ -5,12 +5,14 @@ use std::fmt::{self, Display};
 
 use savecheck_codec::reload::TreeNode;
 use savecheck_codec::rsav::{self, Save, Stat};
+use savecheck_codec::schema::Resolved;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::text::{Text, plural, printable};
 use savecheck_codec::{Entity, StringId};
 use savecheck_game::Names;
 use serde::{Serialize, Serializer};
 
+use super::stats::{Caps, HeroStat};
 use crate::encode::Shown;
 
 #[derive(Serialize)]
@@ -29,6 +31,9 @@ pub(super) struct Summary<'a> {
     pub(super) facing: Option<String>,
     pub(super) gold: Option<i32>,
     pub(super) vehicle: Option<Vehicle>,
+    /// What scripts have suspended, by the names of the nodes in `script/suspend`.
+    pub(super) suspended: Vec<&'static str>,
+    pub(super) caps: Caps,
     pub(super) party: Vec<Hero<'a>>,
     pub(super) inventory: Vec<Item>,
     pub(super) tags: Vec<NamedId>,
@@ -79,6 +84,7 @@ pub(super) struct Hero<'a> {
     /// The current value and the maximum.
     pub(super) hp: [i32; 2],
     pub(super) mp: [i32; 2],
+    pub(super) stats: [HeroStat; Stat::ALL.len()],
     pub(super) locked: bool,
     pub(super) equipment: Vec<NamedId>,
     pub(super) spells: Vec<NamedId>,
@@ -148,6 +154,8 @@ impl<'a> Summary<'a> {
                 id: vehicle.id.map(|id| id.0),
                 npc: vehicle.npc,
             }),
+            suspended: suspended(save),
+            caps: Caps::of(save, names),
             party: save.party().map(|hero| Hero::of(hero, names)).collect(),
             inventory: save.inventory().map(item).collect(),
             tags: save.tags().map(tag).collect(),
@@ -173,6 +181,14 @@ impl<'a> Summary<'a> {
         self.gold.take_if(|_| lacks("state/gold"));
         self.globals_only &= save.tree.root().children().count() == 1;
     }
+}
+
+fn suspended(save: &Save) -> Vec<&'static str> {
+    let flags = save.root().at("script/suspend").into_iter();
+    let places = flags
+        .flat_map(Resolved::children)
+        .filter_map(|flag| flag.place);
+    places.map(|place| place.row().name()).collect()
 }
 
 /// A name that the user gives wins over the one that the slot has stored.
@@ -264,6 +280,7 @@ impl<'a> Hero<'a> {
             next_level: hero.experience().needed,
             hp: stat(Stat::Hp),
             mp: stat(Stat::Mp),
+            stats: Stat::ALL.map(|stat| HeroStat::new(hero, stat, names)),
             locked: hero.is_locked(),
             equipment: hero.equipment().map(item).collect(),
             spells: hero.spells().map(attack).collect(),

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
 use savecheck_codec::Severity;
+use savecheck_codec::text::printable;
 
 use super::style::shown;
 
@@ -27,7 +28,9 @@ impl Display for Annotation<'_> {
             Severity::Warning => "warning",
             Severity::Note => "notice",
         };
-        let file = escape_property(&shown(self.file));
+        // GitHub knows a file by its path from the repository's root.
+        let file = self.file.strip_prefix(".").unwrap_or(self.file);
+        let file = escape_property(&shown(file));
         let title = escape_property(self.title);
         let message = escape_message(self.message);
         write!(f, "::{command} file={file},title={title}::{message}")
@@ -35,10 +38,18 @@ impl Display for Annotation<'_> {
 }
 
 /// Without this, a name in a save could end the command and start another.
+///
+/// The runner takes `##[` for a command anywhere in a line. It has no escape for that or for `::`,
+/// so those get the one that savecheck uses for text from a save.
 fn escape_message(text: &str) -> String {
-    text.replace('%', "%25")
+    let one_line = text
+        .replace('%', "%25")
         .replace('\r', "%0D")
-        .replace('\n', "%0A")
+        .replace('\n', "%0A");
+    printable(&one_line)
+        .to_string()
+        .replace("##[", r"##\x5b")
+        .replace("::", r":\x3a")
 }
 
 fn escape_property(text: &str) -> String {

@@ -7,12 +7,11 @@ use anstyle::Style;
 use savecheck_codec::Span;
 
 use super::style::{GUTTER, paint};
+use crate::screen::LINE_WIDTH;
 
 const BYTES_IN_A_ROW: usize = 16;
 /// A longer span shows its first rows only.
 const MARKED_ROWS: usize = 3;
-/// A label that would run past this column gets a line of its own.
-const LABEL_LIMIT: usize = 90;
 
 /// A byte as the text column shows it.
 pub(crate) fn glyph(byte: u8) -> char {
@@ -100,11 +99,11 @@ impl Display for Excerpt<'_> {
             }
             let mut carets = self.carets(offsets.clone());
             if row == last {
-                let label_fits = carets.len() + self.label.len() <= LABEL_LIMIT;
                 if marked.end > offsets.end {
                     carets += " …";
                 }
-                if label_fits {
+                let label_start = width + " | ".len() + carets.chars().count() + 1;
+                if label_start + self.label.chars().count() <= LINE_WIDTH {
                     carets = format!("{carets} {}", self.label);
                 } else {
                     writeln!(f, "{bar} {}", paint(self.style, carets))?;

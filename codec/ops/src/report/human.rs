@@ -2,15 +2,17 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use savecheck_codec::text::{plural, printable};
-use savecheck_codec::{Finding, Rule, Severity, Span};
+use savecheck_codec::text::plural;
+use savecheck_codec::{Finding, Rule, Severity};
+use textwrap::WordSplitter;
 
 use super::advice::Prospects;
-use super::hex::{Excerpt, gutter_width};
-use super::style::{BOLD, GOOD, GUTTER, heading, paint, severity_label, shown, style_of};
-use super::verdict::{INCOMPLETE, Report, Tally};
+use super::block::{Evidence, Gutter, Place, title};
+use super::style::{GOOD, heading, paint, severity_label, shown, style_of};
+use super::verdict::{INCOMPLETE, Report, Tally, is_shown};
+use crate::screen::LINE_WIDTH;
 
-impl<'a> Report<'a> {
+impl Report<'_> {
     /// The report as styled text. `bytes_of` gives the bytes of the save's file, or of a lump.
     pub fn human<'b>(
         self,
@@ -18,89 +20,53 @@ impl<'a> Report<'a> {
         prospects: &Prospects,
         with_notes: bool,
     ) -> impl Display {
-        let is_shown = move |severity| with_notes || severity > Severity::Note;
         fmt::from_fn(move |f| {
             let mut advised = Vec::new();
-            for (severity, finding) in self.listed().filter(|(severity, _)| is_shown(*severity)) {
+            for (severity, finding) in self.shown(with_notes) {
                 if severity == Severity::Note {
                     let heading = heading(severity, finding.rule);
-                    writeln!(f, "{heading}: {}: {}", self.place(finding), finding.message)?;
+                    let place = Place::of(finding).in_save(self.path);
+                    writeln!(f, "{heading}: {place}: {}", finding.message)?;
                     continue;
                 }
-                self.write_in_full(f, severity, finding, bytes_of(finding.lump.as_deref()))?;
+                let bytes = bytes_of(finding.lump.as_deref());
+                let gutter = self.write_in_full(f, severity, finding, bytes)?;
                 if !advised.contains(&finding.rule) {
                     advised.push(finding.rule);
-                    write_advice(f, finding, prospects)?;
+                    writeln!(f, "{}", gutter.help(&prospects.advice(finding.rule)))?;
                 }
                 writeln!(f)?;
             }
             let path = || shown(self.path);
-            for omitted in self.omitted().filter(|omitted| is_shown(omitted.severity)) {
-                let heading = heading(omitted.severity, omitted.rule);
-                writeln!(f, "{heading}: and {} more in {}\n", omitted.count, path())?;
+            for omitted in self.omitted() {
+                if is_shown(omitted.severity, with_notes) {
+                    let heading = heading(omitted.severity, omitted.rule);
+                    writeln!(f, "{heading}: and {} more in {}\n", omitted.count, path())?;
+                }
             }
             if let Some(severity) = self.incompleteness() {
-                writeln!(
-                    f,
-                    "{}: {} is {INCOMPLETE}\n",
-                    severity_label(severity),
-                    path()
-                )?;
+                let label = severity_label(severity);
+                writeln!(f, "{label}: {} is {INCOMPLETE}\n", path())?;
             }
             Ok(())
         })
     }
 
+    /// Returns the gutter that the advice is to line up with.
     fn write_in_full(
         self,
         f: &mut Formatter<'_>,
         severity: Severity,
         finding: &Finding,
         bytes: &[u8],
-    ) -> fmt::Result {
-        let indent = " ".repeat(gutter_width(finding.span));
-        let bar = format!("{indent} {}", paint(GUTTER, "|"));
-        let summary = paint(BOLD, format!(": {}", finding.rule.summary));
-        writeln!(f, "{}{summary}", heading(severity, finding.rule))?;
-        writeln!(
-            f,
-            "{indent}{} {}",
-            paint(GUTTER, "-->"),
-            self.place(finding)
-        )?;
-        writeln!(f, "{bar}")?;
-        if bytes.is_empty() || finding.span == Span::default() {
-            writeln!(f, "{bar} {}", paint(style_of(severity), &finding.message))?;
-        } else {
-            let excerpt = Excerpt {
-                bytes,
-                span: finding.span,
-                style: style_of(severity),
-                label: &finding.message,
-            };
-            excerpt.fmt(f)?;
-        }
-        writeln!(f, "{bar}")
+    ) -> Result<Gutter, fmt::Error> {
+        let evidence = Evidence::of(severity, finding, bytes);
+        let place = Place::of(finding).in_save(self.path);
+        writeln!(f, "{}", title(severity, finding.rule))?;
+        writeln!(f, "{}", evidence.gutter.arrow(place))?;
+        f.write_str(&evidence.lines)?;
+        Ok(evidence.gutter)
     }
-
-    fn place(self, finding: &Finding) -> String {
-        let file = match &finding.lump {
-            Some(lump) => shown(&self.path.join(lump)),
-            None => shown(self.path),
-        };
-        let offset = finding.span.offset;
-        let mut place = format!("{file}, byte {offset} ({offset:#x})");
-        if !finding.field.is_empty() {
-            place += &format!(", in `{}`", printable(&finding.field));
-        }
-        place
-    }
-}
-
-fn write_advice(f: &mut Formatter<'_>, finding: &Finding, prospects: &Prospects) -> fmt::Result {
-    let indent = " ".repeat(gutter_width(finding.span));
-    let label = format!("{} {}", paint(GUTTER, "="), paint(BOLD, "help:"));
-    writeln!(f, "{indent} {label} {}", prospects.advice(finding.rule))
 }
 
 impl Display for Tally {
@@ -146,16 +112,13 @@ impl Display for Tally {
 
 /// What a rule means for the player and what to do, as styled text.
 pub fn explain(rule: &Rule) -> String {
-    const WIDTH: usize = 88;
+    // A hyphen is mostly part of a rule's id or of an option, which must stay whole.
+    let layout = textwrap::Options::new(LINE_WIDTH).word_splitter(WordSplitter::NoHyphenation);
     let advice = format!("What to do: {}.", rule.advice);
     let paragraphs = [
-        format!(
-            "{}: {}",
-            heading(rule.severity, rule),
-            paint(BOLD, rule.summary)
-        ),
-        textwrap::fill(rule.explanation, WIDTH),
-        textwrap::fill(&advice, WIDTH),
+        title(rule.severity, rule).to_string(),
+        textwrap::fill(rule.explanation, &layout),
+        textwrap::fill(&advice, &layout),
         format!("Basis: {}. In the specification: {}", rule.basis, rule.spec),
     ];
     paragraphs.join("\n\n") + "\n"

@@ -9,6 +9,11 @@ use serde::Serialize;
 pub(super) const INCOMPLETE: &str =
     "not fully checked: an error that is allowed keeps other checks from running";
 
+/// Whether a report that may leave out notes gives a finding of this severity.
+pub(super) fn is_shown(severity: Severity, with_notes: bool) -> bool {
+    with_notes || severity > Severity::Note
+}
+
 /// What the user makes of the rules.
 #[derive(Debug, Default)]
 pub struct Policy {
@@ -22,7 +27,7 @@ pub struct Policy {
 
 impl Policy {
     /// `None` if the rule is allowed.
-    fn severity(&self, rule: &'static Rule) -> Option<Severity> {
+    pub(super) fn severity(&self, rule: &'static Rule) -> Option<Severity> {
         if self.allowed.contains(&rule) {
             None
         } else if self.denied.contains(&rule) {
@@ -97,6 +102,12 @@ impl<'a> Report<'a> {
     pub(super) fn listed(self) -> impl Iterator<Item = (Severity, &'a Finding)> {
         let findings = self.findings.iter();
         findings.filter_map(move |finding| Some((self.policy.severity(finding.rule)?, finding)))
+    }
+
+    /// Those of the [`listed`](Self::listed) findings that a report for people gives.
+    pub(super) fn shown(self, with_notes: bool) -> impl Iterator<Item = (Severity, &'a Finding)> {
+        let listed = self.listed();
+        listed.filter(move |(severity, _)| is_shown(*severity, with_notes))
     }
 
     pub(super) fn omitted(self) -> impl Iterator<Item = Omitted> {

@@ -15,7 +15,7 @@ pub(super) fn absent(schema: &'static Schema, path: &Path) -> Error {
 }
 
 /// For a path that the schema does not have, the one that ends most like it.
-pub(super) fn similar_paths(schema: &'static Schema, path: &Path) -> Vec<String> {
+pub(crate) fn similar_paths(schema: &'static Schema, path: &Path) -> Vec<String> {
     /// A slip is one letter that is added, dropped, changed or swapped with the next.
     const LETTERS_PER_SLIP: usize = 4;
     if schema.place_of(path).is_some() {

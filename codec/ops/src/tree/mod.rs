@@ -3,7 +3,7 @@
 mod doubts;
 mod edit;
 mod get;
-mod hints;
+pub(crate) mod hints;
 mod repair;
 mod rival;
 

@@ -233,3 +233,16 @@ pub fn assert_inert(output: &[u8]) -> &str {
     assert!(active.is_none(), "a control character in {active:.200?}");
     text
 }
+
+/// Styled text without its colours, which must be all that a terminal would act on.
+pub fn unstyled(text: &str) -> String {
+    let plain = anstream::adapter::strip_str(text).to_string();
+    // Only colours may have been taken out, and each of those starts with ESC and `[`.
+    let is_colour = |after: &str| {
+        let code = after.trim_start_matches(|c| matches!(c, '[' | ';' | '0'..='9'));
+        after.starts_with('[') && code.starts_with('m')
+    };
+    assert!(text.split('\x1b').skip(1).all(is_colour), "{text:?}");
+    assert_inert(text.replace('\x1b', "").as_bytes());
+    plain
+}

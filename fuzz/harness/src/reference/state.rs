@@ -6,6 +6,11 @@ use super::node::Node;
 use super::paths::resolve;
 use super::table::{RSAV, Row};
 
+/// What the engine calls the stats, unless the game has other names for them.
+pub const STAT_NAMES: [&str; 12] = [
+    "HP", "MP", "Atk", "Aim", "Def", "Dodge", "Magic", "Will", "Speed", "Ctr", "MP~", "Hits",
+];
+
 /// A node with its row, from which the nodes that count are reached.
 #[derive(Debug, Clone, Copy)]
 pub struct View<'a> {

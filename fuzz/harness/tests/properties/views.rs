@@ -1,7 +1,7 @@
 //! Statements about `show`, the dumps and the reports of `check`.
 
 use savecheck_fuzz::generate::{AnyTag, AnyTree, OddSave};
-use savecheck_fuzz::oracles::views::{self, Run, Shown};
+use savecheck_fuzz::oracles::views::{self, Run, Saves, Shown};
 use savecheck_fuzz::reference::table::RSAV;
 
 properties! {
@@ -33,5 +33,9 @@ properties! {
 
     fn every_report_says_what_the_policy_makes_of_the_findings(run: Run) {
         views::reports_agree_with_the_findings(&run);
+    }
+
+    fn a_batch_gives_each_finding_once_with_the_saves_that_have_it(saves: Saves) {
+        views::folds_and_loses_nothing(&saves);
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use savecheck_codec::{Contents, Findings, Format, detect};
 use savecheck_game::Comparison;
-use savecheck_ops::report::{JunitCase, Policy, Prospects, Report, Status};
+use savecheck_ops::report::{Digest, JunitCase, Policy, Prospects, Report, Status};
 use savecheck_ops::{check, state, write_json_line};
 use savecheck_store::Error;
 
@@ -21,6 +21,7 @@ pub(super) enum ReportStyle {
     Human,
     Json,
     Junit,
+    Github,
 }
 
 /// What every save of a run is checked with.
@@ -30,6 +31,8 @@ pub(super) struct Checker<'a> {
     pub(super) policy: Policy,
     pub(super) style: ReportStyle,
     pub(super) with_notes: bool,
+    /// Whether there is more than one save.
+    pub(super) is_batch: bool,
 }
 
 pub(super) enum Outcome {
@@ -49,7 +52,10 @@ pub(super) struct Checked {
 /// A report that waits to be printed.
 pub(super) enum Rendered {
     Human(String),
-    Json(Vec<u8>),
+    /// For people, once it is folded with those of the other saves.
+    Digest(Digest),
+    /// For a program.
+    Lines(Vec<u8>),
     Junit(JunitCase),
 }
 
@@ -113,18 +119,28 @@ impl Checker<'_> {
             findings,
             policy: &self.policy,
         };
+        let prospects =
+            || save.map_or_else(Prospects::default, |save| Prospects::of(save, findings));
         let rendered = match self.style {
-            ReportStyle::Human => {
-                let prospects = save.map(|save| Prospects::of(save, findings));
-                let prospects = prospects.unwrap_or_default();
-                let text = report.human(bytes_of, &prospects, self.with_notes);
-                Rendered::Human(text.to_string())
+            ReportStyle::Human if self.is_batch => {
+                Rendered::Digest(report.digest(bytes_of, &prospects(), self.with_notes))
+            }
+            ReportStyle::Human => Rendered::Human(
+                report
+                    .human(bytes_of, &prospects(), self.with_notes)
+                    .to_string(),
+            ),
+            ReportStyle::Github => {
+                let lines = report
+                    .annotations(&prospects(), self.with_notes)
+                    .to_string();
+                Rendered::Lines(lines.into_bytes())
             }
             ReportStyle::Junit => Rendered::Junit(report.into()),
             ReportStyle::Json => {
                 let mut line = Vec::new();
                 write_json_line(&mut line, &report)?;
-                Rendered::Json(line)
+                Rendered::Lines(line)
             }
         };
         Ok(Checked {

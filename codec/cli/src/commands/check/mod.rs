@@ -34,7 +34,7 @@ pub(super) struct Options {
     /// Saves, slot folders, or folders to search; - for standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// The report's form
+    /// The report's form; `github` gives annotations in GitHub Actions
     #[arg(long, value_enum, default_value = "human")]
     format: ReportStyle,
     /// Make a rule an error; `warnings` does so for every warning
@@ -99,6 +99,7 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         "found no save, and skipped {}; name a file to check it anyway",
         plural(walk.skipped, "other file")
     );
+    let is_batch = walk.targets.len() > 1;
     let checker = Checker {
         forced: options.reading.forced,
         comparison: Comparison {
@@ -109,10 +110,14 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
         },
         policy,
         style: options.format,
-        with_notes: options.notes || walk.targets.len() == 1,
+        with_notes: options.notes || !is_batch,
+        is_batch,
     };
     let mut printer = Printer::new(options.format, walk.skipped, out);
-    check_all(&walk.targets, &checker, &mut printer)?;
+    let checked = check_all(&walk.targets, &checker, &mut printer);
+    // What was found before a game turned out to be damaged is still worth telling.
+    printer.print_folded()?;
+    checked?;
     options.note_unused(named.game.is_some(), printer.has_met_a_state);
     if named.game.is_none() && options.game_version.is_none() {
         note_idle_rules(&checker.policy);

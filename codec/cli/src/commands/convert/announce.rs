@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 use savecheck_game::Names;
-use savecheck_ops::Account;
 use savecheck_ops::account::Purpose;
+use savecheck_ops::{Account, Style};
 
 use crate::input::is_standard_stream;
 use crate::output::Output;
@@ -13,7 +13,7 @@ use crate::terminal::{Out, shown};
 
 /// Says that a result is written, and what it lacks.
 pub(super) fn announce(output: Output<'_>, account: &Account, out: &mut Out) -> Result<()> {
-    let mut commentary = output.commentary(out);
+    let mut commentary = output.commentary(Style::Human, out);
     if !is_standard_stream(output.path) {
         writeln!(commentary, "Wrote {}.", shown(output.path))?;
     }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use savecheck_codec::Severity;
-use savecheck_ops::report::Status;
+use savecheck_ops::report::{Status, column_heading, status_label};
 use savecheck_ops::write_json_line;
 
 use self::row::Row;
@@ -51,7 +51,7 @@ pub(super) fn run(options: &Options, out: &mut Out) -> Result<Exit> {
     );
     match options.format {
         Style::Human => {
-            let headings = HEADINGS.map(String::from);
+            let headings = HEADINGS.map(|heading| column_heading(heading).to_string());
             out.table(std::iter::once(headings).chain(rows.iter().map(cells)))?;
         }
         Style::Json => {
@@ -82,7 +82,7 @@ fn cells(row: &Row) -> [String; HEADINGS.len()] {
         or_dash(row.leader.clone()),
         or_dash(row.level.map(|level| level.to_string())),
         or_dash(row.play_time.clone()),
-        row.status.name().into(),
+        status_label(row.status).to_string(),
         place,
     ]
 }

@@ -22,9 +22,16 @@ struct Summary<G> {
 #[derive(Serialize)]
 struct Group<'a> {
     name: Shown<Text<'a>>,
-    kind: &'static str,
+    kind: Kind,
     count: usize,
     entries: Members<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Pickup,
+    Other,
 }
 
 /// Where an entry is shown: in its group, and there in the order of the save.
@@ -71,7 +78,10 @@ pub(super) fn show(dictionary: &Dictionary, style: Style, out: &mut dyn Write) -
         return write_json_line(out, &summary);
     }
     writeln!(out, "Entries     {count}")?;
-    groups().try_for_each(|group| group.write(out))
+    // A save has a few values, and hundreds of pickups that would bury them.
+    let values = groups().filter(|group| group.kind == Kind::Other);
+    let pickups = groups().filter(|group| group.kind == Kind::Pickup);
+    values.chain(pickups).try_for_each(|group| group.write(out))
 }
 
 fn group_name(key: &[u8]) -> &[u8] {
@@ -86,14 +96,18 @@ impl<'a> Group<'a> {
             .any(|known| name.starts_with(known.as_bytes()));
         Self {
             name: Shown(escape(name)),
-            kind: if is_pickup { "pickup" } else { "other" },
+            kind: if is_pickup { Kind::Pickup } else { Kind::Other },
             count: entries.places.len(),
             entries,
         }
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "\n\"{}\" ({}): {}", self.name.0, self.kind, self.count)?;
+        let kind = match self.kind {
+            Kind::Pickup => "pickup",
+            Kind::Other => "other",
+        };
+        writeln!(out, "\n\"{}\" ({kind}): {}", self.name.0, self.count)?;
         for entry in self.entries.iter() {
             write!(out, "  {} = {}", escape(entry.key), entry.integer)?;
             // The game's habit is a string that is the key with capitals, which says nothing new.

@@ -7,7 +7,9 @@ use arbitrary::Arbitrary;
 use savecheck_codec::{Contents, Data, rsav, slot};
 use savecheck_game::{Comparison, Game, Names};
 use savecheck_ops::edit::{self, Edit};
-use savecheck_ops::{Error, Style, check, convert, diff, dump, globals, json, repair, show};
+use savecheck_ops::{
+    Error, Screen, Style, check, convert, diff, dump, globals, json, repair, show,
+};
 
 use super::shape::Shape;
 use crate::generate::GamePlan;
@@ -165,8 +167,8 @@ impl Operation {
                 };
                 show::show(save, options, out)?;
             }
-            Self::Dump => dump::text(save, names, out)?,
-            Self::DumpValues => dump::values(save, names, out)?,
+            Self::Dump => dump::text(save, names, Screen::default(), out)?,
+            Self::DumpValues => dump::values(save, names, Screen::default(), out)?,
             Self::DumpPage => dump::html(save, "", names, out)?,
             Self::Export => _ = json::export(save, out)?,
             Self::Import => _ = json::import(&input.exported)?,
@@ -175,6 +177,8 @@ impl Operation {
                     style,
                     names,
                     legacy_slot: None,
+                    only: &[],
+                    screen: Screen::default(),
                 };
                 diff::write(save, input.other.as_ref().unwrap(), options, out)?;
             }

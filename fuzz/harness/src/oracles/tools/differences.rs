@@ -2,7 +2,7 @@
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 use savecheck_codec::Contents;
-use savecheck_ops::{Error, Style, diff};
+use savecheck_ops::{Error, Screen, Style, diff};
 use serde_json::Value as Json;
 
 use super::edits::assert_lines;
@@ -12,11 +12,20 @@ use super::samples::Sample;
 use crate::expect::same_items;
 use crate::generate::edges::{self, one_in};
 use crate::generate::{any_value, disturb, grow, pick_route, tag_entry, usual_value};
-use crate::oracles::promises::assert_inert;
+use crate::oracles::promises::{assert_inert, unstyled};
 use crate::reference::table::RSAV;
 use crate::reference::tools::changes::Change;
 use crate::reference::tools::shown::Length;
+use crate::reference::tools::topics::{is_under, rank};
 use crate::reference::{Node, Value, tag};
+
+/// Paths that any state can have, to narrow a comparison to.
+const NARROWINGS: [&[&str]; 4] = [
+    &["party/slot[0]", "tags"],
+    &["party/slot/stats/stat[0]", "state"],
+    &["script/globals", "inventory/slots/slot/item"],
+    &["slices", "onetime/data"],
+];
 
 /// Two saves, of which the second is mostly the first with a few changes.
 #[derive(Debug)]
@@ -131,7 +140,7 @@ fn change_bits(u: &mut Unstructured<'_>, root: &mut Node) -> Result<()> {
     Ok(())
 }
 
-/// `diff` lists exactly the values that differ, as text and as JSON.
+/// `diff` lists exactly the values that differ, as text and as JSON, whole and narrowed.
 pub fn lists_the_differences(pair: &Pair) {
     let old = pair.old.contents();
     let new = pair.new.contents();
@@ -144,35 +153,80 @@ pub fn lists_the_differences(pair: &Pair) {
     assert!(matches!(found, Err(Error::HasNoSlots(_))), "{found:?}");
 
     let changes = compare(&pair.old.model.sections(), &pair.new.model.sections()).changes;
-    let line = |change: &Change| change.line(names::in_game, Length::Whole);
-    let lines: Vec<_> = changes.iter().map(line).collect();
-    assert_lines("the text", &lines, &write(&old, &new, Style::Human));
-
-    let output = write(&old, &new, Style::Json);
-    let parse = |line| serde_json::from_str::<Json>(line).unwrap();
-    let expected = changes.iter().map(|change| change.json(names::in_game));
-    same_items(
-        "the JSON",
-        expected,
-        assert_inert(&output).lines().map(parse),
-    );
-
+    let has_state = pair.old.model.table().or(pair.new.model.table()).is_some();
+    let saves = Saves {
+        old: &old,
+        new: &new,
+        has_state,
+    };
+    let text_len = saves.assert_listed(&[], changes.iter().collect());
     if !old.format.is_folder() && !new.format.is_folder() {
-        assert_linear(&old, &new, lines.iter().map(String::len).sum());
+        assert_linear(&old, &new, text_len);
     }
+
+    // Which long paths are cut depends on how many others are listed.
+    if has_state && changes.iter().all(|change| !change.path.contains('…')) {
+        let only = NARROWINGS[changes.len() % NARROWINGS.len()];
+        let is_wanted = |change: &&Change| only.iter().any(|start| is_under(&change.path, start));
+        saves.assert_listed(only, changes.iter().filter(is_wanted).collect());
+    }
+    let refusal = saves.try_write(Style::Json, &["no such path"], Screen::default());
+    let is_refused = match refusal {
+        Err(Error::UnknownPath { .. }) => has_state,
+        Err(Error::InNeither { .. }) => !has_state,
+        _ => false,
+    };
+    assert!(is_refused, "a path that neither save has");
 }
 
-fn write(old: &Contents, new: &Contents, style: Style) -> Vec<u8> {
-    let options = diff::Options {
-        style,
-        names: &names::GAME,
-        legacy_slot: None,
-    };
-    let mut output = Vec::new();
-    let count = diff::write(old, new, options, &mut output).unwrap();
-    let lines = output.iter().filter(|&&byte| byte == b'\n');
-    assert_eq!(count, lines.count(), "the count of changes");
-    output
+struct Saves<'a> {
+    old: &'a Contents,
+    new: &'a Contents,
+    /// Whether either holds the state of a game, whose changes have topics.
+    has_state: bool,
+}
+
+impl Saves<'_> {
+    /// Every form of listing has exactly these changes. Returns the length of their text.
+    fn assert_listed(&self, only: &[&str], mut changes: Vec<&Change>) -> usize {
+        let write = |style, screen| self.try_write(style, only, screen).unwrap();
+        let output = write(Style::Json, Screen::default());
+        let parse = |line| serde_json::from_str::<Json>(line).unwrap();
+        let expected = changes.iter().map(|change| change.json(names::in_game));
+        let found = assert_inert(&output).lines().map(parse);
+        same_items("the JSON", expected, found);
+
+        if self.has_state {
+            changes.sort_by_key(|change| rank(&change.path));
+        }
+        let line = |change: &&Change| change.line(names::in_game, Length::Whole);
+        let lines: Vec<_> = changes.iter().map(line).collect();
+        assert_lines("the text", &lines, &write(Style::Human, Screen::default()));
+
+        let in_colour = Screen {
+            has_colour: true,
+            columns: None,
+        };
+        let styled = String::from_utf8(write(Style::Human, in_colour)).unwrap();
+        assert_lines("the styled text", &lines, unstyled(&styled).as_bytes());
+        lines.iter().map(String::len).sum()
+    }
+
+    fn try_write(&self, style: Style, only: &[&str], screen: Screen) -> Result<Vec<u8>, Error> {
+        let only: Vec<_> = only.iter().map(|&path| path.to_owned()).collect();
+        let options = diff::Options {
+            style,
+            names: &names::GAME,
+            legacy_slot: None,
+            only: &only,
+            screen,
+        };
+        let mut output = Vec::new();
+        let count = diff::write(self.old, self.new, options, &mut output)?;
+        let lines = output.iter().filter(|&&byte| byte == b'\n');
+        assert_eq!(count, lines.count(), "the count of changes");
+        Ok(output)
+    }
 }
 
 /// Work is counted as the memory that is asked for, which rebuilding an index would multiply. The
@@ -184,6 +238,8 @@ fn assert_linear(old: &Contents, new: &Contents, output_len: usize) {
         style: Style::Human,
         names: &names::GAME,
         legacy_slot: None,
+        only: &[],
+        screen: Screen::default(),
     };
     let work = allocation_counter::measure(|| {
         let written = diff::write(old, new, options, &mut &mut [0; 0][..]);

@@ -1,12 +1,12 @@
 //! The dumps of any bytes: each byte is there once, each finding at its field, and text stays text.
 
 use savecheck_codec::{Contents, Findings};
-use savecheck_ops::{Style, dump as dumps, show};
+use savecheck_ops::{Screen, Style, dump as dumps, show};
 use serde_json::Value as Json;
 
 use super::names::NAMES;
 use crate::expect::{same_bytes, same_items};
-use crate::oracles::promises::{assert_inert, within_budget};
+use crate::oracles::promises::{assert_inert, unstyled, within_budget};
 use crate::seeds;
 
 const BYTES_IN_A_ROW: usize = 16;
@@ -19,16 +19,15 @@ pub fn dump(data: &[u8]) {
         return;
     };
     let findings = contents.check();
-    let read_back = ReadBack::of(&text(&contents));
+    let read_back = ReadBack::of(&text(&contents), BYTES_IN_A_ROW);
     let parts = contents.parts();
     let all = parts.iter().flat_map(|part| part.bytes);
     same_bytes("the dump", &Vec::from_iter(all.copied()), &read_back.bytes);
     assert_findings_are_listed(&findings, &read_back);
+    assert_same_on_a_terminal(&contents, &read_back);
     assert_page(&contents, &findings);
 
     let mut output = Vec::new();
-    dumps::values(&contents, &NAMES, &mut output).unwrap();
-    assert_inert(&output);
     for style in [Style::Human, Style::Json] {
         let options = show::Options {
             style,
@@ -49,13 +48,36 @@ pub fn dump(data: &[u8]) {
 
 fn text(contents: &Contents) -> String {
     let mut output = Vec::new();
-    dumps::text(contents, &NAMES, &mut output).unwrap();
+    dumps::text(contents, &NAMES, Screen::default(), &mut output).unwrap();
     assert_inert(&output).to_owned()
+}
+
+/// A narrow terminal gets colours and shorter rows, and nothing else changes.
+fn assert_same_on_a_terminal(contents: &Contents, plain: &ReadBack) {
+    let terminal = Screen {
+        has_colour: true,
+        columns: Some(80),
+    };
+    let mut output = Vec::new();
+    dumps::text(contents, &NAMES, terminal, &mut output).unwrap();
+    let text = unstyled(str::from_utf8(&output).unwrap());
+    let narrow = ReadBack::of(&text, BYTES_IN_A_ROW / 2);
+    same_bytes("the narrow dump", &plain.bytes, &narrow.bytes);
+    same_items("its meanings", &plain.meanings, &narrow.meanings);
+    same_items("its findings", &plain.findings, &narrow.findings);
+
+    let [plain, styled] = [Screen::default(), terminal].map(|screen| {
+        let mut output = Vec::new();
+        dumps::values(contents, &NAMES, screen, &mut output).unwrap();
+        String::from_utf8(output).unwrap()
+    });
+    let plain = assert_inert(plain.as_bytes());
+    same_items("the values", plain.lines(), unstyled(&styled).lines());
 }
 
 /// The third column of a dump: what it says of each field.
 pub(super) fn meanings(contents: &Contents) -> Vec<String> {
-    ReadBack::of(&text(contents)).meanings
+    ReadBack::of(&text(contents), BYTES_IN_A_ROW).meanings
 }
 
 /// What the text of a dump holds.
@@ -69,7 +91,7 @@ struct ReadBack {
 }
 
 impl ReadBack {
-    fn of(text: &str) -> Self {
+    fn of(text: &str, row_len: usize) -> Self {
         let mut read = Self::default();
         let mut part_start = 0;
         let mut field_start = 0;
@@ -88,12 +110,11 @@ impl ReadBack {
                 let offset = usize::from_str_radix(offset, 16).expect(line);
                 // After a star, the row before repeats up to this offset.
                 while is_starred && read.bytes.len() < part_start + offset {
-                    read.bytes
-                        .extend_from_within(read.bytes.len() - BYTES_IN_A_ROW..);
+                    read.bytes.extend_from_within(read.bytes.len() - row_len..);
                 }
                 is_starred = false;
                 assert_eq!(read.bytes.len(), part_start + offset, "{line}");
-                if read.take_row(rest) {
+                if read.take_row(rest, row_len) {
                     field_start = offset;
                 }
             }
@@ -102,8 +123,8 @@ impl ReadBack {
     }
 
     /// Takes what follows a row's offset, and says whether the row starts a field.
-    fn take_row(&mut self, row: &str) -> bool {
-        let (digits, rest) = row.split_at(3 * BYTES_IN_A_ROW);
+    fn take_row(&mut self, row: &str, row_len: usize) -> bool {
+        let (digits, rest) = row.split_at(3 * row_len);
         let pairs = digits.split_whitespace();
         let bytes: Vec<_> = pairs
             .map(|pair| u8::from_str_radix(pair, 16).unwrap())

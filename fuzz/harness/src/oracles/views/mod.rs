@@ -1,5 +1,7 @@
 //! The read-only views of a save: `show`, the dumps, and the reports of `check`.
 
+mod annotations;
+mod batch;
 mod dump;
 mod names;
 mod report;
@@ -8,6 +10,7 @@ mod values;
 
 use arbitrary::Arbitrary;
 
+pub use batch::{Saves, folds_and_loses_nothing};
 pub use dump::dump;
 pub use report::{Run, reports_agree_with_the_findings};
 pub use show::{Shown, shows_the_state, shows_the_tag_groups};
@@ -32,6 +35,7 @@ pub enum ViewCase {
     Rsav(OddSave),
     State(Shown),
     Report(Run),
+    Batch(Saves),
 }
 
 /// Each view of a generated save shows the values that it was generated with.
@@ -45,5 +49,6 @@ pub fn views(case: &ViewCase) {
         ViewCase::Rsav(save) => lists_the_nodes(&save.0, Some(&RSAV)),
         ViewCase::State(shown) => shows_the_state(shown),
         ViewCase::Report(run) => reports_agree_with_the_findings(run),
+        ViewCase::Batch(saves) => folds_and_loses_nothing(saves),
     }
 }

@@ -10,20 +10,25 @@ use savecheck_ops::report::{JunitCase, Policy, Prospects, Report, Tally, write_j
 use savecheck_ops::write_json_line;
 use serde_json::{Value as Json, json};
 
+use super::annotations::assert_annotations;
 use super::dump::glyphs;
 use crate::expect::same_items;
 use crate::generate::edges::{self, one_in};
-use crate::oracles::promises::{LISTED_PER_RULE, assert_inert, rule};
+use crate::oracles::promises::{LISTED_PER_RULE, assert_inert, rule, unstyled};
 
 /// Rules of each severity, and whether each keeps other checks from running.
-const RULES: [(&str, &str, bool); 6] = [
+const RULES: [(&str, &str, bool); 7] = [
     ("tag/duplicate-key", "warning", false),
     ("schema/unknown-node", "warning", false),
     ("schema/obsolete-node", "note", false),
     ("schema/hero-default", "note", false),
     ("schema/out-of-range", "error", false),
     ("reload/truncated", "error", true),
+    (AGAINST_A_GAME, "warning", false),
 ];
+
+/// A finding against a game is shown without its bytes and their offset.
+const AGAINST_A_GAME: &str = "game/missing-item";
 
 const FILE_LEN: usize = 100;
 const INCOMPLETE: &str = "not fully checked";
@@ -59,7 +64,7 @@ impl Arbitrary<'_> for Run {
             })
         })?;
         let mut name: String = edges::bytes(u, 20)?.into_iter().map(char::from).collect();
-        name += if one_in(u, 8)? { "\u{fffe}" } else { "s" };
+        name += u.choose(&["s", "s", "\u{fffe}", "\n::error::s", "##[error]s", "%0A,s"])?;
         Ok(Self {
             name,
             lump: one_in(u, 4)?.then_some("gen.bin"),
@@ -73,20 +78,20 @@ impl Arbitrary<'_> for Run {
 }
 
 /// A finding as a report must give it.
-struct Listed {
-    rule: &'static str,
-    severity: &'static str,
+pub(super) struct Listed {
+    pub(super) rule: &'static str,
+    pub(super) severity: &'static str,
     bytes: Range<usize>,
 }
 
 /// What every form of report must say.
 #[derive(Default)]
-struct Verdict {
-    listed: Vec<Listed>,
+pub(super) struct Verdict {
+    pub(super) listed: Vec<Listed>,
     /// For each rule that passed its cap: its severity, and the count of the rest.
-    omitted: BTreeMap<&'static str, (&'static str, usize)>,
+    pub(super) omitted: BTreeMap<&'static str, (&'static str, usize)>,
     notes: usize,
-    is_incomplete: bool,
+    pub(super) is_incomplete: bool,
     status: &'static str,
 }
 
@@ -139,7 +144,8 @@ impl Run {
     }
 }
 
-/// The status, the JSON, the JUnit report and the text all say what the policy makes of the findings.
+/// The status, the JSON, the JUnit report, the annotations and the text all say what the policy
+/// makes of the findings.
 pub fn reports_agree_with_the_findings(run: &Run) {
     let mut own = Findings::default();
     for found in &run.found {
@@ -167,6 +173,7 @@ pub fn reports_agree_with_the_findings(run: &Run) {
     assert_json(report, run, &verdict);
     assert_junit(report, &verdict);
     assert_text(report, run, &verdict);
+    assert_annotations(report, &verdict, run.shows_notes);
     assert_tally(report, &verdict);
 }
 
@@ -244,18 +251,6 @@ fn assert_junit(report: Report<'_>, verdict: &Verdict) {
     assert_eq!(rest.len(), closing_lines, "{rest:?}");
 }
 
-fn unstyled(text: &str) -> String {
-    let plain = anstream::adapter::strip_str(text).to_string();
-    // Only colours may have been taken out, and each of those starts with ESC and `[`.
-    let is_colour = |after: &str| {
-        let code = after.trim_start_matches(|c| matches!(c, '[' | ';' | '0'..='9'));
-        after.starts_with('[') && code.starts_with('m')
-    };
-    assert!(text.split('\x1b').skip(1).all(is_colour), "{text:?}");
-    assert_inert(text.replace('\x1b', "").as_bytes());
-    plain
-}
-
 fn assert_text(report: Report<'_>, run: &Run, verdict: &Verdict) {
     let file: Vec<u8> = (0..FILE_LEN).map(|at| (at * 7 + 3) as u8).collect();
     let bytes_of = |lump: Option<&str>| if lump == run.lump { &file[..] } else { &[] };
@@ -273,7 +268,12 @@ fn assert_text(report: Report<'_>, run: &Run, verdict: &Verdict) {
         assert!(block[0].starts_with(&heading), "{heading} in {block:?}");
         if one.severity != "note" {
             block.extend(lines.by_ref().take_while(|line| !line.is_empty()));
-            assert_excerpt(&block[2..], &file, &one.bytes);
+            let marked = if one.rule == AGAINST_A_GAME {
+                0..0
+            } else {
+                one.bytes.clone()
+            };
+            assert_excerpt(&block[2..], &file, &marked);
             let has_advice = block
                 .iter()
                 .any(|line| line.contains(rule(one.rule).advice));
@@ -282,7 +282,10 @@ fn assert_text(report: Report<'_>, run: &Run, verdict: &Verdict) {
         }
         let block = block.join("\n");
         let lump = run.lump.unwrap_or_default();
-        let place = format!("{lump}, byte {0} ({0:#x}), in `a/b`", one.bytes.start);
+        let place = match one.rule {
+            AGAINST_A_GAME => format!("{lump}, in `a/b`"),
+            _ => format!("{lump}, byte {0} ({0:#x}), in `a/b`", one.bytes.start),
+        };
         assert!(block.contains(&place) && block.contains("why"), "{block}");
     }
     let rest: Vec<_> = lines.filter(|line| !line.is_empty()).collect();

@@ -15,11 +15,15 @@ use crate::generate::SoundSave;
 use crate::generate::edges::one_in;
 use crate::oracles::promises::assert_inert;
 use crate::reference::paths::escape;
-use crate::reference::state::{Hero, State, View};
+use crate::reference::state::{Hero, STAT_NAMES, State, View};
 use crate::reference::{self, Node};
 
 /// What a slot calls its first globals. A name that the user gives wins.
 const STORED_NAMES: [&str; 6] = ["zero", "one", "two", "three", "four", "five"];
+
+/// The flags of `script/suspend`, in the order of their bits.
+const SUSPENDABLE: &str = "npcs player obstruction herowalls npcwalls caterpillar randomenemies \
+    boxadvance overlay ambientmusic";
 
 /// A save, in an RSAV file or in a slot.
 #[derive(Debug, Arbitrary)]
@@ -139,6 +143,8 @@ fn summary(case: &Shown, root: &Node) -> Json {
         "facing": facing,
         "gold": state.gold,
         "vehicle": state.vehicle.map(|one| json!({ "id": one.id, "npc": one.npc })),
+        "suspended": suspended(root),
+        "caps": caps(root),
         "party": party.collect::<Json>(),
         "inventory": inventory.collect::<Json>(),
         "tags": state.tags.iter().map(|&id| named("tag", id)).collect::<Json>(),
@@ -149,8 +155,37 @@ fn summary(case: &Shown, root: &Node) -> Json {
     })
 }
 
+fn suspended(root: &Node) -> Json {
+    let is_on = |flag: &&str| {
+        View::of(root)
+            .at(&format!("script/suspend/{flag}"))
+            .is_some()
+    };
+    SUSPENDABLE.split(' ').filter(is_on).collect()
+}
+
+fn caps(root: &Node) -> Json {
+    let save = View::of(root);
+    let mut stats = Vec::new();
+    for (id, stat) in save.entries("state/stats/stat") {
+        if stat.int("cap") != 0 {
+            stats
+                .push(json!({ "id": id, "name": STAT_NAMES[id as usize], "cap": stat.int("cap") }));
+        }
+    }
+    json!({
+        "level": save.optional_int("state/level_cap"),
+        "damage": save.optional_int("state/damage_cap"),
+        "stats": stats,
+    })
+}
+
 fn hero(slot: i32, hero: &Hero) -> Json {
     let current_and_maximum = |stat| hero.stats.get(&stat).map_or([0, 0], |&[a, b, _]| [a, b]);
+    let stats = (0..).zip(STAT_NAMES).map(|(id, name)| {
+        let [current, maximum, base] = [0, 1, 2].map(|at| hero.stats.get(&id).map(|stat| stat[at]));
+        json!({ "id": id, "name": name, "current": current, "maximum": maximum, "base": base })
+    });
     let equipment = hero.equipment.values().map(|&id| named("item", id));
     let spells = hero.spells.values().map(|&id| named("atk", id));
     json!({
@@ -162,6 +197,7 @@ fn hero(slot: i32, hero: &Hero) -> Json {
         "next_level": hero.experience_needed,
         "hp": current_and_maximum(0),
         "mp": current_and_maximum(1),
+        "stats": stats.collect::<Json>(),
         "locked": hero.is_locked,
         "equipment": equipment.collect::<Json>(),
         "spells": spells.collect::<Json>(),
@@ -242,12 +278,16 @@ fn lines(save: &Json) -> Vec<String> {
     rows.add("Riding", &save["vehicle"], |vehicle| {
         format!("vehicle {}, NPC {}", vehicle["id"], vehicle["npc"])
     });
+    rows.add("Suspended", &save["suspended"], bare);
+    rows.add("Caps", &cap_phrases(&save["caps"]), bare);
     for hero in save["party"].as_array().unwrap() {
         let is_active = hero["slot"].as_i64() < Some(4);
         let group = if is_active { "Party" } else { "Reserve" };
         rows.add(&format!("{group} {}", hero["slot"]), hero, hero_line);
         let item = |item: &Json| format!("item {}", id(item));
         let attack = |attack: &Json| format!("attack {}", id(attack));
+        let after_hp_and_mp = &hero["stats"].as_array().unwrap()[2..];
+        rows.add("  Stats", &after_hp_and_mp.into(), stat_phrase);
         rows.add("  Equipment", &hero["equipment"], item);
         rows.add("  Spells", &hero["spells"], attack);
     }
@@ -266,6 +306,32 @@ fn lines(save: &Json) -> Vec<String> {
     rows.0
 }
 
+fn cap_phrases(caps: &Json) -> Json {
+    let mut phrases = Vec::new();
+    if !caps["level"].is_null() {
+        phrases.push(format!("level {}", caps["level"]));
+    }
+    if !caps["damage"].is_null() && caps["damage"] != 0 {
+        phrases.push(format!("damage {}", caps["damage"]));
+    }
+    for stat in caps["stats"].as_array().unwrap() {
+        phrases.push(format!("{} {}", bare(&stat["name"]), stat["cap"]));
+    }
+    phrases.into()
+}
+
+fn stat_phrase(stat: &Json) -> String {
+    let name = bare(&stat["name"]);
+    let [current, maximum, base] = ["current", "maximum", "base"].map(|key| &stat[key]);
+    match (maximum == current, base == maximum) {
+        _ if current.is_null() => format!("{name} -"),
+        (true, true) => format!("{name} {current}"),
+        (true, false) => format!("{name} {current} (base {base})"),
+        (false, true) => format!("{name} {current}/{maximum}"),
+        (false, false) => format!("{name} {current}/{maximum} (base {base})"),
+    }
+}
+
 fn hero_line(hero: &Json) -> String {
     let mut parts = vec![
         format!("\"{}\"", bare(&hero["name"])),
@@ -282,6 +348,7 @@ fn hero_line(hero: &Json) -> String {
 }
 
 /// `show` gives each entry of a TAG save once, in the group of its key without the trailing digits.
+/// Its text has the pickups last.
 pub fn shows_the_tag_groups(save: &reference::tag::Save) {
     const PICKUPS: [&str; 4] = ["chest", "dig up coin", "collectable", "coin"];
     let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -293,17 +360,20 @@ pub fn shows_the_tag_groups(save: &reference::tag::Save) {
     }
 
     let mut text = vec![format!("Entries     {}", save.entries.len())];
+    let mut pickups = Vec::new();
     let mut objects = Vec::new();
     for (name, entries) in groups {
         let name = escape(&name, b"");
         let is_pickup = PICKUPS.iter().any(|start| name.starts_with(start));
         let kind = if is_pickup { "pickup" } else { "other" };
         let count = entries.len();
-        text.extend([String::new(), format!("\"{name}\" ({kind}): {count}")]);
-        text.extend(entries.iter().copied().map(entry_line));
+        let lines = if is_pickup { &mut pickups } else { &mut text };
+        lines.extend([String::new(), format!("\"{name}\" ({kind}): {count}")]);
+        lines.extend(entries.iter().copied().map(entry_line));
         let entries: Json = entries.into_iter().map(entry_object).collect();
         objects.push(json!({ "name": name, "kind": kind, "count": count, "entries": entries }));
     }
+    text.extend(pickups);
 
     let contents = Contents::new(&tag::FORMAT, save.encode());
     let found = output(&contents, Style::Human);

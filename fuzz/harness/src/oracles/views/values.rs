@@ -1,7 +1,7 @@
 //! What the dumps say of each value, against the tree or the entries that a save was made from.
 
 use savecheck_codec::{Contents, Severity, reload, rsav, tag};
-use savecheck_ops::dump;
+use savecheck_ops::{Screen, dump};
 
 use super::dump::meanings;
 use super::names::{self, NAMES};
@@ -62,7 +62,7 @@ fn assert_values(contents: &Contents, lines: impl Iterator<Item = String>) {
     let faults = faults.filter(|finding| finding.rule.severity > Severity::Note);
     let expected = lines.chain(faults.map(ToString::to_string));
     let mut output = Vec::new();
-    dump::values(contents, &NAMES, &mut output).unwrap();
+    dump::values(contents, &NAMES, Screen::default(), &mut output).unwrap();
     let found = assert_inert(&output).lines().map(String::from);
     same_items("the values", expected, found);
 }

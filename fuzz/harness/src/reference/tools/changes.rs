@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::fields::{Field, Reference, Shape, Thing};
 use super::shown::{Datum, Length, Listing, printable};
+use crate::reference::state::STAT_NAMES;
 
 /// Gives a thing's name in the game.
 pub type Namer = fn(Thing) -> Option<String>;
@@ -39,7 +40,10 @@ impl Change {
         let aside = |name: Option<String>| {
             name.map_or(String::new(), |name| format!(" ({})", printable(&name)))
         };
-        let owner_name = aside(self.owner.and_then(namer));
+        let owner_name = aside(
+            self.owner
+                .and_then(|owner| namer(owner).or(stat_name(owner))),
+        );
         if let (Some(Datum::Bit(is_on)), Some(Thing { kind, id })) = (&self.new, self.owner) {
             let verb = if *is_on { "set" } else { "cleared" };
             return format!("{kind} {id}{owner_name} {verb}");
@@ -71,6 +75,12 @@ impl Change {
         }
         object
     }
+}
+
+/// Text has the engine's name for a stat, and JSON has only a game's names.
+fn stat_name(Thing { kind, id }: Thing) -> Option<String> {
+    let name = STAT_NAMES.get(usize::try_from(id).ok()?)?;
+    (kind == "stat").then(|| name.to_string())
 }
 
 /// What differs between two saves, so far.

@@ -13,9 +13,13 @@ const LONGEST_BIT_SET: usize = 2048;
 /// The rows of the RSAV table whose numbers stand for something in the game: the row, the kind of
 /// thing, and how much more than its id is stored.
 #[rustfmt::skip]
-const REFERENCES: [(&str, &str, i64); 12] = [
+const REFERENCES: [(&str, &str, i64); 16] = [
     ("state/current_map", "map", 0),
     ("script/globals/global", "global", 0),
+    ("state/stats/stat", "stat", 0),
+    ("party/slot/stats/stat", "stat", 0),
+    ("script/gameover_script/id", "script", 0),
+    ("script/loadgame_script/id", "script", 0),
     ("maps/map", "map", 0),
     ("tags/data", "tag", 0),
     ("onetime/data", "one-time flag", 0),

@@ -5,6 +5,7 @@ pub mod fields;
 pub mod globals;
 pub mod shown;
 pub mod tag;
+pub mod topics;
 pub mod tree;
 pub mod typed;
 
