@@ -8,8 +8,11 @@ use crate::nodes::int_of;
 
 impl Game {
     pub(crate) fn has_achievement(&self, id: i32) -> Result<bool, Error> {
-        let ids = get_or_read(&self.achievements, || read_ids(&self.layout))?;
-        Ok(ids.binary_search(&id).is_ok())
+        Ok(self.achievements()?.binary_search(&id).is_ok())
+    }
+
+    pub(crate) fn achievements(&self) -> Result<&Vec<i32>, Error> {
+        get_or_read(&self.achievements, || read_ids(&self.layout))
     }
 }
 
@@ -21,5 +24,6 @@ fn read_ids(layout: &Layout) -> Result<Vec<i32>, Error> {
     })?;
     let mut ids: Vec<i32> = ids.unwrap_or_default();
     ids.sort_unstable();
+    ids.dedup();
     Ok(ids)
 }

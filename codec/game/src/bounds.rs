@@ -1,12 +1,15 @@
 //! Where on a map a hero can stand.
 
-use std::ops::RangeInclusive;
+use std::fmt::{self, Display};
+use std::ops::{Add, RangeInclusive, Sub};
 use std::sync::OnceLock;
 
 use crate::error::Error;
+use crate::game::Game;
 use crate::layout::{self, Layout, MapLump};
 use crate::lazy::get_or_read;
 use crate::records::{Record, after_header};
+use crate::walls::Walls;
 
 const TILE_PIXELS: i64 = 20;
 
@@ -19,94 +22,183 @@ pub(crate) const SAVE_OFFSET_Y: usize = 21;
 /// The edge mode of a map whose opposite edges are joined.
 const WRAPS: i64 = 1;
 
-/// The start of a tile lump: the header, the width and the height.
-const TILES_START_BYTES: usize = 11;
+/// The start of a lump of tiles or walls: the header, the width and the height.
+pub(crate) const SIZE_BYTES: usize = 11;
 const WIDTH: usize = 0;
 const HEIGHT: usize = 1;
 
-// The engine takes a smaller map to be this large, in tiles.
-const LEAST_WIDTH: i64 = 16;
-const LEAST_HEIGHT: i64 = 10;
+/// The engine takes a smaller map to be this large.
+const LEAST_SIZE: Tile = Tile { x: 16, y: 10 };
 
-/// The positions that are on a map, in pixels and as a save holds them.
-#[derive(Debug, Clone)]
-pub(crate) struct Bounds {
-    pub(crate) x: RangeInclusive<i64>,
-    pub(crate) y: RangeInclusive<i64>,
+/// A place, a size or a step, in tiles.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Tile {
+    pub(crate) x: i64,
+    pub(crate) y: i64,
 }
 
-/// What a map's record says of positions.
+impl Tile {
+    pub(crate) fn is_within(self, size: Self) -> bool {
+        (0..size.x).contains(&self.x) && (0..size.y).contains(&self.y)
+    }
+}
+
+impl Add for Tile {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+        }
+    }
+}
+
+impl Sub for Tile {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+        }
+    }
+}
+
+impl Display for Tile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
+
+/// The size that the engine reads from the start of a lump of tiles or walls.
+pub(crate) fn stated_size(lump: &[u8]) -> Tile {
+    let words = Record(after_header(lump));
+    Tile {
+        x: words.word(WIDTH).max(LEAST_SIZE.x),
+        y: words.word(HEIGHT).max(LEAST_SIZE.y),
+    }
+}
+
+/// How saved positions lie on a map.
 #[derive(Debug, Clone, Copy, Default)]
-struct Settings {
+pub(crate) struct Bounds {
+    pub(crate) size: Tile,
+    /// The engine adds it to a position when it loads one.
+    pub(crate) offset: Tile,
     wraps: bool,
-    offset_x: i64,
-    offset_y: i64,
 }
 
-/// Each map's bounds, read when a save is first found to be on that map.
-pub(crate) struct MapBounds {
-    settings: OnceLock<Vec<Settings>>,
-    by_map: Vec<OnceLock<Option<Box<Bounds>>>>,
+impl Bounds {
+    /// The saved values of x that are on the map, in pixels.
+    pub(crate) fn x(&self) -> RangeInclusive<i64> {
+        self.positions(self.size.x, self.offset.x)
+    }
+
+    /// The same for y.
+    pub(crate) fn y(&self) -> RangeInclusive<i64> {
+        self.positions(self.size.y, self.offset.y)
+    }
+
+    fn positions(&self, tiles: i64, offset: i64) -> RangeInclusive<i64> {
+        // Only on a wrapping map can a hero be part of the way from the last tile to the first.
+        let last = if self.wraps {
+            tiles * TILE_PIXELS - 1
+        } else {
+            (tiles - 1) * TILE_PIXELS
+        };
+        let first = -offset * TILE_PIXELS;
+        first..=first + last
+    }
+
+    /// The tile of a saved position; `None` off the map.
+    pub(crate) fn tile_at(&self, x: i64, y: i64) -> Option<Tile> {
+        let saved = Tile {
+            x: x.div_euclid(TILE_PIXELS),
+            y: y.div_euclid(TILE_PIXELS),
+        };
+        let is_on_map = self.x().contains(&x) && self.y().contains(&y);
+        is_on_map.then_some(saved + self.offset)
+    }
+
+    /// Where a step to `tile` ends; `None` if the edge of the map stops it.
+    pub(crate) fn on_map(&self, tile: Tile) -> Option<Tile> {
+        let wrapped = Tile {
+            x: tile.x.rem_euclid(self.size.x),
+            y: tile.y.rem_euclid(self.size.y),
+        };
+        (self.wraps || wrapped == tile).then_some(wrapped)
+    }
 }
 
-impl MapBounds {
+/// Each map's bounds and walls, read when they are first needed.
+pub(crate) struct Terrain {
+    /// What the maps' records say, which is all of their bounds but the size.
+    settings: OnceLock<Vec<Bounds>>,
+    by_map: Vec<MapTerrain>,
+}
+
+#[derive(Default)]
+struct MapTerrain {
+    bounds: OnceLock<Option<Box<Bounds>>>,
+    walls: OnceLock<Box<Walls>>,
+}
+
+impl Terrain {
     pub(crate) fn new(maps: i64) -> Self {
         Self {
             settings: OnceLock::new(),
-            by_map: (0..maps).map(|_| OnceLock::new()).collect(),
+            by_map: (0..maps).map(|_| MapTerrain::default()).collect(),
         }
     }
 
-    /// `None` if the game lacks the map, or does not give its size.
-    pub(crate) fn of(&self, layout: &Layout, map: i64) -> Result<Option<&Bounds>, Error> {
-        let index = usize::try_from(map).ok();
-        let Some(index) = index.filter(|&index| index < self.by_map.len()) else {
-            return Ok(None);
-        };
-        let bounds = get_or_read(&self.by_map[index], || {
-            let all = get_or_read(&self.settings, || read_settings(layout, self.by_map.len()))?;
-            let settings = all.get(index).copied().unwrap_or_default();
-            Ok(read_bounds(layout, map, settings)?.map(Box::new))
-        })?;
-        Ok(bounds.as_deref())
+    fn of(&self, map: i64) -> Option<&MapTerrain> {
+        self.by_map.get(usize::try_from(map).ok()?)
     }
 }
 
-fn read_settings(layout: &Layout, maps: usize) -> Result<Vec<Settings>, Error> {
+impl Game {
+    /// `None` if the game lacks the map, or does not give its size.
+    pub(crate) fn bounds_of(&self, map: i64) -> Result<Option<&Bounds>, Error> {
+        let Some(terrain) = self.terrain.of(map) else {
+            return Ok(None);
+        };
+        let bounds = get_or_read(&terrain.bounds, || {
+            let read_all = || read_settings(&self.layout, self.terrain.by_map.len());
+            let all = get_or_read(&self.terrain.settings, read_all)?;
+            let settings = all.get(map as usize).copied().unwrap_or_default();
+            let size = read_size(&self.layout, map)?;
+            Ok(size.map(|size| Box::new(Bounds { size, ..settings })))
+        })?;
+        Ok(bounds.as_deref())
+    }
+
+    /// `None` for a map that has no [bounds](Self::bounds_of).
+    pub(crate) fn walls_of(&self, map: i64) -> Result<Option<&Walls>, Error> {
+        let Some((terrain, &bounds)) = self.terrain.of(map).zip(self.bounds_of(map)?) else {
+            return Ok(None);
+        };
+        let read = || Walls::read(&self.layout, map, bounds).map(Box::new);
+        Ok(Some(get_or_read(&terrain.walls, read)?))
+    }
+}
+
+fn read_settings(layout: &Layout, maps: usize) -> Result<Vec<Bounds>, Error> {
     let lump = layout.read("map")?;
     let records = Record::all(&lump, layout.record_size(layout::MAP));
-    let settings = records.take(maps).map(|record| Settings {
+    let settings = records.take(maps).map(|record| Bounds {
+        size: LEAST_SIZE,
+        offset: Tile {
+            x: record.word(SAVE_OFFSET_X),
+            y: record.word(SAVE_OFFSET_Y),
+        },
         wraps: record.word(EDGE_MODE) == WRAPS,
-        offset_x: record.word(SAVE_OFFSET_X),
-        offset_y: record.word(SAVE_OFFSET_Y),
     });
     Ok(settings.collect())
 }
 
-fn read_bounds(layout: &Layout, map: i64, settings: Settings) -> Result<Option<Bounds>, Error> {
+fn read_size(layout: &Layout, map: i64) -> Result<Option<Tile>, Error> {
     let name = layout.map_lump_name(map, MapLump::Tiles);
-    let start = layout.lumps.read_start(&name, TILES_START_BYTES as u64)?;
-    if start.len() < TILES_START_BYTES {
-        return Ok(None);
-    }
-    let size = Record(after_header(&start));
-    let width = size.word(WIDTH).max(LEAST_WIDTH);
-    let height = size.word(HEIGHT).max(LEAST_HEIGHT);
-    Ok(Some(Bounds {
-        x: positions(width, settings.offset_x, settings.wraps),
-        y: positions(height, settings.offset_y, settings.wraps),
-    }))
-}
-
-/// The saved positions along a side of so many tiles.
-fn positions(tiles: i64, offset: i64, wraps: bool) -> RangeInclusive<i64> {
-    // Only on a wrapping map can a hero be part of the way from the last tile to the first.
-    let last = if wraps {
-        tiles * TILE_PIXELS - 1
-    } else {
-        (tiles - 1) * TILE_PIXELS
-    };
-    // The engine adds the offset to a position when it loads one.
-    let first = -offset * TILE_PIXELS;
-    first..=first + last
+    let start = layout.lumps.read_start(&name, SIZE_BYTES as u64)?;
+    Ok((start.len() == SIZE_BYTES).then(|| stated_size(&start)))
 }

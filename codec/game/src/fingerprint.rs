@@ -10,13 +10,15 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::bounds::{SAVE_OFFSET_X, SAVE_OFFSET_Y};
 use crate::error::Error;
 use crate::game::Game;
+use crate::grid::Grid;
 use crate::heroes::Spells;
 use crate::layout::{self, Layout, MapLump};
+use crate::maps::Npcs;
 use crate::nodes::{child_bytes, int_of};
 use crate::records::{Record, after_header};
 use crate::shops::Shop;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Hasher(Xxh3Default);
 
 impl Hasher {
@@ -47,14 +49,28 @@ impl Game {
         for (id, shop) in (0..).zip(&self.shops) {
             all.insert((Subject::Shop, id), hash_shop(shop));
         }
-        for (&id, spells) in &self.heroes {
-            all.insert((Subject::Hero, id), hash_spells(spells));
+        for (&id, hero) in &self.heroes {
+            all.insert((Subject::Hero, id), hash_spells(&hero.spells));
         }
         let records = self.layout.read("map")?;
         let record_size = self.layout.record_size(layout::MAP);
         for id in 0..self.counts.maps {
             let record = Record::nth(&records, record_size, id as usize).unwrap_or_default();
-            all.insert((Subject::Map, id), hash_map(&self.layout, id, record)?);
+            let mut start = Hasher::default();
+            let offset = [SAVE_OFFSET_X, SAVE_OFFSET_Y].map(|word| record.word(word));
+            start.add_row(&offset, &[]);
+            let mut contents = start.clone();
+            let mut lumps = start;
+            add_contents(&mut contents, &self.layout, id)?;
+            add_lumps(&mut lumps, &self.layout, id)?;
+            let zones = self.layout.map_lump_name(id, MapLump::Zones);
+            self.layout.read_document(&zones, |root| {
+                add_zones(&mut contents, root);
+                add_zones(&mut lumps, root);
+                Ok(())
+            })?;
+            all.insert((Subject::Map, id), contents.finish());
+            all.insert((Subject::MapLumps, id), lumps.finish());
         }
         for (&id, &hash) in &self.scripts.code {
             all.insert((Subject::Script, id), hash);
@@ -83,22 +99,36 @@ fn hash_spells(spells: &Spells) -> u64 {
     hasher.finish()
 }
 
-fn hash_map(layout: &Layout, map: i64, record: Record<'_>) -> Result<u64, Error> {
-    let mut hasher = Hasher::default();
-    hasher.add_row(
-        &[record.word(SAVE_OFFSET_X), record.word(SAVE_OFFSET_Y)],
-        &[],
-    );
+/// What the player meets on a map. Editors pad the walls, and rewrite NPC definitions that are unused.
+fn add_contents(hasher: &mut Hasher, layout: &Layout, map: i64) -> Result<(), Error> {
+    let tiles = Grid::read(layout, map, MapLump::Tiles)?;
+    let size = tiles.size;
+    hasher.add_row(&[size.x, size.y], Record(tiles.layers()).trimmed());
+    for (y, row) in Grid::read(layout, map, MapLump::Walls)?.rows() {
+        let walls = Record(row).trimmed();
+        if y < size.y && !walls.is_empty() {
+            hasher.add_row(&[y], walls);
+        }
+    }
+    let npcs = Npcs::read(layout, map)?;
+    for instance in npcs.in_use() {
+        // No saved state of a map holds the definitions that all maps share.
+        let own = npcs
+            .definition(instance)
+            .filter(|_| !npcs.is_global(instance));
+        let numbers = [&[instance as i64][..], &npcs.placement(instance)].concat();
+        hasher.add_row(&numbers, own.unwrap_or_default().trimmed());
+    }
+    Ok(())
+}
+
+/// What slots of release 0.1.0 hold in place of [`add_contents`].
+fn add_lumps(hasher: &mut Hasher, layout: &Layout, map: i64) -> Result<(), Error> {
     for kind in [MapLump::Tiles, MapLump::Walls, MapLump::NpcInstances] {
         let lump = layout.read_map_lump(map, kind)?;
         hasher.add_row(&[], Record(after_header(&lump)).trimmed());
     }
-    add_npc_definitions(&mut hasher, layout, map)?;
-    layout.read_document(&layout.map_lump_name(map, MapLump::Zones), |root| {
-        add_zones(&mut hasher, root);
-        Ok(())
-    })?;
-    Ok(hasher.finish())
+    add_npc_definitions(hasher, layout, map)
 }
 
 /// Editors differ in the width of a definition, and in how many blank ones they write.

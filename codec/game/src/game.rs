@@ -1,21 +1,23 @@
 //! Opens a game, and holds what the readers of its lumps find.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::io::{Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::OnceLock;
 
+use savecheck_codec::Entity;
 use savecheck_codec::slot::Fingerprints;
 
-use crate::bounds::MapBounds;
+use crate::bounds::Terrain;
 use crate::counts::Counts;
+use crate::definitions::DefiningLumps;
 use crate::error::Error;
 use crate::general::{General, HeroLimits, SaveOptions};
-use crate::heroes::{self, Spells};
+use crate::heroes::{self, Hero};
 use crate::layout::Layout;
 use crate::lumps::Lumps;
-use crate::names::Names;
+use crate::names::{Names, plain_form};
 use crate::record_names;
 use crate::scripts::Scripts;
 use crate::shops::{self, Shop};
@@ -28,18 +30,24 @@ pub struct Game {
     /// How many tags there are.
     pub(crate) tags: usize,
     pub(crate) ignores_saved_scripts: bool,
-    pub(crate) heroes: BTreeMap<i64, Spells>,
+    pub(crate) heroes: BTreeMap<i64, Hero>,
     pub(crate) shops: Vec<Shop>,
     pub(crate) scripts: Scripts,
     pub(crate) fingerprints: OnceLock<Fingerprints>,
     pub(crate) limits: HeroLimits,
     pub(crate) saving: SaveOptions,
-    pub(crate) bounds: MapBounds,
+    /// The numbers of the game-over and load-game scripts, and those that scripts put in their place.
+    pub(crate) hook_scripts: [i64; 2],
+    pub(crate) set_by_scripts: [OnceLock<BTreeSet<i64>>; 2],
+    pub(crate) terrain: Terrain,
+    pub(crate) defining_lumps: DefiningLumps,
     pub(crate) sprites: Sprites,
     /// How many palettes there are, if that is known.
     pub(crate) palettes: Option<u64>,
     pub(crate) achievements: OnceLock<Vec<i32>>,
     names: Names,
+    /// The ids that have each name, by its plain form.
+    namesakes: OnceLock<BTreeMap<(Entity, String), Vec<i64>>>,
 }
 
 impl fmt::Debug for Game {
@@ -108,16 +116,20 @@ impl Game {
             fingerprints: OnceLock::new(),
             limits: general.limits,
             saving,
-            bounds: MapBounds::new(counts.maps),
+            hook_scripts: general.hook_scripts,
+            set_by_scripts: Default::default(),
+            terrain: Terrain::new(counts.maps),
+            defining_lumps: DefiningLumps::default(),
             sprites: Sprites::default(),
             palettes,
             achievements: OnceLock::new(),
             names,
+            namesakes: OnceLock::new(),
         })
     }
 
-    /// The names of its heroes, items, attacks, maps, shops and tags, and of its globals if it
-    /// embeds its scripts' source.
+    /// The names of its heroes, items, attacks, maps, shops, vehicles, scripts and tags, and of its
+    /// globals if it embeds its scripts' source.
     pub fn names(&self) -> &Names {
         &self.names
     }
@@ -125,5 +137,31 @@ impl Game {
     /// The name that the game keeps its saves under, if that is not its file's.
     pub fn save_name(&self) -> Option<&str> {
         self.saving.name.as_deref()
+    }
+
+    /// How many numbers there are for a kind of thing.
+    pub(crate) fn count(&self, entity: Entity) -> i64 {
+        match entity {
+            Entity::Map => self.counts.maps,
+            Entity::Hero => self.counts.heroes,
+            Entity::Item => self.counts.items,
+            Entity::Attack => self.counts.attacks,
+            Entity::Shop => self.counts.shops,
+            Entity::Vehicle => self.counts.vehicles,
+            Entity::Tag => self.tags as i64,
+            // The engine sets the number of the others, not the game.
+            _ => i64::MAX,
+        }
+    }
+
+    pub(crate) fn shop(&self, id: i64) -> Option<&Shop> {
+        self.shops.get(usize::try_from(id).ok()?)
+    }
+
+    /// The ids that have a name, whatever its letter case and spaces.
+    pub(crate) fn ids_named(&self, entity: Entity, name: &str) -> impl Iterator<Item = i64> {
+        let namesakes = self.namesakes.get_or_init(|| self.names.by_plain_form());
+        let ids = namesakes.get(&(entity, plain_form(name)));
+        ids.into_iter().flatten().copied()
     }
 }

@@ -8,6 +8,10 @@ use crate::records::{Record, WORD_BYTES, after_header};
 // Words of `.gen`.
 const LAST_ATTACK: usize = 34;
 const LAST_HERO: usize = 35;
+const GAME_OVER_SCRIPT: usize = 42;
+const LOAD_GAME_SCRIPT: usize = 57;
+const DAMAGE_CAP: usize = 63;
+const LEVEL_CAP: usize = 87;
 const ELEMENTS: usize = 89;
 const FORMAT_VERSION: usize = 95;
 const LAST_SHOP: usize = 97;
@@ -54,6 +58,8 @@ pub(crate) struct General {
     pub(crate) shops: i64,
     pub(crate) tags: usize,
     pub(crate) ignores_saved_scripts: bool,
+    /// The game-over script and the load-game script; 0 for none.
+    pub(crate) hook_scripts: [i64; 2],
     pub(crate) has_counted_palettes: bool,
     pub(crate) limits: HeroLimits,
 }
@@ -65,6 +71,9 @@ pub(crate) struct HeroLimits {
     pub(crate) elements: i64,
     /// The maximum level.
     pub(crate) level: i64,
+    /// The caps with which a new game starts.
+    pub(crate) damage_cap: i64,
+    pub(crate) level_cap: i64,
 }
 
 impl HeroLimits {
@@ -84,7 +93,12 @@ impl HeroLimits {
         } else {
             MAX_LEVEL_IN_OLD_GAMES
         };
-        Ok(Self { elements, level })
+        Ok(Self {
+            elements,
+            level,
+            damage_cap: general.word(DAMAGE_CAP),
+            level_cap: general.word(LEVEL_CAP),
+        })
     }
 }
 
@@ -107,6 +121,7 @@ impl General {
             shops: record.word(LAST_SHOP) + 1,
             tags,
             ignores_saved_scripts: IGNORE_SAVED_SCRIPTS.is_set(record),
+            hook_scripts: [GAME_OVER_SCRIPT, LOAD_GAME_SCRIPT].map(|word| record.word(word).max(0)),
             has_counted_palettes: record.word(FORMAT_VERSION) >= FIRST_FORMAT_WITH_COUNTED_PALETTES,
             limits: HeroLimits::read(layout, record)?,
         })

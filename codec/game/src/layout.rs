@@ -50,6 +50,11 @@ pub(crate) const ITEM: RecordSize = RecordSize::Stated {
     default: 200,
 };
 
+pub(crate) const TRIGGER: RecordSize = RecordSize::Stated {
+    word: 14,
+    default: 40,
+};
+
 /// One of the lumps that each map has.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum MapLump {

@@ -13,13 +13,17 @@
 
 mod achievements;
 mod bounds;
+mod bytecode;
 mod check;
 mod counts;
+mod definitions;
 mod error;
 mod fingerprint;
 mod game;
 mod general;
+mod grid;
 mod heroes;
+mod hooks;
 mod layout;
 mod lazy;
 pub mod limits;
@@ -33,11 +37,14 @@ mod rules;
 mod scripts;
 mod shops;
 mod sprites;
+mod update;
+mod walls;
 
 pub use check::Comparison;
 pub use error::Error;
 pub use game::Game;
 pub use names::Names;
+pub use update::{Change, Harm, Update};
 
 /// The rules that hold between a save and its game.
 pub fn rules() -> impl Iterator<Item = &'static savecheck_codec::Rule> {

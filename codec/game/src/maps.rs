@@ -12,6 +12,8 @@ use crate::records::{Record, after_header};
 pub(crate) const NPC_INSTANCES: usize = 300;
 const DEFINITION_ARRAY: usize = 2;
 const POOL_ARRAY: usize = 5;
+/// All but the frame, which means nothing.
+const PLACEMENT_ARRAYS: [usize; 5] = [0, 1, DEFINITION_ARRAY, 3, POOL_ARRAY];
 
 /// The pool of the definitions that all maps share. Old games have no pool array, which reads as 0.
 const GLOBAL_POOL: i64 = 1;
@@ -39,32 +41,72 @@ impl Game {
         };
         // The engine looks in the game's own map. The save's NPCs play no part.
         let map = save.location().map.into();
-        let Some(definition) = npc_definition(&self.layout, map, instance)? else {
-            return Ok(None);
-        };
-        let npc = Record(&definition);
-        let id = npc.word(VEHICLE) - 1;
-        Ok((id >= 0 && is_visible(npc, save)).then_some(VehicleId(id as i32)))
+        let npcs = Npcs::read(&self.layout, map)?;
+        let is_there = npcs
+            .definition(instance)
+            .is_some_and(|npc| is_visible(npc, save));
+        let id = npcs.vehicle(instance).filter(|_| is_there);
+        Ok(id.map(|id| VehicleId(id as i32)))
     }
 }
 
-/// The record that defines one of a map's NPCs; `None` if the instance is empty or has none.
-fn npc_definition(layout: &Layout, map: i64, instance: usize) -> Result<Option<Vec<u8>>, Error> {
-    let lump = layout.read_map_lump(map, MapLump::NpcInstances)?;
-    let arrays = Record(after_header(&lump));
-    let word_in = |array| arrays.word(array * NPC_INSTANCES + instance);
-    // The definition is stored plus 1, so that 0 can mean an empty instance.
-    let Ok(index) = usize::try_from(word_in(DEFINITION_ARRAY) - 1) else {
-        return Ok(None);
-    };
-    let definitions = if word_in(POOL_ARRAY) == GLOBAL_POOL {
-        layout.lumps.read("globalnpcs1.n")?
-    } else {
-        layout.read_map_lump(map, MapLump::NpcDefinitions)?
-    };
-    let size = layout.record_size(layout::NPC_DEFINITION);
-    let definition = Record::nth(after_header(&definitions), size, index);
-    Ok(definition.map(|record| record.0.to_vec()))
+/// The NPCs with which a map starts.
+pub(crate) struct Npcs {
+    instances: Vec<u8>,
+    own_definitions: Vec<u8>,
+    global_definitions: Vec<u8>,
+    definition_bytes: usize,
+}
+
+impl Npcs {
+    pub(crate) fn read(layout: &Layout, map: i64) -> Result<Self, Error> {
+        let mut npcs = Self {
+            instances: layout.read_map_lump(map, MapLump::NpcInstances)?,
+            own_definitions: layout.read_map_lump(map, MapLump::NpcDefinitions)?,
+            global_definitions: Vec::new(),
+            definition_bytes: layout.record_size(layout::NPC_DEFINITION),
+        };
+        if npcs.in_use().any(|instance| npcs.is_global(instance)) {
+            npcs.global_definitions = layout.lumps.read("globalnpcs1.n")?;
+        }
+        Ok(npcs)
+    }
+
+    /// The instances that are not empty.
+    pub(crate) fn in_use(&self) -> impl Iterator<Item = usize> {
+        (0..NPC_INSTANCES).filter(|&instance| self.word(DEFINITION_ARRAY, instance) > 0)
+    }
+
+    /// An instance's x, y, definition, direction and pool, as they are stored.
+    pub(crate) fn placement(&self, instance: usize) -> [i64; 5] {
+        PLACEMENT_ARRAYS.map(|array| self.word(array, instance))
+    }
+
+    fn word(&self, array: usize, instance: usize) -> i64 {
+        Record(after_header(&self.instances)).word(array * NPC_INSTANCES + instance)
+    }
+
+    pub(crate) fn is_global(&self, instance: usize) -> bool {
+        self.word(POOL_ARRAY, instance) == GLOBAL_POOL
+    }
+
+    /// `None` if the instance is empty, or its definition is missing.
+    pub(crate) fn definition(&self, instance: usize) -> Option<Record<'_>> {
+        // The definition is stored plus 1, so that 0 can mean an empty instance.
+        let index = usize::try_from(self.word(DEFINITION_ARRAY, instance) - 1).ok()?;
+        let pool = if self.is_global(instance) {
+            &self.global_definitions
+        } else {
+            &self.own_definitions
+        };
+        Record::nth(after_header(pool), self.definition_bytes, index)
+    }
+
+    /// The id of the vehicle that an instance is.
+    pub(crate) fn vehicle(&self, instance: usize) -> Option<i64> {
+        let id = self.definition(instance)?.word(VEHICLE) - 1;
+        (id >= 0).then_some(id)
+    }
 }
 
 /// A condition of n needs tag n on, one of -n needs it off, and 0 is none.

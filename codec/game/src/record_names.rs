@@ -1,4 +1,4 @@
-//! The names of items, attacks, tags and maps, of whose records nothing else is needed.
+//! The names of items, attacks, tags, maps and vehicles.
 
 use savecheck_codec::Entity;
 
@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::general::MOST_TAGS;
 use crate::layout::{self, Layout, RecordSize};
 use crate::names::Names;
+use crate::nodes::{child_name, int_of};
 use crate::records::{Record, WideText};
 
 const ITEM_NAME: WideText = WideText::at_start(8);
@@ -18,6 +19,7 @@ const ATTACK_NAME: WideText = WideText {
     longest: 10,
 };
 const LONGEST_MAP_NAME: usize = 39;
+const LONGEST_VEHICLE_NAME: usize = 15;
 
 /// A lump that has a record with a name for each id.
 struct NamedRecords {
@@ -56,7 +58,14 @@ pub(crate) fn read(layout: &Layout, counts: Counts, names: &mut Names) -> Result
             extension: "mn",
             size: layout::MAP_NAME,
             count: counts.maps,
-            name: map_name,
+            name: |record| narrow_text(record, LONGEST_MAP_NAME),
+        },
+        NamedRecords {
+            entity: Entity::Vehicle,
+            extension: "veh",
+            size: layout::VEHICLE,
+            count: counts.vehicles,
+            name: |record| narrow_text(record, LONGEST_VEHICLE_NAME),
         },
     ];
     for kind in kinds {
@@ -66,14 +75,28 @@ pub(crate) fn read(layout: &Layout, counts: Counts, names: &mut Names) -> Result
             names.insert_8_bit(kind.entity, id, &(kind.name)(record));
         }
     }
+    read_long_item_names(layout, counts.items, names)
+}
+
+/// Since 2025 editors also write items as nodes, whose names are not cut to 8 characters.
+fn read_long_item_names(layout: &Layout, count: i64, names: &mut Names) -> Result<(), Error> {
+    layout.read_document("items.reld", |root| {
+        for item in root.children_named("item") {
+            let id = int_of(item);
+            if (0..count).contains(&id) {
+                names.insert_8_bit(Entity::Item, id, child_name(item, "name")?);
+            }
+        }
+        Ok(())
+    })?;
     Ok(())
 }
 
-/// A map's name is in bytes, not in words, and so is its length.
-fn map_name(record: Record<'_>) -> Vec<u8> {
+/// A name that is in bytes, not in words, and so is its length.
+fn narrow_text(record: Record<'_>, longest: usize) -> Vec<u8> {
     let Some((&length, text)) = record.0.split_first() else {
         return Vec::new();
     };
-    let length = usize::from(length).min(LONGEST_MAP_NAME);
+    let length = usize::from(length).min(longest);
     text.iter().take(length).copied().collect()
 }

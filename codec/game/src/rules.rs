@@ -104,10 +104,33 @@ savecheck_codec::define_rules! {
         "The player keeps the old spells, and never learns a new one whose place an old one holds.",
         "correct the hero's spells in the load-game script";
     MAP_CHANGED = "game/map-changed", Warning, Value, Inferred, "games.md#what-changed",
-        "a map has changed since the save",
-        "The player may load inside a wall or behind a new obstacle. Loading a slot withholds any \
-         saved state of the map.",
-        "load the save in the new game, and see where the party stands";
+        "a map has changed since its state was saved",
+        "Loading the slot withholds the map's saved state, so whatever scripts had changed there is \
+         as in a new game.",
+        "make those changes anew in the on-load hook";
+    MAP_EDITED = "game/map-edited", Note, Value, Ours, "games.md#what-changed",
+        "the party's map has been edited since the save",
+        "Most edits harm no save. A slot's fingerprint cannot tell what the edit was.",
+        "give `--old-game`, to learn whether the party is walled in";
+    WALLED_IN = "game/walled-in", Warning, Value, Inferred, "games.md#walls",
+        "an update has shut the party in",
+        "The save loads with no message, and new walls keep the party from every door. An NPC or a \
+         script may still let it out.",
+        "open a way in the map, or move the party in the load-game script or with `savecheck set`";
+    SCRIPT_OVERRIDDEN = "game/script-overridden", Warning, Value, Stated, "games.md#scripts",
+        "the save overrides the game's game-over or load-game script",
+        "The engine runs the script that the save names, or none, and never the one that the game \
+         has now.",
+        "turn on the preference that ignores script ids in saves; or change the `id` with `savecheck set`";
+    CAPS_FROZEN = "game/caps-frozen", Note, Value, Stated, "games.md#levels",
+        "an old save overrides the game's damage cap or level cap",
+        "Before version 5 every save holds both caps, so the player keeps those of the game as it \
+         was then.",
+        "remove the cap with `savecheck unset`, or set it in the load-game script";
+    SAVE_NAME_CHANGED = "game/save-name-changed", Warning, Value, Stated, "games.md#what-changed",
+        "the game now keeps its saves in another folder",
+        "The player no longer sees the save in the load menu.",
+        "give the game its old name for saves back, or move the save to the new folder";
     SCRIPT_CHANGED = "game/script-changed", Warning, Value, Inferred, "games.md#what-changed",
         "a script that was running has changed since the save",
         "Its saved position means nothing in the new code, so the player does not see it finish.",

@@ -39,12 +39,24 @@ pub(crate) struct Entry {
     pub(crate) starting_stock: i64,
 }
 
+impl Entry {
+    pub(crate) fn is_unlimited(self) -> bool {
+        self.starting_stock < 0
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Shop {
     /// By stock index, which follows an entry when the author reorders the shop.
     pub(crate) entries: BTreeMap<i64, Entry>,
     /// The place of the last entry.
     pub(crate) last: i64,
+}
+
+impl Shop {
+    pub(crate) fn has_limited_stock(&self) -> bool {
+        self.entries.values().any(|entry| !entry.is_unlimited())
+    }
 }
 
 /// What a kind and an id, as a shop entry and a save's `orig_*` hold them, stand for.

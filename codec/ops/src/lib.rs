@@ -33,6 +33,7 @@ pub mod repair;
 pub mod report;
 pub mod show;
 pub mod state;
+pub mod update;
 
 // What each format can do, and the parts that several formats share.
 mod flat;

@@ -13,9 +13,13 @@ pub enum Subject {
     Map,
     /// A script's compiled code.
     Script,
+    /// A map, as release 0.1.0 hashed it. A game has this fingerprint too, so that the slots of that
+    /// release still match it. No slot depends on it, and none records it.
+    MapLumps,
 }
 
 impl Subject {
+    /// Those that a slot records.
     pub(super) const ALL: [Self; 4] = [Self::Shop, Self::Hero, Self::Map, Self::Script];
 
     /// `shop`, `hero`, `map` or `script`.
@@ -23,7 +27,7 @@ impl Subject {
         match self {
             Self::Shop => "shop",
             Self::Hero => "hero",
-            Self::Map => "map",
+            Self::Map | Self::MapLumps => "map",
             Self::Script => "script",
         }
     }
@@ -44,7 +48,11 @@ pub struct Dependency {
 impl Dependency {
     /// Whether `old` has a fingerprint for it, and `new` has another or none.
     pub fn has_changed(self, old: &Fingerprints, new: &Fingerprints) -> bool {
-        let key = (self.subject, self.id);
-        old.contains_key(&key) && old.get(&key) != new.get(&key)
+        let Some(before) = old.get(&(self.subject, self.id)) else {
+            return false;
+        };
+        let matches = |subject| new.get(&(subject, self.id)) == Some(before);
+        let matches_as_in_old_slots = self.subject == Subject::Map && matches(Subject::MapLumps);
+        !matches(self.subject) && !matches_as_in_old_slots
     }
 }

@@ -50,7 +50,7 @@ impl fmt::Display for Stale {
         let consequence = match self.subject {
             Subject::Shop => "its saved stock is withheld",
             Subject::Hero => "the saved spells are kept",
-            Subject::Map => "any saved state of it is withheld",
+            Subject::Map | Subject::MapLumps => "any saved state of it is withheld",
             Subject::Script => "it is not resumed",
         };
         write!(

@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod diff;
+mod diff_games;
 mod dump;
 mod explain;
 mod get;
@@ -38,7 +39,7 @@ enum Command {
     Show(show::Options),
     /// Show every byte of a save with its meaning
     Dump(dump::Options),
-    /// Compare two saves, field by field
+    /// Compare two saves, or find what an update of a game does to its saves
     Diff(diff::Options),
     /// Print one value
     Get(get::Options),

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use savecheck_codec::{Contents, FORMATS, Format, Rule, detect};
+use savecheck_codec::text::printable;
+use savecheck_codec::{Contents, FORMATS, Format, Rule, Severity, detect};
 use savecheck_game::{Game, Names};
 use savecheck_ops::check::rules;
 use savecheck_ops::{edit, state};
 use savecheck_store::Inputs;
 
 use crate::input;
-use crate::terminal::{note, shown};
+use crate::terminal::{complain, note, shown};
 
 /// The values of `--format`, for every command but `check`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -117,6 +118,14 @@ impl Naming {
         }
         for path in &self.names {
             let names = Names::open(path).with_context(|| shown(path))?;
+            for include in names.missing_includes() {
+                let include = printable(include);
+                let message = format!(
+                    "{}: {include} is not there, so its names are lacking",
+                    shown(path)
+                );
+                complain(Severity::Warning, message);
+            }
             ensure!(
                 !names.is_empty(),
                 "{}: found no `define constant` block with names, and no `global variable`",

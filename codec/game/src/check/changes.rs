@@ -1,33 +1,35 @@
 //! What a save depends on, and the game has changed.
 
-use std::collections::BTreeSet;
-
 use savecheck_codec::Entity;
-use savecheck_codec::slot::{Dependency, Subject};
+use savecheck_codec::rsav::Hero;
+use savecheck_codec::slot::{Dependency, MapOwner, Subject};
+use savecheck_codec::text::plural;
 
 use super::context::Check;
 use crate::error::Error;
 use crate::heroes::SpellSlot;
 use crate::rules;
-
-/// How many changed spells a message names.
-const SPELLS_NAMED: usize = 4;
+use crate::update::Update;
 
 impl Check<'_> {
     pub(super) fn changes(&mut self) -> Result<(), Error> {
-        let explained_shops = self.changed_entries();
+        let explained_shops = self.changed_entries()?;
         for Dependency { subject, id } in self.changed_dependencies()? {
             match subject {
                 Subject::Shop if explained_shops.contains(&id) => {}
                 Subject::Shop => self.changed_shop(id),
-                Subject::Hero => self.changed_hero(id),
-                Subject::Map => self.changed_map(id),
+                Subject::Hero => self.changed_hero(id)?,
+                Subject::Map | Subject::MapLumps => self.changed_map(id)?,
                 Subject::Script => {
                     let message =
                         format_args!("expected script {id} as it was, found other code or none");
                     self.findings.add(&rules::SCRIPT_CHANGED, 0..0, "", message);
                 }
             }
+        }
+        if let Some(change) = self.update().and_then(Update::save_name_change) {
+            self.findings
+                .add(change.harm.rule, 0..0, "", change.message);
         }
         Ok(())
     }
@@ -60,57 +62,80 @@ impl Check<'_> {
         }
     }
 
-    fn changed_hero(&mut self, id: i64) {
-        let mut party = self.slot.save.party();
-        let hero = party.find(|hero| i64::from(hero.id()) == id);
-        if id < self.game.counts.heroes
-            && let Some(node) = hero.and_then(|hero| hero.node().at("id"))
-        {
+    fn changed_hero(&mut self, id: i64) -> Result<(), Error> {
+        let mut copies: Vec<_> = self.slot.save.party().collect();
+        copies.retain(|hero| i64::from(hero.id()) == id);
+        let node = copies.first().and_then(|hero| hero.node().at("id"));
+        let Some(node) = node.filter(|_| id < self.game.counts.heroes) else {
+            return Ok(());
+        };
+        let Some(update) = self.update() else {
             let hero = self.label(Entity::Hero, id);
-            let found = self.changed_spells(id);
-            let message = format_args!("expected the spells of {hero} as they were, found {found}");
+            let message = format_args!("expected the spells of {hero} as they were, found others");
             self.report(&rules::SPELLS_CHANGED, node, message);
+            return Ok(());
+        };
+        let is_known = |slot, attack| copies.iter().any(|&hero| knows(hero, slot, attack));
+        if update.renumbering(Entity::Hero, id)?.is_none()
+            && let Some(change) = update.spell_change(id, is_known)
+        {
+            self.report_change(&change, node);
         }
+        Ok(())
     }
 
-    fn changed_map(&mut self, id: i64) {
+    fn changed_map(&mut self, id: i64) -> Result<(), Error> {
+        let current = self.node("state/current_map");
+        let current = current.filter(|current| i64::from(current.int()) == id);
+        // That the current map is gone has been reported.
+        if current.is_some() && id >= self.game.counts.maps {
+            return Ok(());
+        }
         let map = self.label(Entity::Map, id);
         let message =
             format_args!("expected {map} as it was, found other tiles, walls, zones or NPCs");
-        let current = self.node("state/current_map");
-        match current.filter(|current| i64::from(current.int()) == id) {
-            // That the current map is gone has been reported.
-            Some(_) if id >= self.game.counts.maps => {}
-            Some(node) => self.report(&rules::MAP_CHANGED, node, message),
-            None => self.findings.add(&rules::MAP_CHANGED, 0..0, "", message),
+        let mut owners = self.slot.maps.keys().map(|key| key.owner);
+        let has_state = owners.any(|owner| matches!(owner, MapOwner::Map(map) if id == map.into()));
+        match current {
+            Some(node) if has_state => self.report(&rules::MAP_CHANGED, node, message),
+            Some(node) if self.old_game.is_none() => self.report(&rules::MAP_EDITED, node, message),
+            None if has_state => self.findings.add(&rules::MAP_CHANGED, 0..0, "", message),
+            _ => {}
+        }
+        match self.update() {
+            Some(update) if current.is_some() => self.walled_in(update),
+            _ => Ok(()),
         }
     }
 
-    /// What the hero has now, in the places that differ from the old game's.
-    fn changed_spells(&self, hero: i64) -> String {
-        let old = self.old_game.and_then(|old| old.heroes.get(&hero));
-        let Some((old, new)) = old.zip(self.game.heroes.get(&hero)) else {
-            return "others".into();
+    fn walled_in(&mut self, update: Update<'_>) -> Result<(), Error> {
+        let save = &self.slot.save;
+        // Vehicles have rules of their own for walls.
+        let passes_walls =
+            save.vehicle().is_some() || self.node("script/suspend/herowalls").is_some();
+        let Some(node) = self.node("state/current_map").filter(|_| !passes_walls) else {
+            return Ok(());
         };
-        let slots = old.keys().chain(new.keys());
-        let changed: BTreeSet<&SpellSlot> = slots
-            .filter(|slot| old.get(slot) != new.get(slot))
-            .collect();
-
-        let mut parts = Vec::new();
-        for &slot in changed.iter().take(SPELLS_NAMED) {
-            let spell = match new.get(slot) {
-                Some(spell) => self.label(Entity::Attack, spell.attack).to_string(),
-                None => "nothing".into(),
-            };
-            parts.push(format!(
-                "{spell} at list {} place {}",
-                slot.list, slot.place
-            ));
+        let place = save.location();
+        let map = place.map.into();
+        if update.renumbering(Entity::Map, map)?.is_none()
+            && let Some(tiles) = update.walled_in(map, place.x.into(), place.y.into())?
+        {
+            let map = self.label(Entity::Map, map);
+            let area = plural(tiles, "tile");
+            let message = format_args!(
+                "expected a way on from {}, {} on {map}, found {area} and no door",
+                place.x, place.y
+            );
+            self.report(&rules::WALLED_IN, node, message);
         }
-        if changed.len() > SPELLS_NAMED {
-            parts.push("more".into());
-        }
-        parts.join(", ")
+        Ok(())
     }
+}
+
+fn knows(hero: Hero<'_>, slot: SpellSlot, attack: i64) -> bool {
+    hero.spells().any(|spell| {
+        let is_there = slot.list == spell.list.into() && slot.place == spell.place.into();
+        is_there && attack == spell.attack.into()
+    })
 }

@@ -10,6 +10,7 @@ use savecheck_codec::{Entity, Findings, Rule};
 
 use crate::game::Game;
 use crate::names::Names;
+use crate::update::{Change, Update};
 
 /// A node of the save.
 pub(super) type Node<'a> = Resolved<TreeNode<'a>>;
@@ -22,7 +23,7 @@ pub(super) struct Check<'a> {
     pub(super) findings: Findings,
 }
 
-/// A node that names a map, a hero, an item or an attack.
+/// A node that names a thing of the game.
 pub(super) struct Referrer<'a> {
     pub(super) node: Node<'a>,
     pub(super) entity: Entity,
@@ -34,6 +35,17 @@ impl<'a> Check<'a> {
     pub(super) fn report(&mut self, rule: &'static Rule, at: Node<'_>, message: impl Display) {
         let path = fmt::from_fn(|f| f.write_str(&SCHEMA.path_of(at.node)));
         self.findings.add(rule, 0..0, path, message);
+    }
+
+    /// Reports that a change of the update touches the save at a node.
+    pub(super) fn report_change(&mut self, change: &Change, at: Node<'_>) {
+        self.report(change.harm.rule, at, &change.message);
+    }
+
+    /// `None` without the old game.
+    pub(super) fn update(&self) -> Option<Update<'a>> {
+        let new = self.game;
+        self.old_game.map(|old| Update { old, new })
     }
 
     pub(super) fn node(&self, names: &str) -> Option<Node<'a>> {
@@ -68,15 +80,5 @@ impl<'a> Check<'a> {
         }
         referrers.sort_by_key(|referrer| referrer.node.node.id());
         referrers
-    }
-
-    /// The nodes that hold a script's number, if the game heeds them.
-    pub(super) fn saved_scripts(&self) -> Vec<Node<'a>> {
-        if self.game.ignores_saved_scripts {
-            return Vec::new();
-        }
-        let paths = ["script/gameover_script/id", "script/loadgame_script/id"];
-        let nodes = paths.into_iter().filter_map(|path| self.node(path));
-        nodes.filter(|node| node.int() > 0).collect()
     }
 }

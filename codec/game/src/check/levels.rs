@@ -1,7 +1,9 @@
-//! Levels and the level cap, against the game's maximum level.
+//! Levels and caps, against the game's.
 
 use super::context::Check;
 use crate::rules;
+
+const FIRST_VERSION_WITHOUT_CAPS: i32 = 5;
 
 impl Check<'_> {
     pub(super) fn levels(&mut self) {
@@ -19,6 +21,26 @@ impl Check<'_> {
             if found > most {
                 let message = format_args!("expected a level up to {most}, found {found}");
                 self.report(rule, node, message);
+            }
+        }
+    }
+
+    /// A newer save holds a cap only if a script has changed it.
+    pub(super) fn frozen_caps(&mut self) {
+        let version = self.slot.save.version();
+        if version.is_none_or(|version| version >= FIRST_VERSION_WITHOUT_CAPS) {
+            return;
+        }
+        let limits = self.game.limits;
+        for (path, in_game) in [
+            ("state/damage_cap", limits.damage_cap),
+            ("state/level_cap", limits.level_cap),
+        ] {
+            if let Some(node) = self.node(path)
+                && i64::from(node.int()) != in_game
+            {
+                let message = format_args!("expected the game's {in_game}, found {}", node.int());
+                self.report(&rules::CAPS_FROZEN, node, message);
             }
         }
     }

@@ -5,10 +5,12 @@ mod context;
 mod dropped;
 mod levels;
 mod locate;
+mod origin;
 mod pictures;
 mod position;
 mod references;
 mod reuse;
+mod saved_scripts;
 mod stock;
 mod vehicle;
 
@@ -119,8 +121,10 @@ impl Comparison<'_> {
         check.pictures()?;
         check.dropped()?;
         check.levels();
+        check.frozen_caps();
+        check.overriding_scripts()?;
         check.changes()?;
-        check.reused_ids();
+        check.reused_ids()?;
         Ok(check.findings)
     }
 }

@@ -9,13 +9,12 @@ use crate::rules;
 impl Check<'_> {
     /// The followers trail the leader, so only the first who is off the map is reported.
     pub(super) fn position(&mut self) -> Result<(), Error> {
-        let game = self.game;
         let map = self.slot.save.location().map.into();
-        let Some(bounds) = game.bounds.of(&game.layout, map)? else {
+        let Some(bounds) = self.game.bounds_of(map)? else {
             return Ok(());
         };
         for hero in self.slot.save.root().entries("state/caterpillar/hero") {
-            for (axis, on_map) in [("x", &bounds.x), ("y", &bounds.y)] {
+            for (axis, on_map) in [("x", bounds.x()), ("y", bounds.y())] {
                 let found = i64::from(hero.int_at(axis));
                 if on_map.contains(&found) {
                     continue;

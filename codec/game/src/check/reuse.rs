@@ -1,62 +1,53 @@
 //! Numbers in a save that stand for one thing in the old game, and for another in the new.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use savecheck_codec::Entity;
 
 use super::context::{Check, Referrer};
-use crate::game::Game;
-use crate::names::Names;
-use crate::rules;
+use crate::error::Error;
 
-impl Check<'_> {
-    pub(super) fn reused_ids(&mut self) {
-        if let Some(old) = self.old_game {
-            self.moved_entities(old.names());
-            self.replaced_scripts(old);
-        }
-    }
-
-    /// A new name alone is harmless. The old name under another number is not.
-    fn moved_entities(&mut self, before: &Names) {
-        let now = self.game.names();
-        // The search goes through all names, so it is made once for each id.
-        let mut new_ids = BTreeMap::new();
-        for Referrer { node, entity, id } in self.referrers() {
-            let search = || new_id_of(entity, id, before, now);
-            if let Some(new_id) = *new_ids.entry((entity, id)).or_insert_with(search) {
-                let expected = before.label(entity, id);
-                let found = now.label(entity, id);
-                let message =
-                    format_args!("expected {expected}, found {found}; the old one is now {new_id}");
-                self.report(&rules::ID_REUSED, node, message);
+impl<'a> Check<'a> {
+    pub(super) fn reused_ids(&mut self) -> Result<(), Error> {
+        let Some(update) = self.update() else {
+            return Ok(());
+        };
+        // An answer can take the reading of a map, so each is kept.
+        let mut changes = BTreeMap::new();
+        for Referrer { node, entity, id } in self.holders_of_numbers() {
+            let change = match changes.entry((entity, id)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => unknown.insert(update.renumbering(entity, id)?),
+            };
+            if let Some(change) = change {
+                self.report_change(change, node);
             }
         }
+        Ok(())
     }
 
-    fn replaced_scripts(&mut self, old: &Game) {
-        for node in self.saved_scripts() {
-            let saved = node.int().into();
-            let script = self.game.scripts.resolve(saved);
-            if script.exists
-                && let Some(now) = script.name
-                && let Some(before) = old.scripts.resolve(saved).name
-                && before != now
-            {
-                let message = format_args!("expected script {saved} ({before}), found {now}");
-                self.report(&rules::ID_REUSED, node, message);
+    /// What the save refers to, and the tags, globals and shops of which it has something.
+    fn holders_of_numbers(&self) -> Vec<Referrer<'a>> {
+        let save = &self.slot.save;
+        let mut all = self.referrers();
+        let mut add = |node, entity, id: i64| all.push(Referrer { node, entity, id });
+        if let Some(node) = self.node("tags/data") {
+            for tag in save.tags() {
+                add(node, Entity::Tag, tag.into());
             }
         }
+        for global in save.root().entries("script/globals/global") {
+            if let Some(value) = global.at("int").filter(|value| value.int() != 0) {
+                add(value, Entity::Global, global.int().into());
+            }
+        }
+        for stock in self.stock().chunk_by(|one, next| one.shop == next.shop) {
+            add(stock[0].node, Entity::Shop, stock[0].shop);
+        }
+        if let Some(id) = self.node("vehicle/id").filter(|_| save.vehicle().is_some()) {
+            add(id, Entity::Vehicle, id.int().into());
+        }
+        all
     }
-}
-
-/// Where an id's old name has gone, if the id itself has another name now.
-fn new_id_of(entity: Entity, id: i64, before: &Names, now: &Names) -> Option<i64> {
-    let old_name = before.get(entity, id)?;
-    if now.get(entity, id)? == old_name {
-        return None;
-    }
-    let mut namesakes = now.all(entity).filter(|&(_, name)| name == old_name);
-    let (new_id, _) = namesakes.find(|&(other, _)| before.get(entity, other) != Some(old_name))?;
-    Some(new_id)
 }

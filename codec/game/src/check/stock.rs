@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use savecheck_codec::Entity;
 
 use super::context::{Check, Node};
+use crate::error::Error;
 use crate::game::Game;
 use crate::rules;
-use crate::shops::{Entry, Goods, Shop, on_sale};
+use crate::shops::{Entry, Goods, on_sale};
 
 /// What a save holds for one entry of a shop that the player has visited.
 pub(super) struct Stock<'a> {
@@ -20,12 +21,8 @@ pub(super) struct Stock<'a> {
 }
 
 impl Stock<'_> {
-    fn shop_in<'g>(&self, game: &'g Game) -> Option<&'g Shop> {
-        game.shops.get(usize::try_from(self.shop).ok()?)
-    }
-
     fn entry_in(&self, game: &Game) -> Option<Entry> {
-        self.shop_in(game)?.entries.get(&self.index).copied()
+        game.shop(self.shop)?.entries.get(&self.index).copied()
     }
 }
 
@@ -65,26 +62,39 @@ impl<'a> Check<'a> {
     }
 
     /// Reports each entry that is known to have changed, and returns their shops.
-    pub(super) fn changed_entries(&mut self) -> BTreeSet<i64> {
+    pub(super) fn changed_entries(&mut self) -> Result<BTreeSet<i64>, Error> {
         let mut shops = BTreeSet::new();
         for stock in self.stock() {
             if stock.shop < self.game.counts.shops
-                && let Some(message) = self.change_of(&stock)
+                && let Some(message) = self.change_of(&stock)?
             {
                 self.report(&rules::SHOP_CHANGED, stock.node, message);
                 shops.insert(stock.shop);
             }
         }
-        shops
+        Ok(shops)
     }
 
-    fn change_of(&self, stock: &Stock<'_>) -> Option<String> {
-        self.other_goods(stock).or_else(|| self.past_the_end(stock))
+    fn change_of(&self, stock: &Stock<'_>) -> Result<Option<String>, Error> {
+        if let Some(update) = self.update() {
+            // That the number is another shop's now is reported, and explains all of its entries.
+            if update.renumbering(Entity::Shop, stock.shop)?.is_some() {
+                return Ok(None);
+            }
+            if let Some(change) = update.stock_change(stock.shop, stock.index) {
+                return Ok(Some(change.message));
+            }
+        }
+        // Unlimited stock has no count that could be wrong.
+        if stock.node.int() < 0 && stock.entry_in(self.game).is_none_or(Entry::is_unlimited) {
+            return Ok(None);
+        }
+        Ok(self.other_goods(stock).or_else(|| self.past_the_end(stock)))
     }
 
     /// The engine drops a stock index past the shop's last place, even if an entry has that index.
     fn past_the_end(&self, stock: &Stock<'_>) -> Option<String> {
-        let last = stock.shop_in(self.game)?.last;
+        let last = self.game.shop(stock.shop)?.last;
         let found = stock.index;
         if found <= last {
             return None;
@@ -96,21 +106,11 @@ impl<'a> Check<'a> {
     }
 
     fn other_goods(&self, stock: &Stock<'_>) -> Option<String> {
-        let before = self.old_game.and_then(|old| stock.entry_in(old));
-        let sold = stock.sold.or(before.map(|entry| entry.sells))?;
+        let sold = stock.sold?;
         let found = match stock.entry_in(self.game) {
             None => "no such entry".to_owned(),
-            Some(now) if now.sells != sold => {
-                self.label(now.sells.entity, now.sells.id).to_string()
-            }
-            Some(now) => {
-                let before = before?.starting_stock;
-                let now = now.starting_stock;
-                if now == before {
-                    return None;
-                }
-                format!("a starting stock of {now} in place of {before}")
-            }
+            Some(now) if now.sells == sold => return None,
+            Some(now) => self.label(now.sells.entity, now.sells.id).to_string(),
         };
         let shop = self.label(Entity::Shop, stock.shop);
         let sold = self.label(sold.entity, sold.id);

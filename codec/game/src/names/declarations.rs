@@ -107,6 +107,15 @@ impl Declarations {
         Ok(names)
     }
 
+    /// As [`into_names`](Self::into_names), but passes over a global whose id is not known.
+    pub(super) fn into_known_names(mut self) -> BTreeMap<(Entity, i64), String> {
+        let mut names = std::mem::take(&mut self.names);
+        for global in self.into_globals().flatten() {
+            names.insert((Entity::Global, global.id), global.name);
+        }
+        names
+    }
+
     /// Reads from after a block's `begin` to its `end`.
     fn read_block<'t>(
         &mut self,

@@ -14,11 +14,16 @@ use super::text::Text;
 use crate::error::Error;
 use crate::limits::{MAX_INCLUDES, MAX_READ_BYTES};
 
-/// Adds what a script and its includes declare, and returns the canonical path of each file read.
-pub(super) fn read_all(
-    script: &Path,
-    declarations: &mut Declarations,
-) -> Result<Vec<PathBuf>, Error> {
+#[derive(Default)]
+pub(super) struct Files {
+    /// By their canonical paths.
+    pub(super) read: Vec<PathBuf>,
+    /// By the names that include them.
+    pub(super) missing: Vec<String>,
+}
+
+/// Adds what a script and its includes declare.
+pub(super) fn read_all(script: &Path, declarations: &mut Declarations) -> Result<Files, Error> {
     let mut reader = ScriptReader {
         declarations,
         folder: Path::new(".").join(script.parent().unwrap_or(script)),
@@ -26,7 +31,7 @@ pub(super) fn read_all(
         waiting: Vec::new(),
         includes: 0,
         seen: BTreeSet::new(),
-        sources: Vec::new(),
+        files: Files::default(),
     };
     reader.read_file(fs::canonicalize(script)?, None)?;
     while let Some(include) = reader.waiting.pop() {
@@ -35,7 +40,7 @@ pub(super) fn read_all(
             message: format!("in {}: {error}", printable(&include.name)),
         })?;
     }
-    Ok(reader.sources)
+    Ok(reader.files)
 }
 
 struct Include {
@@ -53,7 +58,7 @@ struct ScriptReader<'a> {
     /// How many `include` lines there have been.
     includes: usize,
     seen: BTreeSet<PathBuf>,
-    sources: Vec<PathBuf>,
+    files: Files,
 }
 
 impl ScriptReader<'_> {
@@ -61,6 +66,10 @@ impl ScriptReader<'_> {
         match self.finder.find(&self.folder, &include.name) {
             Ok(path) => self.read_file(path, Some(include.line)),
             Err(_) if is_supplied(&include.name) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                self.files.missing.push(include.name.clone());
+                Ok(())
+            }
             Err(error) => Err(error.into()),
         }
     }
@@ -71,7 +80,7 @@ impl ScriptReader<'_> {
             return Ok(());
         }
         let bytes = read_bytes(&path)?;
-        self.sources.push(path);
+        self.files.read.push(path);
         let text = Text::decode(&bytes)?;
         self.declarations.read(&text)?;
         for file in text.includes() {

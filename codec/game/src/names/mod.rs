@@ -17,6 +17,11 @@ use crate::error::Error;
 use declarations::Declarations;
 use text::Text;
 
+/// A name without its spaces and letter case, which do not count in scripts.
+pub(crate) fn plain_form(name: &str) -> String {
+    name.to_lowercase().replace(' ', "")
+}
+
 /// The names of a game's things, by id.
 ///
 /// ```
@@ -32,6 +37,7 @@ use text::Text;
 pub struct Names {
     by_id: BTreeMap<(Entity, i64), String>,
     sources: Vec<PathBuf>,
+    missing_includes: Vec<String>,
 }
 
 impl PartialEq for Names {
@@ -52,23 +58,36 @@ impl Names {
         declarations.read(&Text::decode(text)?)?;
         Ok(Self {
             by_id: declarations.into_names()?,
-            sources: Vec::new(),
+            ..Self::default()
         })
     }
 
     /// Reads a `.hsi` file or a script, and the files that it includes.
     ///
     /// # Errors
-    /// [`Error::Script`] for a mistake, for an included script that is not there, or past one of
-    /// the [limits](crate::limits). [`Error::Io`] or [`Error::TooLarge`] if the file itself cannot
-    /// be read.
+    /// [`Error::Script`] for a mistake, or past one of the [limits](crate::limits). [`Error::Io`] or
+    /// [`Error::TooLarge`] if the file itself cannot be read. An included file that is not there is
+    /// [no error](Self::missing_includes).
     pub fn open(path: &Path) -> Result<Self, Error> {
         let mut declarations = Declarations::default();
-        let sources = includes::read_all(path, &mut declarations)?;
+        let files = includes::read_all(path, &mut declarations)?;
+        // The missing file may be the one that defines a global's id.
+        let by_id = if files.missing.is_empty() {
+            declarations.into_names()?
+        } else {
+            declarations.into_known_names()
+        };
         Ok(Self {
-            by_id: declarations.into_names()?,
-            sources,
+            by_id,
+            sources: files.read,
+            missing_includes: files.missing,
         })
+    }
+
+    /// The files that [`open`](Self::open) was told to include and did not find, as they were spelt.
+    /// Their names are lacking.
+    pub fn missing_includes(&self) -> &[String] {
+        &self.missing_includes
     }
 
     /// Every file that [`open`](Self::open) read: the script, then the files that it includes.
@@ -125,6 +144,18 @@ impl Names {
             .peekable();
         globals.peek()?;
         Some(GlobalNames::new(globals))
+    }
+
+    /// The ids that have each name, by its [`plain_form`].
+    pub(crate) fn by_plain_form(&self) -> BTreeMap<(Entity, String), Vec<i64>> {
+        let mut index = BTreeMap::<_, Vec<_>>::new();
+        for (&(entity, id), name) in &self.by_id {
+            index
+                .entry((entity, plain_form(name)))
+                .or_default()
+                .push(id);
+        }
+        index
     }
 
     /// Sets a name from a game's 8-bit text. A blank one leaves the id without a name.

@@ -8,7 +8,7 @@ mod hex;
 mod human;
 mod json;
 mod junit;
-mod style;
+pub(crate) mod style;
 mod verdict;
 
 pub use advice::Prospects;

@@ -6,9 +6,9 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use savecheck_codec::{Rule, Severity, text};
 
-pub(super) const BOLD: Style = Style::new().bold();
+pub(crate) const BOLD: Style = Style::new().bold();
 pub(super) const GUTTER: Style = AnsiColor::BrightBlue.on_default().bold();
-pub(super) const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
+pub(crate) const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
 
 pub(super) fn style_of(severity: Severity) -> Style {
     let colour = match severity {
@@ -19,7 +19,7 @@ pub(super) fn style_of(severity: Severity) -> Style {
     colour.on_default().bold()
 }
 
-pub(super) fn paint(style: Style, text: impl Display) -> impl Display {
+pub(crate) fn paint(style: Style, text: impl Display) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
 }
 
@@ -29,7 +29,7 @@ pub fn severity_label(severity: Severity) -> impl Display {
 }
 
 /// Such as `error[tag/stale-length]`, in the severity's colour.
-pub(super) fn heading(severity: Severity, rule: &Rule) -> impl Display {
+pub(crate) fn heading(severity: Severity, rule: &Rule) -> impl Display {
     let text = format!("{}[{}]", severity.name(), rule.id);
     paint(style_of(severity), text)
 }

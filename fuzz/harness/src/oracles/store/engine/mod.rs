@@ -301,7 +301,7 @@ fn says_what_becomes_of_it(stale: &Stale) {
     let (subject, consequence) = match stale.subject {
         Subject::Shop => ("shop", "stock is withheld"),
         Subject::Hero => ("hero", "spells are kept"),
-        Subject::Map => ("map", "state of it is withheld"),
+        Subject::Map | Subject::MapLumps => ("map", "state of it is withheld"),
         Subject::Script => ("script", "not resumed"),
     };
     let message = stale.to_string();
