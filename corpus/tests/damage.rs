@@ -364,7 +364,9 @@ fn any_change_to_a_slots_lumps_is_an_error_that_names_one() {
 fn a_cut_name_table_is_restored_exactly_or_its_losses_are_listed() {
     let mut restored = 0;
     let is_engine_written = |name: &str| name.starts_with('v') && name[2..].starts_with('-');
-    for name in list_where("valid/rsav", is_engine_written) {
+    // A save of no globals has nothing to rescue.
+    let has_values = |name: &str| is_engine_written(name) && !name.contains("only_empty");
+    for name in list_where("valid/rsav", has_values) {
         let whole = bytes(&format!("valid/rsav/{name}"));
         let original = Original::new(whole.clone()).unwrap();
         let table = i32::from_le_bytes(whole[9..13].try_into().unwrap()) as usize;

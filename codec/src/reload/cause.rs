@@ -63,7 +63,7 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
     let is_alone = findings.iter().filter(is_damage).count() == 1;
     // The engine loads a file whose faults are only warnings, and no guess makes that an error.
     if !findings.iter().filter(is_damage).any(is_error) {
-        return false;
+        return blame_zeroed_names(bytes, findings);
     }
     let hides_nodes = !findings.is_complete();
     // A cut, and zeros that run to the end of the file, have their finding already.
@@ -74,9 +74,7 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
         // The header shows an editor's work, which will not have stopped at one byte.
         _ if first.rule == &TEXT_EDITOR => return false,
         Some(Cause::Zeros(zeros)) if hides_nodes && !is_named => {
-            let found = plural(zeros.len(), "zero byte");
-            let message = format_args!("expected more of the save, found {found}");
-            one.add(&ZERO_FILLED, zeros, "", message);
+            one = zero_filled(zeros);
         }
         Some(Cause::Slip(slip)) if slip.kind == Kind::Inserted => {
             let message = "expected one byte fewer here";
@@ -95,6 +93,27 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
     }
     *findings = one;
     true
+}
+
+/// Zeros in the name table read as many empty names, and the engine then skips the nodes that had
+/// those names.
+fn blame_zeroed_names(bytes: &[u8], findings: &mut Findings) -> bool {
+    let has_empty_names = findings.total(&rules::DUPLICATE_NAME) > 0;
+    let stop = has_empty_names.then(|| first_break(bytes)).flatten();
+    let stop = stop.filter(|stop| stop.is_in_table);
+    let Some(zeros) = stop.and_then(|stop| zeros_at(bytes, stop.at)) else {
+        return false;
+    };
+    *findings = zero_filled(zeros);
+    true
+}
+
+fn zero_filled(zeros: Range<usize>) -> Findings {
+    let found = plural(zeros.len(), "zero byte");
+    let message = format_args!("expected more of the save, found {found}");
+    let mut findings = Findings::default();
+    findings.add(&ZERO_FILLED, zeros, "", message);
+    findings
 }
 
 fn find(bytes: &[u8], judge: Judge) -> Option<Cause> {

@@ -155,7 +155,14 @@ fn string_with(slip: &Slip, stop: &Break) -> Option<Range<usize>> {
     let text_of =
         |node: LooseNode<'_>| Some(node.value_end - node.value.bytes()?.len()..node.value_end);
     let mut texts = nodes.filter_map(text_of).filter(|_| !stop.is_in_table);
-    texts.find(|text| slip.places.start < text.end && text.start < slip.places.end)
+    texts.find(|text| {
+        let is_inside = slip.places.start < text.end && text.start < slip.places.end;
+        // With its length lost, such a text is the same bytes as a shorter one with its length right.
+        let first = slip.mended.get(text.start).copied().map(usize::from);
+        let passes_for_an_edit =
+            slip.places.end == text.start && first == text.len().checked_sub(1);
+        is_inside || passes_for_an_edit
+    })
 }
 
 /// For each of the first nodes of a preview: where its children start, their count, and its end.

@@ -61,6 +61,9 @@ impl<'a> Remains<'a> {
             at: ROOT_AT.min(end),
         };
         scanner.run();
+        if bytes[end..].starts_with(&[0, 0]) {
+            scanner.doubt_last_node();
+        }
         scanner.remains
     }
 
@@ -267,10 +270,20 @@ impl Scanner<'_> {
             let ahead = rest.windows(TELLING_ZEROS).take(TELLING_ZEROS);
             return !ahead.into_iter().any(|window| window == [0; TELLING_ZEROS]);
         }
-        let zeros_behind = before.iter().rev().take_while(|&&byte| byte == 0).count();
-        match node.value {
-            Value::Null => node.name == 0,
-            _ => self.at - zeros_behind < node.value_end,
+        may_be_zeroed(&node, before)
+    }
+
+    /// Zeros over the start of the name table may begin in the last node, and leave it readable.
+    fn doubt_last_node(&mut self) {
+        let bytes = self.remains.bytes;
+        let mut pieces = (Remains::ROOT + 1..self.remains.pieces.len()).rev();
+        let last = pieces.find_map(|piece| Some((piece, self.remains.node(piece)?)));
+        if let Some((piece, node)) = last
+            && node.children_at == bytes.len()
+            && may_be_zeroed(&node, bytes)
+        {
+            self.note_hole(self.remains.extent(piece));
+            self.remains.pieces[piece].standing = Standing::Gap;
         }
     }
 
@@ -302,6 +315,15 @@ impl Scanner<'_> {
             }
         }
         1
+    }
+}
+
+/// Whether the zeros that end `bytes`, where a leaf ends, reach into its name or its value.
+fn may_be_zeroed(leaf: &LooseNode<'_>, bytes: &[u8]) -> bool {
+    let zeros = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
+    match leaf.value {
+        Value::Null => leaf.name == 0,
+        _ => bytes.len() - zeros < leaf.value_end,
     }
 }
 

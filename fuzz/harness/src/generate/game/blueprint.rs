@@ -12,9 +12,11 @@ use crate::reference::game::{
 };
 
 pub(super) const TAGS: [i64; 6] = [2, 3, 999, 1000, 1001, 15_999];
+pub(super) const GLOBALS: [i64; 3] = [7, 0, 50_000];
 pub(super) const ONETIME_FLAGS: [i64; 3] = [2, 3, 1031];
 pub(super) const INSTANCES: [i64; 3] = [0, 1, 299];
 pub(super) const SCRIPT_IDS: [i64; 6] = [1, 2, 16_383, 16_385, 16_386, 32_767];
+const HOOK_SCRIPTS: [i64; 6] = [0, 0, 1, 2, 16_384, 16_385];
 pub(super) const ACHIEVEMENTS: [i64; 6] = [1, 0, 2, 7, 70_000, i32::MAX as i64];
 pub(super) const POSITIONS: [i64; 6] = [0, 1, 0, 2, 48, 49];
 
@@ -123,7 +125,7 @@ pub(super) fn map(u: &mut Unstructured<'_>) -> Result<Map> {
         name: name(u, longest::MAP)?,
         size: (!one_in(u, 6)?).then_some(size),
         tile: pick(u, &[0, 1, 255])?,
-        wall: pick(u, &[0, 1, 255])?,
+        wall: pick(u, &[0, 1, 255, 6])?,
         save_offset: [pick(u, &offsets)?, pick(u, &offsets)?],
         edge_mode: u.int_in_range(0..=2)?,
         instances: keyed(u, 2, &INSTANCES, instance)?,
@@ -197,12 +199,14 @@ pub(super) fn scripts(u: &mut Unstructured<'_>) -> Result<Scripts> {
             name: name(u, longest::SCRIPT)?,
         })
     };
-    let global = |u: &mut Unstructured<'_>| Ok(pick(u, &["boss count", "Zoë"])?.to_owned());
+    let global = |u: &mut Unstructured<'_>| {
+        Ok(pick(u, &["boss count", "Zoë", "BossCount", "bosses"])?.to_owned())
+    };
     Ok(Scripts {
         code: keyed(u, 5, &SCRIPT_IDS, |u| name(u, 100))?,
         triggers: list(u, 2, trigger)?,
         names: keyed(u, 4, &SCRIPT_IDS, |u| name(u, longest::SCRIPT))?,
-        globals: keyed(u, 1, &[7, 0, 50_000], global)?,
+        globals: keyed(u, 2, &GLOBALS, global)?,
     })
 }
 
@@ -240,5 +244,7 @@ pub(super) fn options(u: &mut Unstructured<'_>) -> Result<Options> {
         },
         stated_elements: pick(u, &[None, Some(1), Some(0), Some(-1), Some(17), Some(63)])?,
         stated_max_level: pick(u, &[None, Some(0), Some(50), Some(300)])?,
+        hook_scripts: [pick(u, &HOOK_SCRIPTS)?, pick(u, &HOOK_SCRIPTS)?],
+        caps: [pick(u, &[0, 999])?, pick(u, &[0, 50])?],
     })
 }

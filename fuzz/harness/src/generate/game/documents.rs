@@ -19,6 +19,9 @@ pub(super) fn write(game: &Blueprint, editor: &Editor) -> Lumps {
         "heroes.reld" => editor.hero_nodes != HeroNodes::None,
         _ => editor.is_new || !root.children.is_empty(),
     });
+    if editor.has_item_nodes() {
+        documents.push(("items.reld", items(game)));
+    }
     for (name, frames) in &game.pictures.documents {
         documents.push((name, pictures(frames, &game.pictures, editor)));
     }
@@ -62,6 +65,15 @@ fn achievements(ids: &[i64]) -> Node {
     let mut root = Node::new("achievements", Value::Null);
     for &id in ids {
         root.add("achievement", id);
+    }
+    root
+}
+
+fn items(game: &Blueprint) -> Node {
+    let mut root = Node::new("items", Value::Null);
+    for id in 0..game.items.stored_count() {
+        root.add("item", id)
+            .add("name", &game.items.stored(id).0[..]);
     }
     root
 }

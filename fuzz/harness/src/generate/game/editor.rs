@@ -70,6 +70,11 @@ impl Editor {
         }
     }
 
+    /// Whether items are also in `items.reld`.
+    pub(super) fn has_item_nodes(&self) -> bool {
+        self.is_new && !self.is_terse
+    }
+
     /// The lumps as one container.
     pub fn pack(&self, lumps: &Lumps) -> Vec<u8> {
         // Of two lumps with one name, the last counts.

@@ -21,12 +21,13 @@ const MAP: Growth = Growth(4, 40, 764);
 const NPC: Growth = Growth(9, 30, 38);
 const HERO: Growth = Growth(10, 636, 858);
 const ITEM: Growth = Growth(12, 200, 480);
+const TRIGGER: Growth = Growth(14, 40, 70);
 
 struct Writer<'a> {
     game: &'a Blueprint,
     editor: &'a Editor,
     lumps: Lumps,
-    binsize: [u8; 26],
+    binsize: [u8; 30],
 }
 
 pub(super) fn write(game: &Blueprint, editor: &Editor) -> Lumps {
@@ -52,6 +53,11 @@ pub(super) fn write(game: &Blueprint, editor: &Editor) -> Lumps {
         }
     }
     writer.lumps
+}
+
+/// The words that define a thing, which no editor may fill with junk.
+fn blank(words: std::ops::Range<usize>) -> impl Iterator<Item = (usize, i64)> {
+    words.map(|word| (word, 0))
 }
 
 impl Writer<'_> {
@@ -102,6 +108,10 @@ impl Writer<'_> {
                     editor.filler()
                 },
             ),
+            (42, options.hook_scripts[0]),
+            (57, options.hook_scripts[1]),
+            (63, options.caps[0]),
+            (87, options.caps[1]),
             (89, options.stated_elements.unwrap_or(editor.filler())),
             (95, game.pictures.format),
             (97, game.shops.count - 1),
@@ -171,7 +181,7 @@ impl Writer<'_> {
             }
             let all = [
                 ('t', tiles),
-                ('p', without_trailing_zeros(&[map.wall]).to_vec()),
+                ('p', map.wall_bytes()),
                 ('l', instances),
                 ('n', self.definitions(&map.npcs, npc_size)),
             ];
@@ -213,6 +223,8 @@ impl Writer<'_> {
                 };
             }
             let mut record = editor.record(size, editor.wide(&hero.name, 0, 1, longest::HERO));
+            // No stats.
+            record[2 * 23..2 * 47].fill(0);
             let spells = &mut record[2 * 47..][..4 * 24 * 4];
             spells.fill(0);
             for ([list, place], spell) in hero.spells {
@@ -231,10 +243,14 @@ impl Writer<'_> {
         // A game without the lump has one item.
         if !editor.is_terse || game.items.count > 1 || !game.items.stored(0).0.is_empty() {
             let item = |id| {
-                editor.record(
-                    size,
-                    editor.wide(&game.items.stored(id), 0, 1, longest::ITEM),
-                )
+                let is_stale = editor.has_item_nodes() && editor.is_untidy;
+                let name = if is_stale {
+                    Name("Stale".into())
+                } else {
+                    game.items.stored(id)
+                };
+                let name = editor.wide(&name, 0, 1, longest::ITEM);
+                editor.record(size, name.into_iter().chain(blank(46..100)))
             };
             self.add("itm", editor.join((0..game.items.count).map(item)));
         }
@@ -247,10 +263,8 @@ impl Writer<'_> {
             count -= 1;
         }
         let attack = |id| {
-            editor.record(
-                80,
-                editor.wide(&game.attacks.stored(id), 24, 26, longest::ATTACK),
-            )
+            let name = editor.wide(&game.attacks.stored(id), 24, 26, longest::ATTACK);
+            editor.record(80, name.into_iter().chain(blank(0..24)))
         };
         self.add("dt6", editor.join((0..count).map(attack)));
 
@@ -296,19 +310,23 @@ impl Writer<'_> {
     fn scripts(&mut self) {
         let Self { game, editor, .. } = *self;
         let scripts = &game.scripts;
-        let listing = |id, name: &Name| {
-            let length = editor.stated_length(name.0.len(), longest::SCRIPT);
-            let mut record = editor.record(40, [(0, id), (1, length)]);
+        let trigger_size = self.size(TRIGGER, false);
+        let listing = |size: usize, id, name: &Name| {
+            let length = editor.stated_length(name.0.len(), size - 4);
+            let mut record = editor.record(size, [(0, id), (1, length)]);
             record[4..][..name.0.len()].copy_from_slice(&name.0);
             record
         };
         let triggers = scripts
             .triggers
             .iter()
-            .map(|one| listing(one.id, &one.name));
+            .map(|one| listing(trigger_size, one.id, &one.name));
         self.lumps
             .insert("lookup1.bin".into(), editor.join(triggers));
-        let names = scripts.names.iter().map(|(&id, name)| listing(id, name));
+        let names = scripts
+            .names
+            .iter()
+            .map(|(&id, name)| listing(40, id, name));
         self.add_if_any("plotscr.lst", editor.join(names));
 
         let mut compiled = Lumps::new();

@@ -3,7 +3,8 @@
 use arbitrary::{Arbitrary, Result, Unstructured};
 
 use super::blueprint::{
-    self, ACHIEVEMENTS, INSTANCES, ONETIME_FLAGS, POSITIONS, SCRIPT_IDS, TAGS, longest, pick,
+    self, ACHIEVEMENTS, GLOBALS, INSTANCES, ONETIME_FLAGS, POSITIONS, SCRIPT_IDS, TAGS, longest,
+    pick,
 };
 use super::update::late_id;
 use crate::generate::edges::{list, one_in};
@@ -32,7 +33,8 @@ pub fn save_for(u: &mut Unstructured<'_>, game: &Blueprint, format: SaveFormat) 
         rarity_of_misses: pick(u, &[None, Some(30), Some(8), Some(3)])?,
     };
     let mut root = Node::new("rsav", Value::Null);
-    root.add("ver", 7);
+    let is_old = !maker.is_legacy && one_in(u, 6)?;
+    root.add("ver", if is_old { 4 } else { 7 });
     let map = maker.id(u, &game.maps)?;
     maker.state(u, root.ensure("state"), map)?;
     maker.script(u, root.ensure("script"))?;
@@ -150,12 +152,18 @@ impl Maker<'_> {
         if !self.is_legacy {
             let cap = self.within(u, 0, self.game.options.max_level())?;
             self.add(u, state, "level_cap", cap)?;
+            state.add("damage_cap", pick(u, &[0, 999])?);
         }
         Ok(())
     }
 
     fn script(&self, u: &mut Unstructured<'_>, script: &mut Node) -> Result<()> {
-        script.ensure("globals");
+        let globals = script.ensure("globals");
+        if !self.is_legacy {
+            for id in some_keys(u, 1, &GLOBALS)? {
+                globals.add("global", id).add("int", pick(u, &[1, 0, -1])?);
+            }
+        }
         for name in ["gameover_script", "loadgame_script"] {
             let scripts = &self.game.scripts;
             let triggers = Scripts::FIRST_TRIGGER..=Scripts::FIRST_TRIGGER + 2;

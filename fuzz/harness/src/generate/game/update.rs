@@ -18,6 +18,7 @@ pub enum Change {
     /// Two things change places.
     Swap(Kind, i64, i64),
     Item(i64, Name),
+    Tag(i64, Name),
     Map(i64, Map),
     Hero(i64, Hero),
     Shop(i64, Shop),
@@ -43,7 +44,7 @@ impl Change {
             (Kind::Attack, game.attacks.count),
             (Kind::Shop, game.shops.count),
         ])?;
-        Ok(match u.int_in_range(0..=14)? {
+        Ok(match u.int_in_range(0..=16)? {
             0 => Self::Editor(u.arbitrary()?),
             1 | 2 => Self::Count(kind, (count + pick(u, &[-1, -2, 1])?).max(1)),
             3 | 4 => Self::Swap(kind, count - 1, (count - u.int_in_range(2..=3)?).max(0)),
@@ -61,7 +62,8 @@ impl Change {
                 Self::Shop(id, changed_shop(u, game.shops.stored(id))?)
             }
             12 | 13 => Self::Scripts(changed_scripts(u, game.scripts.clone())?),
-            _ => Self::Options(blueprint::options(u)?),
+            14 | 15 => Self::Options(blueprint::options(u)?),
+            _ => Self::Tag(pick(u, &[2, 3])?, blueprint::name(u, longest::TAG)?),
         })
     }
 
@@ -81,6 +83,7 @@ impl Change {
             Self::Swap(Kind::Attack, one, other) => swap(&mut game.attacks, one, other),
             Self::Swap(_, one, other) => swap(&mut game.shops, one, other),
             Self::Item(id, name) => game.items.filled.extend([(id, name)]),
+            Self::Tag(id, name) => game.tag_names.extend([(id, name)]),
             Self::Map(id, map) => game.maps.filled.extend([(id, map)]),
             Self::Hero(id, hero) => game.heroes.filled.extend([(id, hero)]),
             Self::Shop(id, shop) => game.shops.filled.extend([(id, shop)]),
@@ -97,7 +100,9 @@ fn swap<T: Clone + Default>(table: &mut Table<T>, one: i64, other: i64) {
 
 fn changed_map(u: &mut Unstructured<'_>, mut map: Map) -> Result<Map> {
     let new = blueprint::map(u)?;
-    match u.int_in_range(0..=7)? {
+    match u.int_in_range(0..=9)? {
+        8 => map = new,
+        9 => map.tile = new.tile,
         0 => map.name = new.name,
         1 => map.size = new.size,
         2 => map.wall = new.wall,
@@ -152,7 +157,8 @@ fn changed_shop(u: &mut Unstructured<'_>, mut shop: Shop) -> Result<Shop> {
 fn changed_scripts(u: &mut Unstructured<'_>, mut scripts: Scripts) -> Result<Scripts> {
     let new = blueprint::scripts(u)?;
     let gone = pick(u, &SCRIPT_IDS)?;
-    match u.int_in_range(0..=4)? {
+    match u.int_in_range(0..=5)? {
+        5 => scripts.globals = new.globals,
         0 => scripts.code.retain(|&id, _| id != gone),
         1 => scripts.code.extend(new.code),
         2 => scripts.triggers = new.triggers,

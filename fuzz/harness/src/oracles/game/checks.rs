@@ -10,6 +10,7 @@ use savecheck_game::{Comparison, Game, Names};
 
 use super::placed::{Placed, assert_exactly, node_bytes};
 use super::release::{Release, SaveFile, SlotParts, Trial};
+use super::update::assert_changes;
 use super::{ENTITIES, fingerprints_of};
 use crate::expect::same_items;
 use crate::generate::game::legacy;
@@ -27,7 +28,7 @@ static USER_NAMES: LazyLock<(reference::Names, Names)> = LazyLock::new(|| {
     let mut script = String::new();
     for (kind, _) in ENTITIES
         .into_iter()
-        .filter(|(kind, _)| *kind != Kind::Global)
+        .filter(|(kind, _)| ![Kind::Global, Kind::Script, Kind::Vehicle].contains(kind))
     {
         for id in [1, 2, 3, 1000] {
             let value = if kind == Kind::Attack { id + 1 } else { id };
@@ -45,12 +46,13 @@ pub fn game_checks(case: &Release) {
         change.clone().apply(&mut updated);
     }
     let game = Game::from_bytes(updated.file()).unwrap();
-    let old_game = LazyLock::new(|| Game::from_bytes(case.old_game.file()).unwrap());
+    let old_game = Game::from_bytes(case.old_game.file()).unwrap();
+    assert_changes([&old_game, &game], [&case.old_game.plan, &updated.plan]);
     let no_names = reference::Names::new();
     for trial in &case.saves {
         let comparison = Comparison {
             game: trial.gives_game.then_some(&game),
-            old_game: trial.gives_old_game.then(|| &*old_game),
+            old_game: trial.gives_old_game.then_some(&old_game),
             version: trial.version,
             names: trial.gives_names.then_some(&USER_NAMES.1),
         };
@@ -222,9 +224,14 @@ impl Trial {
                 file.truncate(start + legacy::SLOT_BYTES / 2);
             } else {
                 for (mut finding, node) in self.expected(&SlotExtras::default(), sources) {
-                    let cell = node
-                        .and_then(|node| legacy::cell(&node.path))
-                        .expect(finding.rule);
+                    let Some(node) = node else {
+                        // What is about no node is at the slot's first word.
+                        finding.bytes = start..start + 2;
+                        finding.field = format!("slot[{slot}]/version");
+                        expected.push(finding);
+                        continue;
+                    };
+                    let cell = legacy::cell(&node.path).expect(finding.rule);
                     finding.bytes = start + 2 * cell.word..start + 2 * (cell.word + cell.words);
                     finding.field = format!("slot[{slot}]/{}", cell.field);
                     expected.push(finding);

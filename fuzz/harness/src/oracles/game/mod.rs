@@ -7,6 +7,7 @@ mod names;
 mod placed;
 mod reader;
 mod release;
+mod update;
 
 use arbitrary::Arbitrary;
 use savecheck_codec::Entity;
@@ -46,7 +47,7 @@ pub fn game_values(case: &GameCase) {
     limits::hold_once(case.limit);
 }
 
-const ENTITIES: [(Kind, Entity); 7] = [
+const ENTITIES: [(Kind, Entity); 9] = [
     (Kind::Hero, Entity::Hero),
     (Kind::Item, Entity::Item),
     (Kind::Attack, Entity::Attack),
@@ -54,6 +55,8 @@ const ENTITIES: [(Kind, Entity); 7] = [
     (Kind::Shop, Entity::Shop),
     (Kind::Tag, Entity::Tag),
     (Kind::Global, Entity::Global),
+    (Kind::Script, Entity::Script),
+    (Kind::Vehicle, Entity::Vehicle),
 ];
 
 /// Every way to ask for names gives these, and no others.
@@ -108,8 +111,14 @@ fn fingerprints_of(plan: &reference::Blueprint) -> Fingerprints {
         _ => Subject::Script,
     };
     let all = reference::fingerprints(plan).into_iter();
-    all.map(|((kind, id), hash)| ((subject(kind), id), hash))
-        .collect()
+    let mut all: Fingerprints = all
+        .map(|((kind, id), hash)| ((subject(kind), id), hash))
+        .collect();
+    for id in 0..plan.maps.count {
+        let hash = reference::fingerprint_of_lumps(&plan.maps.stored(id));
+        all.insert((Subject::MapLumps, id), hash);
+    }
+    all
 }
 
 /// Why a game is refused.

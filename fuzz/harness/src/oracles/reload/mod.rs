@@ -76,6 +76,11 @@ pub fn read_if_sound(data: &[u8], findings: &Findings) -> Option<Document> {
         return None;
     }
     let document = read(data)?;
+    // So it does with sixteen zeros among the names.
+    let has_zeros = |rest: &[u8]| rest.windows(16).any(|bytes| bytes == [0; 16]);
+    if is_zero_filled && has_zeros(&data[document.table..]) {
+        return None;
+    }
     let is_refused =
         |one: &Finding| one.rule.severity == Severity::Error && one.rule.class != Class::Value;
     assert!(

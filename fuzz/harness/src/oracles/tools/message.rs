@@ -1,7 +1,7 @@
 //! The text and the JSON of an account, against what it holds.
 
 use savecheck_codec::Finding;
-use savecheck_ops::account::{Account, Capped, Loss, Purpose};
+use savecheck_ops::account::{Account, Capped, Loss, Purpose, Supplied};
 use savecheck_ops::write_json_line;
 use serde_json::{Value as Json, json};
 
@@ -62,7 +62,16 @@ pub(super) fn assert_told(account: &Account, purpose: Purpose) -> Json {
         assert_eq!(says_value, Some(one.value.is_some()), "{line}");
         line
     });
-    push_lines(&mut lines, gone, &account.gone, loss_line);
+    push_lines(
+        &mut lines,
+        gone,
+        &folded(&account.gone, lost_child, loss_line, false),
+        String::clone,
+    );
+    for (label, entries) in [("taken: ", &account.taken), ("rebuilt: ", &account.rebuilt)] {
+        let entries = folded(entries, supplied_child, Supplied::to_string, true);
+        push_lines(&mut lines, label, &entries, String::clone);
+    }
 
     let text = account.lines(purpose, &Default::default()).to_string();
     let found: Vec<_> = assert_inert(text.as_bytes()).lines().collect();
@@ -87,6 +96,61 @@ fn push_lines<T>(
     let shown = entries.listed.iter().take(MOST_LINES);
     lines.extend(shown.map(|entry| Some(label.to_owned() + &line(entry))));
     lines.extend(rest_line(label, entries.listed.len(), entries.omitted).map(Some));
+}
+
+/// A node's path, and how a line about that node names one of its children.
+type Child = Option<(String, String)>;
+
+fn lost_child(loss: &Loss) -> Child {
+    let (path, word) = match loss {
+        Loss::Part { name, .. } => (name, ""),
+        Loss::Possible { path, keys: None } => (path, "any "),
+        _ => return None,
+    };
+    let (parent, name) = path.rsplit_once('/')?;
+    Some((printable(parent), word.to_owned() + &printable(name)))
+}
+
+fn supplied_child(entry: &Supplied) -> Child {
+    let (parent, name) = entry.path.rsplit_once('/')?;
+    let value = entry
+        .to_string()
+        .split_off(printable(&entry.path).len() + 2);
+    Some((printable(parent), printable(name) + &value))
+}
+
+/// Three or more children of one node in a row share a line. Those with keys may be only counted.
+fn folded<T>(
+    entries: &Capped<T>,
+    child: fn(&T) -> Child,
+    line: fn(&T) -> String,
+    counts_keys: bool,
+) -> Capped<String> {
+    let parent = |entry: &T| Some(child(entry)?.0);
+    let are_siblings = |one: &T, next: &T| parent(one).is_some() && parent(one) == parent(next);
+    let mut lines = Capped::default();
+    lines.omitted = entries.omitted;
+    for run in entries.listed.chunk_by(are_siblings) {
+        if run.len() < 3 {
+            lines.listed.extend(run.iter().map(line));
+            continue;
+        }
+        let names: Vec<_> = run.iter().filter_map(child).map(|(_, name)| name).collect();
+        let text = if counts_keys && names.iter().all(|name| name.ends_with(']')) {
+            format!(
+                "{} nodes, from {} to {}",
+                run.len(),
+                names[0],
+                names[run.len() - 1]
+            )
+        } else {
+            names.join(", ")
+        };
+        lines
+            .listed
+            .push(format!("in `{}`: {text}", parent(&run[0]).unwrap()));
+    }
+    lines
 }
 
 fn mend_line(finding: &Finding) -> String {
@@ -150,6 +214,8 @@ fn assert_json(account: &Account) -> Json {
         ("mended", account.mended.omitted),
         ("assumed", account.assumed.omitted),
         ("gone", account.gone.omitted),
+        ("rebuilt", account.rebuilt.omitted),
+        ("taken", account.taken.omitted),
     ];
     let mut expected = Json::Null;
     for (list, count) in omitted.into_iter().filter(|(_, count)| *count > 0) {
@@ -167,6 +233,18 @@ fn loss_json(loss: &Loss) -> Json {
         Loss::Rest(offset) => json!({"kind": "rest", "offset": offset}),
         Loss::Bytes { span, .. } => {
             json!({"kind": "bytes", "offset": span.offset, "len": span.len})
+        }
+        Loss::Possible { path, keys: None } => json!({"kind": "possible", "path": path}),
+        Loss::Possible {
+            path,
+            keys: Some(keys),
+        } => {
+            json!({"kind": "possible", "path": path, "keys": [keys.start(), keys.end()]})
+        }
+        Loss::Node {
+            under, span, value, ..
+        } => {
+            json!({"kind": "node", "under": under, "offset": span.offset, "len": span.len, "value": value})
         }
         _ => panic!("a kind of loss that the manual does not have: {loss:?}"),
     };

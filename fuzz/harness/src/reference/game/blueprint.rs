@@ -19,6 +19,7 @@ pub enum Kind {
     Tag,
     Global,
     Script,
+    Vehicle,
 }
 
 /// `hero`, `item` and so on.
@@ -206,6 +207,10 @@ pub struct Options {
     pub stated_elements: Option<i64>,
     /// `None` if the fix bit is clear.
     pub stated_max_level: Option<i64>,
+    /// The game-over script and the load-game script.
+    pub hook_scripts: [i64; 2],
+    /// The damage cap and the level cap.
+    pub caps: [i64; 2],
 }
 
 impl Blueprint {
@@ -231,6 +236,14 @@ impl Blueprint {
         for (&id, name) in self.tag_names.range(..Options::MANY_TAGS) {
             add(Kind::Tag, id, name);
         }
+        let triggers = (Scripts::FIRST_TRIGGER..).take(self.scripts.triggers.len());
+        for number in triggers.chain(self.scripts.names.keys().copied()) {
+            add(
+                Kind::Script,
+                number,
+                self.scripts.resolve(number).1.unwrap(),
+            );
+        }
         for (&id, name) in &self.scripts.globals {
             names.insert((Kind::Global, id), name.clone());
         }
@@ -246,11 +259,10 @@ impl Map {
     /// The saved values of x and of y that are on the map; `None` if its size is not known.
     pub fn positions(&self) -> Option<[RangeInclusive<i64>; 2]> {
         const TILE_PIXELS: i64 = 20;
-        const LEAST_SIZE: [i64; 2] = [16, 10];
-        let size = self.size?;
+        self.size?;
         Some([0, 1].map(|axis| {
             let first_tile = -self.save_offset[axis];
-            let last_tile = first_tile + size[axis].max(LEAST_SIZE[axis]) - 1;
+            let last_tile = first_tile + self.loaded_size()[axis] - 1;
             let into_last_tile = if self.edge_mode == 1 {
                 TILE_PIXELS - 1
             } else {
@@ -269,6 +281,29 @@ impl Map {
         put_word(&mut bytes, 0, width);
         put_word(&mut bytes, 1, height);
         bytes
+    }
+
+    /// The width and the height that the engine takes the map to have.
+    pub fn loaded_size(&self) -> [i64; 2] {
+        let [width, height] = self.size.unwrap_or_default();
+        [width.max(16), height.max(10)]
+    }
+
+    /// The wall lump after its header.
+    pub fn wall_bytes(&self) -> Vec<u8> {
+        if self.wall == 0 {
+            return Vec::new();
+        }
+        let [width, height] = self.loaded_size();
+        let mut bytes = vec![0, 0, 0, 0, self.wall];
+        put_word(&mut bytes, 0, width);
+        put_word(&mut bytes, 1, height);
+        bytes
+    }
+
+    /// The first tile; 0 if there is no tile lump.
+    pub fn first_tile(&self) -> u8 {
+        self.size.map_or(0, |_| self.tile)
     }
 
     /// Today's lump of instances after its header.
@@ -341,6 +376,11 @@ impl Entry {
 impl Scripts {
     /// The saved number of the first trigger.
     pub const FIRST_TRIGGER: i64 = 16_384;
+
+    /// The code of the script that a saved number stands for, if that exists.
+    pub fn code_of(&self, saved: i64) -> Option<&Name> {
+        self.code.get(&self.resolve(saved).0).filter(|_| saved > 0)
+    }
 
     /// The id and the name of the script that a saved number stands for.
     pub fn resolve(&self, saved: i64) -> (i64, Option<&Name>) {

@@ -61,7 +61,31 @@ fn hero_rows(hero: &Hero) -> Vec<u8> {
 
 fn map_rows(map: &Map) -> Vec<u8> {
     let mut rows = row(&map.save_offset, &[]);
-    for lump in [map.tile_bytes(), vec![map.wall], map.instance_bytes()] {
+    rows.extend(row(
+        &map.loaded_size(),
+        without_trailing_zeros(&[map.first_tile()]),
+    ));
+    if map.wall != 0 {
+        rows.extend(row(&[0], &[map.wall]));
+    }
+    for (&number, instance) in &map.instances {
+        let npc = map
+            .npcs
+            .get(instance.definition)
+            .filter(|_| !instance.is_global);
+        let record = npc.copied().unwrap_or_default().bytes();
+        let definition = instance.definition as i64 + 1;
+        let integers = [number, 0, 0, definition, 0, instance.is_global.into()];
+        rows.extend(row(&integers, without_trailing_zeros(&record)));
+    }
+    rows.extend(zone_rows(map));
+    rows
+}
+
+/// The fingerprint that release 0.1.0 gave a map.
+pub fn fingerprint_of_lumps(map: &Map) -> u64 {
+    let mut rows = row(&map.save_offset, &[]);
+    for lump in [map.tile_bytes(), map.wall_bytes(), map.instance_bytes()] {
         rows.extend(row(&[], without_trailing_zeros(&lump)));
     }
     for (index, npc) in (0..).zip(&map.npcs) {
@@ -70,8 +94,11 @@ fn map_rows(map: &Map) -> Vec<u8> {
             rows.extend(row(&[index], without_trailing_zeros(&record)));
         }
     }
-    for zone in &map.zones {
-        rows.extend(row(&[zone.y, zone.id], &zone.spans));
-    }
-    rows
+    rows.extend(zone_rows(map));
+    xxhash_rust::xxh3::xxh3_64(&rows)
+}
+
+fn zone_rows(map: &Map) -> impl Iterator<Item = u8> {
+    let zones = map.zones.iter();
+    zones.flat_map(|zone| row(&[zone.y, zone.id], &zone.spans))
 }

@@ -5,13 +5,15 @@ mod checks;
 pub mod container;
 mod fingerprints;
 pub mod pictures;
+mod update;
 
 pub use blueprint::{
     Blueprint, Entry, Hero, Instance, Kind, Listing, Map, Name, Names, Npc, Options, Scripts, Shop,
     Spell, Table, Zone,
 };
 pub use checks::{Finding, SlotExtras, Sources, findings, label, vehicle_of};
-pub use fingerprints::{Fingerprints, fingerprint, fingerprints};
+pub use fingerprints::{Fingerprints, fingerprint, fingerprint_of_lumps, fingerprints};
+pub use update::{Change, Update};
 
 /// Sets a little-endian word of 16 bits.
 pub fn put_word(bytes: &mut [u8], index: usize, word: i64) {

@@ -3,23 +3,34 @@
 use std::collections::BTreeSet;
 
 use super::references::{Reference, Stock};
-use super::{Check, SlotExtras, int, label};
-use crate::reference::game::{Blueprint, Entry, Kind, fingerprint};
-use crate::reference::paths::escape;
+use super::{Check, SlotExtras, int};
+use crate::reference::Node;
+use crate::reference::game::{Blueprint, Change, Kind, Update, fingerprint};
 
-impl Check<'_> {
+impl<'a> Check<'a> {
     pub(super) fn changes(&mut self, extras: &SlotExtras) {
-        self.changed_shops();
-        self.changed_spells();
-        self.changed_maps(&extras.maps);
+        let update = self.sources.old_game.map(|old| Update::new(old, self.game));
+        let update = update.as_ref();
+        self.changed_shops(update);
+        self.changed_spells(update);
+        self.changed_maps(&extras.maps, update);
+        self.overriding_scripts(update);
         for &id in &extras.scripts {
             if self.has_changed(Kind::Script, id) {
                 self.report("game/script-changed", None, [format!("script {id}")]);
             }
         }
-        if let Some(old) = self.sources.old_game {
-            self.moved_names();
-            self.renamed_scripts(old);
+        if let Some(update) = update {
+            self.renumbered_things(update);
+            if update.has_other_save_name() {
+                self.report("game/save-name-changed", None, []);
+            }
+        }
+    }
+
+    fn report_change(&mut self, change: Option<Change>, node: &'a Node) {
+        if let Some(change) = change {
+            self.report(change.rule, node, change.mentions);
         }
     }
 
@@ -30,142 +41,161 @@ impl Check<'_> {
         before.is_some() && before != fingerprint(self.game, kind, id)
     }
 
-    fn changed_shops(&mut self) {
+    fn changed_shops(&mut self, update: Option<&Update<'_>>) {
         for stock in self.stock().chunk_by(|one, next| one.shop == next.shop) {
             let shop = stock[0].shop;
-            if !self.game.shops.has(shop) {
+            let renumbering = update.and_then(|update| update.renumbering(Kind::Shop, shop));
+            if !self.game.shops.has(shop) || renumbering.is_some() {
+                self.report_change(renumbering, stock[0].node);
                 continue;
             }
             let mut is_explained = false;
             for amount in stock {
-                if let Some(mentions) = self.change_of(amount) {
+                let change = update.and_then(|update| update.stock(shop, amount.index));
+                let mentions = change.map(|change| change.mentions);
+                if let Some(mentions) = mentions.or_else(|| self.shown_by_the_save(amount)) {
                     self.report("game/shop-changed", amount.node, mentions);
                     is_explained = true;
                 }
             }
             // A fingerprint cannot tell which entry it is. The old game tells of each.
-            if !is_explained
-                && self.sources.old_game.is_none()
-                && self.has_changed(Kind::Shop, shop)
-            {
-                self.report(
-                    "game/shop-changed",
-                    stock[0].node,
-                    [self.label(Kind::Shop, shop)],
-                );
+            if !is_explained && update.is_none() && self.has_changed(Kind::Shop, shop) {
+                let mentions = [self.label(Kind::Shop, shop)];
+                self.report("game/shop-changed", stock[0].node, mentions);
             }
         }
     }
 
-    /// What the message must mention, if the entry of this stock is known to have changed.
-    fn change_of(&self, stock: &Stock<'_>) -> Option<Vec<String>> {
-        let entry_in = |game: &Blueprint| -> Option<Entry> {
-            game.shops
-                .get(stock.shop)?
-                .by_stock_index()
-                .remove(&stock.index)
-        };
-        let shop = self.label(Kind::Shop, stock.shop);
-        let before = self.sources.old_game.and_then(entry_in);
-        if let Some((kind, id)) = stock.goods.or(before.map(|entry| entry.goods())) {
-            let sold = self.label(kind, id);
-            let Some(now) = entry_in(self.game) else {
-                return Some(vec![shop, sold]);
-            };
-            let (kind_now, id_now) = now.goods();
-            if (kind_now, id_now) != (kind, id) {
-                return Some(vec![shop, sold, self.label(kind_now, id_now)]);
-            }
-            if let Some(before) = before.filter(|old| old.starting_stock != now.starting_stock) {
-                let amounts = [now, before].map(|entry| entry.starting_stock.to_string());
-                return Some([[shop, sold], amounts].concat());
-            }
+    /// What the message must mention, if the save itself shows that this stock's entry has changed.
+    fn shown_by_the_save(&self, stock: &Stock<'_>) -> Option<Vec<String>> {
+        let in_game = self.game.shops.stored(stock.shop);
+        let now = in_game.by_stock_index().remove(&stock.index);
+        if int(stock.node) < 0 && now.is_none_or(|now| now.starting_stock < 0) {
+            return None;
         }
-        let last = self.game.shops.stored(stock.shop).last();
+        let shop = self.label(Kind::Shop, stock.shop);
+        let on_sale = now.map(|now| now.goods());
+        if stock.goods.is_some() && stock.goods != on_sale {
+            let goods = stock.goods.into_iter().chain(on_sale);
+            let labels = goods.map(|(kind, id)| self.label(kind, id));
+            return Some([shop].into_iter().chain(labels).collect());
+        }
+        let last = in_game.last();
         (stock.index > last).then(|| vec![format!("0 to {last}"), shop, stock.index.to_string()])
     }
 
-    fn changed_spells(&mut self) {
+    fn changed_spells(&mut self, update: Option<&Update<'_>>) {
         let mut seen = BTreeSet::new();
         for hero in self.party.clone() {
             let id = hero.int("id").into();
-            if seen.insert(id) && self.game.heroes.has(id) && self.has_changed(Kind::Hero, id) {
-                let mut mentions = vec![self.label(Kind::Hero, id)];
-                mentions.extend(self.sources.old_game.map(|old| self.new_spells(old, id)));
-                self.report(
-                    "game/spells-changed",
-                    hero.at("id").map(|view| view.node),
-                    mentions,
-                );
+            let node = hero.at("id").unwrap().node;
+            if !seen.insert(id) || !self.game.heroes.has(id) || !self.has_changed(Kind::Hero, id) {
+                continue;
+            }
+            let Some(update) = update else {
+                self.report("game/spells-changed", node, [self.label(Kind::Hero, id)]);
+                continue;
+            };
+            let is_known = |&([list, place], attack): &([i64; 2], i64)| {
+                let mut copies = self
+                    .state
+                    .heroes
+                    .values()
+                    .filter(|hero| id == hero.id.into());
+                copies.any(|hero| {
+                    hero.spells.get(&[list as i32, place as i32]) == Some(&(attack as i32))
+                })
+            };
+            if update.renumbering(Kind::Hero, id).is_none()
+                && update.stale_spells(id).iter().any(is_known)
+            {
+                self.report_change(update.spells(id), node);
             }
         }
     }
 
-    /// What a hero has now in the first few places that differ.
-    fn new_spells(&self, old: &Blueprint, hero: i64) -> String {
-        const NAMED: usize = 4;
-        let before = old.heroes.stored(hero).spells;
-        let now = self.game.heroes.stored(hero).spells;
-        let mut places: BTreeSet<_> = before.keys().chain(now.keys()).collect();
-        places.retain(|place| before.get(*place) != now.get(*place));
-        let mut parts = Vec::new();
-        for key @ [list, place] in places {
-            let spell = now
-                .get(key)
-                .map(|spell| self.label(Kind::Attack, spell.attack));
-            let spell = spell.unwrap_or("nothing".into());
-            parts.push(format!("{spell} at list {list} place {place}"));
-        }
-        if parts.len() > NAMED {
-            parts.splice(NAMED.., ["more".into()]);
-        }
-        parts.join(", ")
-    }
-
-    fn changed_maps(&mut self, with_state: &BTreeSet<i64>) {
+    fn changed_maps(&mut self, with_state: &BTreeSet<i64>, update: Option<&Update<'_>>) {
         let current = i64::from(self.state.map);
         let node = self.save.at("state/current_map").map(|view| view.node);
         for id in with_state | &BTreeSet::from([current]) {
             let node = node.filter(|_| id == current);
             let is_reported_missing = node.is_some() && !self.game.maps.has(id);
-            if self.has_changed(Kind::Map, id) && !is_reported_missing {
-                self.report("game/map-changed", node, [self.label(Kind::Map, id)]);
-            }
-        }
-    }
-
-    fn moved_names(&mut self) {
-        for Reference { node, kind, id } in self.references() {
-            let before = self.old_names.get(&(kind, id));
-            let now = self.names.get(&(kind, id));
-            if now.is_none() || now == before {
+            if !self.has_changed(Kind::Map, id) || is_reported_missing {
                 continue;
             }
-            // A namesake that was there before is not where the name has gone.
-            let has_taken_it = |key: &&(Kind, i64)| {
-                key.0 == kind && self.names.get(key) == before && self.old_names.get(key) != before
-            };
-            if let Some((_, new_id)) = self.names.keys().find(has_taken_it) {
-                let mentions = [
-                    label(kind, id, before),
-                    label(kind, id, now),
-                    new_id.to_string(),
-                ];
-                self.report("game/id-reused", node, mentions);
+            let mentions = [self.label(Kind::Map, id)];
+            if with_state.contains(&id) {
+                self.report("game/map-changed", node, mentions.clone());
+            } else if update.is_none() {
+                self.report("game/map-edited", node, mentions.clone());
+            }
+            let is_kept = update.is_some_and(|update| update.renumbering(Kind::Map, id).is_none());
+            if node.is_some() && is_kept && self.is_walled_in() {
+                self.report("game/walled-in", node, mentions);
             }
         }
     }
 
-    fn renamed_scripts(&mut self, old: &Blueprint) {
-        for node in self.script_numbers() {
-            let saved = int(node);
-            if let (id, Some(now)) = self.game.scripts.resolve(saved)
-                && let (_, Some(before)) = old.scripts.resolve(saved)
-                && before != now
-                && self.game.scripts.code.contains_key(&id)
+    /// Only the first tile of a generated map has walls, so only there can a party be shut in.
+    fn is_walled_in(&self) -> bool {
+        const ALL_WALLS: u8 = 0b1111;
+        const EAST_AND_SOUTH: u8 = 0b0110;
+        let can_leave = |game: &Blueprint| {
+            let map = game.maps.get(self.state.map.into())?;
+            let [x, y] = map.positions()?;
+            let leader = [self.state.x, self.state.y].map(i64::from);
+            (x.contains(&leader[0]) && y.contains(&leader[1])).then_some(())?;
+            let is_on_first_tile = leader[0] - x.start() < 20 && leader[1] - y.start() < 20;
+            let ways = if map.edge_mode == 1 {
+                ALL_WALLS
+            } else {
+                EAST_AND_SOUTH
+            };
+            Some(!is_on_first_tile || map.wall & ways != ways)
+        };
+        let could_leave = self.sources.old_game.and_then(can_leave);
+        self.state.vehicle.is_none()
+            && could_leave == Some(true)
+            && can_leave(self.game) == Some(false)
+    }
+
+    fn overriding_scripts(&mut self, update: Option<&Update<'_>>) {
+        for (hook, node) in self.script_numbers() {
+            let saved = int(node).max(0);
+            let change = update.and_then(|update| update.script(hook, saved));
+            let chosen = self.game.options.hook_scripts[hook];
+            if change.is_none() && saved == 0 && chosen > 0 {
+                self.report("game/script-overridden", node, [format!("script {chosen}")]);
+            }
+            self.report_change(change, node);
+        }
+    }
+
+    fn renumbered_things(&mut self, update: &Update<'_>) {
+        for Reference { node, kind, id } in self.references() {
+            self.report_change(update.renumbering(kind, id), node);
+        }
+        for tag in self.state.tags.clone() {
+            let node = self.save.at("tags/data").unwrap().node;
+            self.report_change(update.renumbering(Kind::Tag, tag.into()), node);
+        }
+        for (id, global) in self.save.entries("script/globals/global") {
+            if let Some(value) = global.at("int").filter(|value| int(value.node) != 0) {
+                self.report_change(update.renumbering(Kind::Global, id.into()), value.node);
+            }
+        }
+    }
+
+    /// "Levels": an old save holds both caps, whether or not a script has changed them.
+    pub(super) fn frozen_caps(&mut self) {
+        let paths = ["state/damage_cap", "state/level_cap"];
+        for (path, in_game) in paths.into_iter().zip(self.game.options.caps) {
+            if let Some(cap) = self.save.at(path)
+                && self.save.int("ver") < 5
+                && int(cap.node) != in_game
             {
-                let before = format!("script {saved} ({})", escape(&before.0, b""));
-                self.report("game/id-reused", node, [before, escape(&now.0, b"")]);
+                let mentions = [in_game, int(cap.node)].map(|cap| cap.to_string());
+                self.report("game/caps-frozen", cap.node, mentions);
             }
         }
     }

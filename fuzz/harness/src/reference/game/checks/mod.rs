@@ -74,6 +74,7 @@ pub fn findings<'a>(root: &'a Node, extras: &SlotExtras, sources: Sources<'a>) -
     check.pictures();
     check.dropped();
     check.levels();
+    check.frozen_caps();
     check.changes(extras);
     check.findings
 }

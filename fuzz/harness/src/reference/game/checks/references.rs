@@ -79,14 +79,14 @@ impl<'a> Check<'a> {
         all
     }
 
-    /// The game-over and load-game numbers that the game heeds.
-    pub(super) fn script_numbers(&self) -> Vec<&'a Node> {
+    /// The game-over number as 0 and the load-game number as 1, if the game heeds them.
+    pub(super) fn script_numbers(&self) -> Vec<(usize, &'a Node)> {
         let paths = ["script/gameover_script/id", "script/loadgame_script/id"];
-        let nodes = paths
-            .iter()
-            .filter_map(|path| Some(self.save.at(path)?.node));
-        let is_heeded = !self.game.options.ignores_saved_scripts;
-        nodes.filter(|node| is_heeded && int(node) > 0).collect()
+        let nodes = paths.into_iter().enumerate();
+        let nodes = nodes.filter_map(|(hook, path)| Some((hook, self.save.at(path)?.node)));
+        nodes
+            .filter(|_| !self.game.options.ignores_saved_scripts)
+            .collect()
     }
 
     pub(super) fn missing_things(&mut self) {
@@ -117,21 +117,15 @@ impl<'a> Check<'a> {
     }
 
     fn missing_scripts(&mut self) {
-        for node in self.script_numbers() {
+        for (_, node) in self.script_numbers() {
             let saved = int(node);
-            let (id, name) = self.game.scripts.resolve(saved);
-            if self.game.scripts.code.contains_key(&id) {
-                continue;
+            if saved > 0 && self.game.scripts.code_of(saved).is_none() {
+                self.report(
+                    "game/missing-script",
+                    node,
+                    [self.label(Kind::Script, saved)],
+                );
             }
-            let old_name = self
-                .sources
-                .old_game
-                .and_then(|old| old.scripts.resolve(saved).1);
-            let script = match name.or(old_name) {
-                Some(name) => format!("{saved} ({})", escape(&name.0, b"")),
-                None => saved.to_string(),
-            };
-            self.report("game/missing-script", node, [script]);
         }
     }
 
@@ -149,8 +143,8 @@ impl<'a> Check<'a> {
         self.report("game/tag-beyond-limit", data, mentions);
     }
 
+    /// No generated hero has stats, so only names and what is missing are evidence.
     pub(super) fn other_game(&mut self, is_something_missing: bool) {
-        const LARGE_PARTY: usize = 3;
         let mut games = vec![&self.names];
         games.extend(self.sources.old_game.map(|_| &self.old_names));
         for hero in self.state.heroes.values() {
@@ -163,7 +157,7 @@ impl<'a> Check<'a> {
             }
         }
         if let Some(&leader) = self.party.first()
-            && (is_something_missing || self.party.len() >= LARGE_PARTY)
+            && is_something_missing
         {
             let given = self.names.get(&(Kind::Hero, leader.int("id").into()));
             let names = [
