@@ -45,7 +45,7 @@ fn a_save_in_a_newer_editor_changes_no_fingerprint_and_no_name() {
     let new = game(many_maps);
     assert_same_debug!(new.fingerprints().unwrap(), old.fingerprints().unwrap());
     assert_same_debug!(new.names(), old.names());
-    assert_eq!(new.fingerprints().unwrap().len(), 3 + 8 + 102 + 3);
+    assert_eq!(new.fingerprints().unwrap().len(), 3 + 8 + 2 * 102 + 3);
     let named = [
         (Entity::Hero, 7, "Hana"),
         (Entity::Item, 299, "Item299"),
@@ -326,8 +326,6 @@ fn scripts_are_read_as_authors_save_them() {
         Some("included")
     );
     fs::remove_dir_all(scratch.path().join("My Parts")).unwrap();
-    assert!(matches!(
-        Names::open(&scratch.path().join("main.hss")),
-        Err(Error::Script { line: 2, .. })
-    ));
+    let rest = Names::open(&scratch.path().join("main.hss")).unwrap();
+    assert_eq!(rest.missing_includes(), ["my parts\\more.hss"]);
 }

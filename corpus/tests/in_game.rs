@@ -2,62 +2,15 @@
 
 mod common;
 
-use std::collections::BTreeMap;
-
+use common::lumps::{HEADER_BYTES, Lumps};
 use savecheck_codec::reload::Tree;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::{Contents, Value};
-use savecheck_fuzz::generate::{GamePlan, container};
 use savecheck_game::{Comparison, Error, Game};
 
 const FRESH: &str = "valid/rsav/v7-fresh.rsav";
 const LEADER_X: &str = "state/caterpillar/hero[0]/x";
 const SLICE: &str = "slices/sprite_layer/children/#1/children/#1";
-
-/// The bytes that start `.gen` and the map lumps.
-const HEADER_BYTES: usize = 7;
-
-/// A game's lumps, by name.
-struct Lumps(BTreeMap<String, Vec<u8>>);
-
-impl Lumps {
-    fn new() -> Self {
-        Self(GamePlan::default().lumps())
-    }
-
-    fn with(mut self, name: &str, bytes: Vec<u8>) -> Self {
-        self.0.insert(name.into(), bytes);
-        self
-    }
-
-    /// Sets words of a lump, which count from byte `start`.
-    fn with_words(mut self, name: &str, start: usize, words: &[(usize, i16)]) -> Self {
-        let lump = self.0.entry(name.into()).or_default();
-        for &(index, word) in words {
-            let at = start + 2 * index;
-            lump.resize(lump.len().max(at + 2), 0);
-            lump[at..at + 2].copy_from_slice(&word.to_le_bytes());
-        }
-        self
-    }
-
-    /// Sets words of map 0's record, which is widened to hold the save offset.
-    fn with_map_settings(self, words: &[(usize, i16)]) -> Self {
-        let widened = self.with_words("binsize.bin", 0, &[(4, 44)]);
-        widened.with_words("demo.map", 0, words)
-    }
-
-    fn with_option(self, option: &str) -> Self {
-        let mut tree = Tree::new("general");
-        let options = tree.append(tree.root().id(), "saved_games", Value::Null);
-        tree.append(options, option, Value::Null);
-        self.with("general.reld", tree.encode().unwrap())
-    }
-
-    fn open(&self) -> Game {
-        Game::from_bytes(container(&self.0)).unwrap()
-    }
-}
 
 /// An `.rgfx` document, from each picture's id and number of frames.
 fn pictures(frames_by_id: &[(i64, usize)]) -> Tree {

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{bytes, path, read};
-use savecheck_codec::slot::Slot;
+use savecheck_codec::slot::{Slot, Subject};
 use savecheck_codec::{Data, GlobalId};
 use savecheck_difference::{assert_same, assert_same_debug};
 use savecheck_game::{Comparison, Game};
@@ -71,11 +71,17 @@ fn fingerprints_match_their_game_and_not_its_update() {
         let recorded = slot.manifest.fingerprints();
         assert!(!recorded.is_empty(), "{name}");
         let today = old.fingerprints().unwrap();
-        for (subject, fingerprint) in &recorded {
-            assert_eq!(today.get(subject), Some(fingerprint), "{name}: {subject:?}");
-        }
         assert_eq!(slot.changed_in(today), [], "{name}");
-        assert_ne!(slot.changed_in(new.fingerprints().unwrap()), [], "{name}");
+        let changed = slot.changed_in(new.fingerprints().unwrap());
+        let has_changed = |subject| {
+            changed
+                .iter()
+                .any(|one| (one.subject, one.id) == (subject, 0))
+        };
+        assert!(
+            has_changed(Subject::Map) && has_changed(Subject::Hero),
+            "{name}: {changed:?}"
+        );
     }
 }
 

@@ -128,7 +128,7 @@ impl Game {
         })
     }
 
-    /// The names of its heroes, items, attacks, maps, shops, vehicles, scripts and tags, and of its
+    /// The names of its heroes, items, attacks, maps, shops, vehicles, scripts, stats and tags, and of its
     /// globals if it embeds its scripts' source.
     pub fn names(&self) -> &Names {
         &self.names

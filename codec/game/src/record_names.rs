@@ -1,4 +1,4 @@
-//! The names of items, attacks, tags, maps and vehicles.
+//! The names of items, attacks, tags, maps, vehicles and stats.
 
 use savecheck_codec::Entity;
 
@@ -20,6 +20,10 @@ const ATTACK_NAME: WideText = WideText {
 };
 const LONGEST_MAP_NAME: usize = 39;
 const LONGEST_VEHICLE_NAME: usize = 15;
+
+/// `.stt` holds the words of the game's menus. These are the names of the stats, in their order.
+const STAT_STRINGS: [usize; 12] = [0, 1, 2, 3, 5, 6, 29, 30, 8, 7, 31, 4];
+const STRING_BYTES: usize = 11;
 
 /// A lump that has a record with a name for each id.
 struct NamedRecords {
@@ -75,7 +79,17 @@ pub(crate) fn read(layout: &Layout, counts: Counts, names: &mut Names) -> Result
             names.insert_8_bit(kind.entity, id, &(kind.name)(record));
         }
     }
+    read_stat_names(layout, names)?;
     read_long_item_names(layout, counts.items, names)
+}
+
+fn read_stat_names(layout: &Layout, names: &mut Names) -> Result<(), Error> {
+    let strings = layout.read("stt")?;
+    for (stat, index) in (0..).zip(STAT_STRINGS) {
+        let record = Record::nth(&strings, STRING_BYTES, index).unwrap_or_default();
+        names.insert_8_bit(Entity::Stat, stat, &narrow_text(record, STRING_BYTES - 1));
+    }
+    Ok(())
 }
 
 /// Since 2025 editors also write items as nodes, whose names are not cut to 8 characters.

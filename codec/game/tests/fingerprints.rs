@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use savecheck_codec::slot::Fingerprints;
-use savecheck_codec::slot::Subject::{Hero, Map, Script, Shop};
+use savecheck_codec::slot::Subject::{Hero, Map, MapLumps, Script, Shop};
 use savecheck_difference::assert_same_debug;
 use savecheck_game::Game;
 
 fn fingerprints_of(name: &str) -> Fingerprints {
     let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus/games");
     let game = Game::open(&games.join(name)).unwrap();
-    game.fingerprints().unwrap().clone()
+    let mut all = game.fingerprints().unwrap().clone();
+    // That release had the other kind for maps.
+    all.retain(|&(subject, _), _| subject != Map);
+    all
 }
 
 #[test]
@@ -21,8 +24,8 @@ fn the_old_game_keeps_its_fingerprints() {
         ((Hero, 0), 0x2ec5d613510f99a7),
         ((Hero, 1), 0x2ec5d613510f99a7),
         ((Hero, 2), 0x2ec5d613510f99a7),
-        ((Map, 0), 0x19b573864f503199),
-        ((Map, 1), 0xef27388ee2bb029a),
+        ((MapLumps, 0), 0x19b573864f503199),
+        ((MapLumps, 1), 0xef27388ee2bb029a),
         ((Script, 32764), 0x0aa4a7fce3274a66),
         ((Script, 32765), 0x1f709a61aeee3071),
         ((Script, 32766), 0x6755e65b487099fe),
@@ -36,7 +39,7 @@ fn the_new_game_keeps_its_fingerprints() {
         ((Shop, 0), 0x02a42008bf1e89e2),
         ((Hero, 0), 0xd2e0863447b45010),
         ((Hero, 1), 0x2ec5d613510f99a7),
-        ((Map, 0), 0xe3bd3cd8cce13b6d),
+        ((MapLumps, 0), 0xe3bd3cd8cce13b6d),
         ((Script, 32765), 0x1f709a61aeee3071),
         ((Script, 32766), 0x7681e38b2de7c582),
     ]);

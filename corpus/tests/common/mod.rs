@@ -3,6 +3,8 @@
 
 pub(crate) mod workshop;
 
+pub(crate) mod lumps;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

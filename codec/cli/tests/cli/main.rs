@@ -18,6 +18,7 @@ mod slots;
 mod snapshot;
 #[cfg(unix)]
 mod terminal;
+mod updates;
 #[cfg(unix)]
 mod users;
 mod verdicts;

@@ -58,3 +58,8 @@ fn output() {
 fn rescue() {
     run_page("docs/rescue.md");
 }
+
+#[test]
+fn updates() {
+    run_page("docs/updates.md");
+}

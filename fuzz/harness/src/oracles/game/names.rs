@@ -269,9 +269,18 @@ fn is_read_with_includes(mut script: Script, mistake: Option<Mistake>, spelling:
     twice.extend(&names);
     same_items("the sources of extended names", &paths, twice.sources());
 
-    // Only what the compiler or the editor supplies may be absent.
+    // What the compiler or the editor supplies is not missed, and any other file is.
+    assert_eq!(names.missing_includes(), [""; 0]);
     if count > 1 {
         fs::remove_file(&paths[1]).unwrap();
-        assert_eq!(line_of_mistake(&Names::open(&paths[0])), Some(include_at));
+        let rest = Names::open(&paths[0]).unwrap();
+        assert_eq!(rest.missing_includes().len(), 1);
+        assert_eq!(rest.sources(), &paths[..1]);
+        for (_, entity) in super::ENTITIES {
+            assert!(
+                rest.all(entity)
+                    .all(|(id, _)| names.get(entity, id).is_some())
+            );
+        }
     }
 }

@@ -53,7 +53,7 @@ fn assert_refused_as_damaged(contents: &Contents) {
         edit::apply(contents, &[], Options::default()).err(),
         diff::changes(contents, contents, None).err(),
         export(contents, &mut output).err(),
-        savecheck_ops::check::require_readable(contents).err(),
+        savecheck_ops::check::require_readable(contents, None).err(),
     ];
     let is_damage = |refusal: &Option<Error>| refusal.as_ref().is_some_and(Error::is_damage);
     assert!(refusals.iter().all(is_damage), "{refusals:?}");

@@ -101,7 +101,7 @@ impl<'a> Check<'a> {
                     .state
                     .heroes
                     .values()
-                    .filter(|hero| id == hero.id.into());
+                    .filter(|hero| id == i64::from(hero.id));
                 copies.any(|hero| {
                     hero.spells.get(&[list as i32, place as i32]) == Some(&(attack as i32))
                 })
