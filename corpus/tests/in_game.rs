@@ -107,13 +107,7 @@ fn a_legacy_party_off_the_map_is_one_finding_at_its_word() {
 #[test]
 fn a_vehicle_needs_its_npc_and_that_npcs_id() {
     let riding = common::save("valid/rsav/v7-vehicle.rsav");
-    let game = |vehicle| {
-        let plan = GamePlan {
-            vehicle,
-            ..GamePlan::default()
-        };
-        Lumps(plan.lumps()).open()
-    };
+    let game = |vehicle| Lumps::planned(|plan| plan.vehicle = vehicle).open();
     let boat = game((299, 0, 0));
     let npc = "vehicle/state/npc";
     assert_edge(&boat, &riding, "vehicle/id", [0, 2], "vehicle-changed");
@@ -267,9 +261,7 @@ fn an_achievement_is_found_by_its_id() {
 
 #[test]
 fn stock_past_a_shops_last_place_is_lost_even_if_an_entry_has_its_index() {
-    let mut plan = GamePlan::default();
-    plan.shops[0].remove(0);
-    let game = Lumps(plan.lumps()).open();
+    let game = Lumps::planned(|plan| _ = plan.shops[0].remove(0)).open();
     let save = common::save(FRESH);
     let stock = |index| format!("shops/shop[0]/slots/slot[{index}]/stock");
     assert_eq!(findings_with(&game, &save, &stock(3), 2), [""; 0]);

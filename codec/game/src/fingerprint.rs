@@ -12,13 +12,13 @@ use crate::error::Error;
 use crate::game::Game;
 use crate::grid::Grid;
 use crate::heroes::Spells;
-use crate::layout::{self, Layout, MapLump};
+use crate::layout::{self, MapLump};
 use crate::maps::Npcs;
 use crate::nodes::{child_bytes, int_of};
-use crate::records::{Record, after_header};
+use crate::records::Record;
 use crate::shops::Shop;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Hasher(Xxh3Default);
 
 impl Hasher {
@@ -56,21 +56,9 @@ impl Game {
         let record_size = self.layout.record_size(layout::MAP);
         for id in 0..self.counts.maps {
             let record = Record::nth(&records, record_size, id as usize).unwrap_or_default();
-            let mut start = Hasher::default();
-            let offset = [SAVE_OFFSET_X, SAVE_OFFSET_Y].map(|word| record.word(word));
-            start.add_row(&offset, &[]);
-            let mut contents = start.clone();
-            let mut lumps = start;
-            add_contents(&mut contents, &self.layout, id)?;
-            add_lumps(&mut lumps, &self.layout, id)?;
-            let zones = self.layout.map_lump_name(id, MapLump::Zones);
-            self.layout.read_document(&zones, |root| {
-                add_zones(&mut contents, root);
-                add_zones(&mut lumps, root);
-                Ok(())
-            })?;
-            all.insert((Subject::Map, id), contents.finish());
-            all.insert((Subject::MapLumps, id), lumps.finish());
+            let [contents, lumps] = hash_map(self, id, record)?;
+            all.insert((Subject::Map, id), contents);
+            all.insert((Subject::MapLumps, id), lumps);
         }
         for (&id, &hash) in &self.scripts.code {
             all.insert((Subject::Script, id), hash);
@@ -99,49 +87,70 @@ fn hash_spells(spells: &Spells) -> u64 {
     hasher.finish()
 }
 
-/// What the player meets on a map. Editors pad the walls, and rewrite NPC definitions that are unused.
-fn add_contents(hasher: &mut Hasher, layout: &Layout, map: i64) -> Result<(), Error> {
-    let tiles = Grid::read(layout, map, MapLump::Tiles)?;
-    let size = tiles.size;
-    hasher.add_row(&[size.x, size.y], Record(tiles.layers()).trimmed());
-    for (y, row) in Grid::read(layout, map, MapLump::Walls)?.rows() {
-        let walls = Record(row).trimmed();
-        if y < size.y && !walls.is_empty() {
-            hasher.add_row(&[y], walls);
+/// The hash of its contents, and that of its lumps.
+fn hash_map(game: &Game, map: i64, record: Record<'_>) -> Result<[u64; 2], Error> {
+    let layout = &game.layout;
+    let parts = MapParts {
+        tiles: Grid::read(layout, map, MapLump::Tiles)?,
+        walls: Grid::read(layout, map, MapLump::Walls)?,
+        npcs: Npcs::read(game, map)?,
+    };
+    let offset = [SAVE_OFFSET_X, SAVE_OFFSET_Y].map(|word| record.word(word));
+    let mut hashers = [MapParts::add_contents, MapParts::add_lumps].map(|add| {
+        let mut hasher = Hasher::default();
+        hasher.add_row(&offset, &[]);
+        add(&parts, &mut hasher);
+        hasher
+    });
+    layout.read_document(&layout.map_lump_name(map, MapLump::Zones), |root| {
+        for hasher in &mut hashers {
+            add_zones(hasher, root);
         }
-    }
-    let npcs = Npcs::read(layout, map)?;
-    for instance in npcs.in_use() {
-        // No saved state of a map holds the definitions that all maps share.
-        let own = npcs
-            .definition(instance)
-            .filter(|_| !npcs.is_global(instance));
-        let numbers = [&[instance as i64][..], &npcs.placement(instance)].concat();
-        hasher.add_row(&numbers, own.unwrap_or_default().trimmed());
-    }
-    Ok(())
+        Ok(())
+    })?;
+    Ok(hashers.map(|hasher| hasher.finish()))
 }
 
-/// What slots of release 0.1.0 hold in place of [`add_contents`].
-fn add_lumps(hasher: &mut Hasher, layout: &Layout, map: i64) -> Result<(), Error> {
-    for kind in [MapLump::Tiles, MapLump::Walls, MapLump::NpcInstances] {
-        let lump = layout.read_map_lump(map, kind)?;
-        hasher.add_row(&[], Record(after_header(&lump)).trimmed());
-    }
-    add_npc_definitions(hasher, layout, map)
+struct MapParts<'g> {
+    tiles: Grid,
+    walls: Grid,
+    npcs: Npcs<'g>,
 }
 
-/// Editors differ in the width of a definition, and in how many blank ones they write.
-fn add_npc_definitions(hasher: &mut Hasher, layout: &Layout, map: i64) -> Result<(), Error> {
-    let lump = layout.read_map_lump(map, MapLump::NpcDefinitions)?;
-    let size = layout.record_size(layout::NPC_DEFINITION);
-    for (index, definition) in (0..).zip(Record::all(after_header(&lump), size)) {
-        let bytes = definition.trimmed();
-        if !bytes.is_empty() {
-            hasher.add_row(&[index], bytes);
+impl MapParts<'_> {
+    /// What the player meets. Editors pad the walls, and rewrite NPC definitions that are unused.
+    fn add_contents(&self, hasher: &mut Hasher) {
+        let size = self.tiles.size;
+        hasher.add_row(&[size.x, size.y], Record(self.tiles.layers()).trimmed());
+        for (y, row) in self.walls.rows() {
+            let walls = Record(row).trimmed();
+            if y < size.y && !walls.is_empty() {
+                hasher.add_row(&[y], walls);
+            }
+        }
+        let npcs = &self.npcs;
+        for instance in npcs.in_use() {
+            // No saved state of a map holds the definitions that all maps share.
+            let own = npcs
+                .definition(instance)
+                .filter(|_| !npcs.is_global(instance));
+            let numbers = [&[instance as i64][..], &npcs.placement(instance)].concat();
+            hasher.add_row(&numbers, own.unwrap_or_default().trimmed());
         }
     }
-    Ok(())
+
+    /// What the slots of release 0.1.0 hold in place of that.
+    fn add_lumps(&self, hasher: &mut Hasher) {
+        hasher.add_row(&[], Record(self.tiles.stored()).trimmed());
+        hasher.add_row(&[], Record(self.walls.stored()).trimmed());
+        hasher.add_row(&[], self.npcs.arrays().trimmed());
+        for (index, definition) in (0..).zip(self.npcs.own_definitions()) {
+            let bytes = definition.trimmed();
+            if !bytes.is_empty() {
+                hasher.add_row(&[index], bytes);
+            }
+        }
+    }
 }
 
 fn add_zones(hasher: &mut Hasher, root: Node<'_>) {

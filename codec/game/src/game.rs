@@ -40,6 +40,8 @@ pub struct Game {
     pub(crate) hook_scripts: [i64; 2],
     pub(crate) set_by_scripts: [OnceLock<BTreeSet<i64>>; 2],
     pub(crate) terrain: Terrain,
+    /// The lump of the NPC definitions that all maps share.
+    pub(crate) global_npcs: OnceLock<Vec<u8>>,
     pub(crate) defining_lumps: DefiningLumps,
     pub(crate) sprites: Sprites,
     /// How many palettes there are, if that is known.
@@ -119,6 +121,7 @@ impl Game {
             hook_scripts: general.hook_scripts,
             set_by_scripts: Default::default(),
             terrain: Terrain::new(counts.maps),
+            global_npcs: OnceLock::new(),
             defining_lumps: DefiningLumps::default(),
             sprites: Sprites::default(),
             palettes,

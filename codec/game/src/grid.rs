@@ -3,6 +3,7 @@
 use crate::bounds::{SIZE_BYTES, Tile, stated_size};
 use crate::error::Error;
 use crate::layout::{Layout, MapLump};
+use crate::records::after_header;
 
 /// The tiles or the walls of a map.
 pub(crate) struct Grid {
@@ -15,6 +16,11 @@ impl Grid {
         let lump = layout.read_map_lump(map, kind)?;
         let size = stated_size(&lump);
         Ok(Self { size, lump })
+    }
+
+    /// The lump without its header.
+    pub(crate) fn stored(&self) -> &[u8] {
+        after_header(&self.lump)
     }
 
     /// Every layer, with whatever junk follows the last.

@@ -5,7 +5,8 @@ use savecheck_codec::{TagId, VehicleId};
 
 use crate::error::Error;
 use crate::game::Game;
-use crate::layout::{self, Layout, MapLump};
+use crate::layout::{self, MapLump};
+use crate::lazy::get_or_read;
 use crate::records::{Record, after_header};
 
 /// A map's instances are arrays of this many words: x, y, definition, direction, frame and pool.
@@ -41,7 +42,7 @@ impl Game {
         };
         // The engine looks in the game's own map. The save's NPCs play no part.
         let map = save.location().map.into();
-        let npcs = Npcs::read(&self.layout, map)?;
+        let npcs = Npcs::read(self, map)?;
         let is_there = npcs
             .definition(instance)
             .is_some_and(|npc| is_visible(npc, save));
@@ -51,25 +52,34 @@ impl Game {
 }
 
 /// The NPCs with which a map starts.
-pub(crate) struct Npcs {
+pub(crate) struct Npcs<'g> {
     instances: Vec<u8>,
     own_definitions: Vec<u8>,
-    global_definitions: Vec<u8>,
+    global_definitions: &'g [u8],
     definition_bytes: usize,
 }
 
-impl Npcs {
-    pub(crate) fn read(layout: &Layout, map: i64) -> Result<Self, Error> {
-        let mut npcs = Self {
+impl<'g> Npcs<'g> {
+    pub(crate) fn read(game: &'g Game, map: i64) -> Result<Self, Error> {
+        let layout = &game.layout;
+        Ok(Self {
             instances: layout.read_map_lump(map, MapLump::NpcInstances)?,
             own_definitions: layout.read_map_lump(map, MapLump::NpcDefinitions)?,
-            global_definitions: Vec::new(),
+            global_definitions: get_or_read(&game.global_npcs, || {
+                layout.lumps.read("globalnpcs1.n")
+            })?,
             definition_bytes: layout.record_size(layout::NPC_DEFINITION),
-        };
-        if npcs.in_use().any(|instance| npcs.is_global(instance)) {
-            npcs.global_definitions = layout.lumps.read("globalnpcs1.n")?;
-        }
-        Ok(npcs)
+        })
+    }
+
+    /// The arrays of all instances.
+    pub(crate) fn arrays(&self) -> Record<'_> {
+        Record(after_header(&self.instances))
+    }
+
+    /// The definitions that are the map's own, used or not.
+    pub(crate) fn own_definitions(&self) -> impl Iterator<Item = Record<'_>> {
+        Record::all(after_header(&self.own_definitions), self.definition_bytes)
     }
 
     /// The instances that are not empty.
@@ -83,7 +93,7 @@ impl Npcs {
     }
 
     fn word(&self, array: usize, instance: usize) -> i64 {
-        Record(after_header(&self.instances)).word(array * NPC_INSTANCES + instance)
+        self.arrays().word(array * NPC_INSTANCES + instance)
     }
 
     pub(crate) fn is_global(&self, instance: usize) -> bool {
@@ -95,7 +105,7 @@ impl Npcs {
         // The definition is stored plus 1, so that 0 can mean an empty instance.
         let index = usize::try_from(self.word(DEFINITION_ARRAY, instance) - 1).ok()?;
         let pool = if self.is_global(instance) {
-            &self.global_definitions
+            self.global_definitions
         } else {
             &self.own_definitions
         };

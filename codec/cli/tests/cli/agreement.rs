@@ -172,7 +172,7 @@ fn advice_fits_the_file() {
         ("1.dat", "valid/tag/numbers.dat"),
     ]);
     let cases = [
-        ("diff games/old.rpg games/new.rpg", "`--old-game`"),
+        ("show games/old.rpg", "`--old-game`"),
         ("repair 0.rsav out", "must be unpacked"),
         ("show 0.rsav", "must be unpacked"),
         ("get 1.dat mix", "did you mean `m"),

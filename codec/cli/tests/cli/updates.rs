@@ -71,7 +71,7 @@ fn a_missing_include_costs_only_its_own_names() {
     let ran = sandbox.run("globals export 0.rsav bosscount=3 --names main.hss");
     assert!(
         ran.code == 0 && ran.err.contains("gone.hss is not there"),
-        "{ran}"
+        "{ran:?}"
     );
     sandbox.prints(0, "globals import 0.rsav 7", "3");
 }

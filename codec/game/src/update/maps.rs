@@ -76,8 +76,8 @@ impl Update<'_> {
 
     /// A save holds the number of the NPC instance that it rides.
     fn changed_vehicles(self, map: i64) -> Result<Vec<Change>, Error> {
-        let old_npcs = Npcs::read(&self.old.layout, map)?;
-        let new_npcs = Npcs::read(&self.new.layout, map)?;
+        let old_npcs = Npcs::read(self.old, map)?;
+        let new_npcs = Npcs::read(self.new, map)?;
         let place = self.new.names().label(Entity::Map, map);
         let mut changes = Vec::new();
         for instance in 0..NPC_INSTANCES {

@@ -19,8 +19,11 @@ use super::table::Table;
 /// A real save takes three or four rounds.
 const MOST_ROUNDS: usize = 8;
 
-/// The one row that is another's under an earlier name. Nothing else tells the two apart.
-const RENAMED: &str = "party/slot/def_expcurve";
+/// Rows that are another's under a name that the engine only reads. Nothing else tells them apart.
+const ALIASES: [&str; 2] = [
+    "party/slot/def_expcurve",
+    "achievements/achievement/rewarded_date",
+];
 
 /// The deepest row of a save of only globals, which has no others than those above this.
 const GLOBAL_VALUE: &str = "script/globals/global/int";
@@ -227,7 +230,7 @@ impl<'s> Solver<'s> {
         let is_of_its_time = |version| (row.added..=row.until).contains(&version);
         let candidates = self.names.candidates.get(&index);
         !self.names.in_use.contains(name)
-            && row.path != RENAMED
+            && !ALIASES.contains(&row.path)
             && (!self.names.has_only_globals || GLOBAL_VALUE.starts_with(row.path))
             && self.names.version.is_none_or(is_of_its_time)
             && candidates.is_none_or(|all| all.contains(name))

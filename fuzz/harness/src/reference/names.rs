@@ -52,8 +52,11 @@ const ADDED: [(&str, i64); 7] = [
     ("achievements", 6),
 ];
 
-/// The name that `exp_mult` had for two days. If it is lost, it comes back as that.
-const RENAMED: &str = "party/slot/def_expcurve";
+/// Other names of `exp_mult` and `rewarded`. If one is lost, it comes back as the usual one.
+const ALIASES: [&str; 2] = [
+    "party/slot/def_expcurve",
+    "achievements/achievement/rewarded_date",
+];
 
 fn is_customary(row: &Row, version: i64) -> bool {
     CUSTOMARY
@@ -65,7 +68,7 @@ fn is_never_written(row: &Row, version: i64) -> bool {
     let is_too_new = ADDED
         .iter()
         .any(|&(path, first)| path == row.path && version < first);
-    is_too_new || is_dropped(row, version) || row.path == RENAMED
+    is_too_new || is_dropped(row, version) || ALIASES.contains(&row.path)
 }
 
 fn version_of(root: &Node) -> Option<i64> {

@@ -1,6 +1,6 @@
 //! Mends an RSAV file as exactly as its damage allows, and salvages what cannot be mended.
 
-use savecheck_codec::{Contents, Finding, Findings, Severity, rsav, transfer};
+use savecheck_codec::{Contents, Finding, Findings, Severity, Value, rsav, transfer};
 
 use crate::account::Account;
 use crate::damage::is_fault;
@@ -67,7 +67,25 @@ pub(super) fn repair(
         *account = account_so_far;
         salvaged = Contents::new(contents.format, salvage(&wreck, account)?);
     }
+    assume_odd_values(&salvaged, account);
     Ok(Mend::accounted(salvaged))
+}
+
+/// Damage can leave a node readable and odd, and an odd node may have been given a wrong name.
+fn assume_odd_values(salvaged: &Contents, account: &mut Account) {
+    let Ok(save) = rsav::Save::decode_lenient(salvaged.bytes(None)) else {
+        return;
+    };
+    for finding in &salvaged.check() {
+        let has_a_value =
+            matches!(save.get(&finding.field), Ok(Some(value)) if value != Value::Null);
+        if finding.rule.severity == Severity::Warning && has_a_value {
+            account.assume(
+                &finding.field,
+                "it has a warning, of which the damage may be the cause",
+            );
+        }
+    }
 }
 
 /// The first error among the faults, or else the first of them.

@@ -87,7 +87,7 @@ pub(in crate::oracles) fn audit(
     Ok(())
 }
 
-/// The values of a tree by path. The entries of a list have one path, since a loss renumbers them.
+/// The values of a tree by path. Siblings of one name have one path, since a loss renumbers them.
 struct Values<'a>(BTreeMap<&'a str, Vec<&'a Value>>);
 
 impl<'a> Values<'a> {
@@ -104,7 +104,7 @@ impl<'a> Values<'a> {
 
     fn path_of<'n>(one: &'n Located<'_>) -> &'n str {
         match one.path.rsplit_once('#') {
-            Some((list, _)) if one.row.is_some_and(|row| row.is_list) => list,
+            Some((twins, nth)) if !nth.contains('/') => twins,
             _ => &one.path,
         }
     }

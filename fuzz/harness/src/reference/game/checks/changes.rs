@@ -165,7 +165,11 @@ impl<'a> Check<'a> {
             let change = update.and_then(|update| update.script(hook, saved));
             let chosen = self.game.options.hook_scripts[hook];
             if change.is_none() && saved == 0 && chosen > 0 {
-                self.report("game/script-overridden", node, [format!("script {chosen}")]);
+                self.report(
+                    "game/script-overridden",
+                    node,
+                    [self.label_in_game(Kind::Script, chosen)],
+                );
             }
             self.report_change(change, node);
         }

@@ -134,6 +134,10 @@ impl<'a> Check<'a> {
         });
     }
 
+    fn label_in_game(&self, kind: Kind, id: i64) -> String {
+        label(kind, id, self.names.get(&(kind, id)))
+    }
+
     /// By the game's name, or else by the old game's, or else by the user's.
     fn label(&self, kind: Kind, id: i64) -> String {
         let sources = [&self.names, &self.old_names, self.sources.names];
