@@ -67,6 +67,10 @@ impl<'a> Names<'a> {
             borrowed: BTreeSet::new(),
         };
         names.known.resize(names.known.len().max(highest + 1), None);
+        // An index past a whole table is damaged itself, and stood for a name that is in the table.
+        if table.is_whole {
+            return names;
+        }
         if let Some(stub) = table.stub {
             let all = SCHEMA.places().map(|place| place.row().name().as_bytes());
             let fitting = all.filter(|name| stub.fits(name));

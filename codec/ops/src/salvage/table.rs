@@ -20,6 +20,8 @@ pub(super) struct Table<'a> {
     pub(super) stub: Option<Stub<'a>>,
     /// The bytes that gave no name.
     pub(super) hole: Range<usize>,
+    /// Whether it has all the names that it counts, and ends the file.
+    pub(super) is_whole: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -48,9 +50,10 @@ impl<'a> Table<'a> {
             table.names.push(Some(name));
             at = end;
         }
-        let is_whole = count == Some(table.names.len() - 1);
-        if is_whole
-            && (at == bytes.len() || table.names.iter().flatten().copied().all(is_known_name))
+        let has_its_count = count == Some(table.names.len() - 1);
+        table.is_whole = has_its_count && at == bytes.len();
+        if table.is_whole
+            || has_its_count && table.names.iter().flatten().copied().all(is_known_name)
         {
             return table;
         }
@@ -78,6 +81,7 @@ impl<'a> Table<'a> {
             if start - 1 < doubtful.end && doubtful.start < start + name.len() {
                 *stored = None;
                 self.hole = doubtful.clone();
+                self.is_whole = false;
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The comparison of two games, and its reports, against a plain reference.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use savecheck_game::{Game, Update};
@@ -14,6 +15,8 @@ use crate::reference::game::{self as reference, Blueprint};
 pub(super) fn assert_changes([old, new]: [&Game; 2], [old_plan, new_plan]: [&Blueprint; 2]) {
     let changes = Update { old, new }.changes().unwrap();
     let mut expected = reference::Update::new(old_plan, new_plan).changes();
+    // A message with many names also has those of a change with fewer.
+    expected.sort_by_key(|one| Reverse(one.mentions.len()));
     for change in &changes {
         let subject = change.subject.map(|(entity, id)| {
             let (kind, _) = ENTITIES.into_iter().find(|one| one.1 == entity).unwrap();
@@ -29,7 +32,7 @@ pub(super) fn assert_changes([old, new]: [&Game; 2], [old_plan, new_plan]: [&Blu
         let Some(index) = expected.iter().position(is_it) else {
             panic!("found {}\nexpected one of {expected:?}", change.message);
         };
-        expected.swap_remove(index);
+        expected.remove(index);
     }
     assert!(expected.is_empty(), "not found: {expected:?}");
 
