@@ -2,16 +2,34 @@
 
 mod agreement;
 mod check;
+mod check_batches;
+mod check_options;
+#[cfg(unix)]
+mod check_search;
 mod convert;
+mod convert_options;
+mod convert_outputs;
 mod edit;
+mod edit_in_place;
+mod globals;
+mod inputs;
 mod legacy;
 #[cfg(unix)]
 mod limits;
 mod look;
 mod manual;
+mod outputs;
+mod reading_commands;
 mod repair;
+mod repair_account;
 mod slots;
+#[cfg(unix)]
+mod slots_places;
+#[cfg(unix)]
+mod slots_rows;
 mod snapshot;
+mod support;
+mod terminal;
 #[cfg(unix)]
 mod users;
 mod verdicts;
