@@ -16,7 +16,7 @@ mod real {
     use std::path::Path;
     pub(crate) use std::{env, fs};
 
-    pub(crate) use {same_file, tempfile};
+    pub(crate) use ::{same_file, tempfile};
 
     pub(crate) fn exists(path: &Path) -> bool {
         path.exists()

@@ -4,18 +4,36 @@ mod agreement;
 mod annotations;
 mod batch;
 mod check;
+mod check_batches;
+mod check_options;
+#[cfg(unix)]
+mod check_search;
 mod convert;
+mod convert_options;
+mod convert_outputs;
 mod diff;
 mod edit;
+mod edit_in_place;
+mod globals;
+mod inputs;
 mod legacy;
 #[cfg(unix)]
 mod limits;
 mod look;
 mod manual;
+mod outputs;
+mod reading_commands;
 mod repair;
+mod repair_account;
 mod rescue;
 mod slots;
+#[cfg(unix)]
+mod slots_places;
+#[cfg(unix)]
+mod slots_rows;
 mod snapshot;
+mod streams;
+mod support;
 #[cfg(unix)]
 mod terminal;
 mod updates;

@@ -12,7 +12,7 @@ use savecheck_store::{Inputs, folder};
 
 use super::announce::announce;
 use super::args::Options;
-use super::map_state;
+use super::map_state::{self, MapFile};
 use crate::failure::Exit;
 use crate::input::{self, file_name, is_standard_stream};
 use crate::terminal::{Out, complain, note, shown};
@@ -86,6 +86,7 @@ impl Conversion<'_> {
             options.output(&file.path, self.inputs).permit(is_folder)?;
         }
         if let Some(folder) = self.map_output {
+            refuse_overlap(output.path, folder, &map_files)?;
             create_folder(folder)?;
         }
         output.write(&converted.contents, out)?;
@@ -193,6 +194,39 @@ impl Conversion<'_> {
             note("an RSAV file records nothing of its game, so --game and --names do nothing");
         }
     }
+}
+
+/// The save must have a place of its own, and one that making the map's folder does not give it by
+/// chance or leave behind.
+fn refuse_overlap(save: &Path, folder: &Path, map_files: &[MapFile]) -> Result<()> {
+    if is_standard_stream(save) {
+        return Ok(());
+    }
+    let place = resolved(save)?;
+    let mut taken = map_files.iter().map(|file| &*file.path).chain([folder]);
+    let is_taken = taken.any(|path| resolved(path).is_ok_and(|other| other == place));
+    ensure!(
+        !is_taken,
+        "{} is where the map state goes; name another output",
+        shown(save)
+    );
+    let parent = place.parent().unwrap_or(&place);
+    ensure!(
+        parent.is_dir() || resolved(folder)?.starts_with(parent),
+        "{}: its folder does not exist",
+        shown(save)
+    );
+    Ok(())
+}
+
+/// A path with the links resolved in as much of it as exists.
+fn resolved(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let known = path.ancestors().find_map(|start| {
+        let rest = path.strip_prefix(start).ok()?;
+        Some(fs::canonicalize(start).ok()?.join(rest))
+    });
+    Ok(known.unwrap_or(path))
 }
 
 fn create_folder(path: &Path) -> Result<()> {

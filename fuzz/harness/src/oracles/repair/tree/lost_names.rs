@@ -103,5 +103,9 @@ fn check(save: &TreeSave, damage: &Damage, kept: usize) -> Check {
         .listed
         .first()
         .ok_or("nothing is listed as mended")?;
+    // One zero is as well named a changed byte as a lost name.
+    if !damage.touches(&(0..save.bytes().len() - 1)) {
+        return Ok(());
+    }
     check_words(&mended.message, &format!("{} name", names.len() - kept))
 }
