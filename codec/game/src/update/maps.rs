@@ -116,7 +116,13 @@ impl Update<'_> {
             return Ok(None);
         };
         let before = || old.reachable_from(x, y);
-        let now = || new.reachable_from(x, y);
+        // Without doors, only a small area can be a trap.
+        let enough = if new.has_doors() {
+            usize::MAX
+        } else {
+            ROOM + 1
+        };
+        let now = || new.reachable_from(x, y).take(enough);
         if now().any(|tile| new.is_door(tile)) {
             return Ok(None);
         }

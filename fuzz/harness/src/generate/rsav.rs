@@ -85,6 +85,9 @@ fn add_slice(u: &mut Unstructured<'_>, parent: &mut Node, levels: u8) -> Result<
         if levels > 0 && one_in(u, 3)? {
             return add_slice(u, slice, levels - 1);
         }
+        if one_in(u, 4)? {
+            return add_size_or_handle(u, slice);
+        }
         let is_foreign = own.is_empty() || one_in(u, 4)?;
         let row = u.choose(if is_foreign { &typed } else { &own })?;
         let make_value = if u.arbitrary()? {
@@ -95,6 +98,25 @@ fn add_slice(u: &mut Unstructured<'_>, parent: &mut Node, levels: u8) -> Result<
         slice.add(row.name, make_value(u, row)?);
         Ok(())
     })?;
+    Ok(())
+}
+
+/// The rules about these take several properties, or several slices, into account.
+fn add_size_or_handle(u: &mut Unstructured<'_>, slice: &mut Node) -> Result<()> {
+    const SIDES: [i64; 7] = [10_000, 10_001, 32_768, 32_769, 10_000_000, 10_000_001, 1];
+    if one_in(u, 3)? {
+        let kind = *u.choose(&[0, 11, 12, 15, 16, -1])?;
+        let place = *u.choose(&[1, 1, 0, (1 << 21) - 1, (1 << 21) + 1])?;
+        slice.add("tableslot_handle", kind << 27 | place);
+        return Ok(());
+    }
+    for side in ["w", "h"] {
+        slice.add(side, u.choose(&SIDES)? * u.choose(&[1, 1, -1])?);
+    }
+    if u.arbitrary()? {
+        slice.ensure("type").value = (*u.choose(&["Ellipse", "Sprite"])?).into();
+        slice.add("scaled", u.int_in_range(0..=1)?);
+    }
     Ok(())
 }
 

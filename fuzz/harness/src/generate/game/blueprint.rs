@@ -7,8 +7,8 @@ use arbitrary::{Result, Unstructured};
 use crate::generate::edges::{self, list, one_in};
 use crate::reference::game::pictures::{KINDS, Pictures, SIZED_ENEMIES};
 use crate::reference::game::{
-    Blueprint, Entry, Hero, Instance, Listing, Map, Name, Npc, Options, Scripts, Shop, Spell,
-    Table, Zone,
+    Blueprint, Cells, Entry, Hero, Instance, Kind, Listing, Map, Name, Npc, Options, Scripts, Shop,
+    Spell, Table, Zone,
 };
 
 pub(super) const TAGS: [i64; 6] = [2, 3, 999, 1000, 1001, 15_999];
@@ -16,9 +16,30 @@ pub(super) const GLOBALS: [i64; 3] = [7, 0, 50_000];
 pub(super) const ONETIME_FLAGS: [i64; 3] = [2, 3, 1031];
 pub(super) const INSTANCES: [i64; 3] = [0, 1, 299];
 pub(super) const SCRIPT_IDS: [i64; 6] = [1, 2, 16_383, 16_385, 16_386, 32_767];
+const SET_LOAD_SCRIPT: i64 = 500;
 const HOOK_SCRIPTS: [i64; 6] = [0, 0, 1, 2, 16_384, 16_385];
 pub(super) const ACHIEVEMENTS: [i64; 6] = [1, 0, 2, 7, 70_000, i32::MAX as i64];
 pub(super) const POSITIONS: [i64; 6] = [0, 1, 0, 2, 48, 49];
+
+pub(super) const OTHER_NAMED: [(Kind, i64); 8] = [
+    (Kind::Vehicle, 0),
+    (Kind::Vehicle, 1),
+    (Kind::Vehicle, 2),
+    (Kind::Stat, 0),
+    (Kind::Stat, 4),
+    (Kind::Stat, 6),
+    (Kind::Stat, 9),
+    (Kind::Stat, 11),
+];
+pub(super) const DEFINED: [(Kind, i64); 6] = [
+    (Kind::Item, 0),
+    (Kind::Item, 1),
+    (Kind::Attack, 0),
+    (Kind::Attack, 1),
+    (Kind::Vehicle, 0),
+    (Kind::Vehicle, 1),
+];
+pub(super) const STATS: [i64; 3] = [0, 1, 11];
 
 /// The most bytes in the name of each kind of thing.
 pub(super) mod longest {
@@ -28,6 +49,7 @@ pub(super) mod longest {
     pub(crate) const MAP: usize = 39;
     pub(crate) const SCRIPT: usize = 36;
     pub(crate) const SHOP: usize = 15;
+    pub(crate) const STAT: usize = 10;
     pub(crate) const TAG: usize = 20;
 }
 
@@ -41,6 +63,8 @@ pub(super) fn blueprint(u: &mut Unstructured<'_>) -> Result<Blueprint> {
         shops: table(u, shop)?,
         tag_names: tag_names(u)?,
         vehicles: u.int_in_range(1..=4)?,
+        other_names: keyed(u, 2, &OTHER_NAMED, |u| name(u, longest::STAT))?,
+        definitions: keyed(u, 3, &DEFINED, definition)?,
         global_npcs: list(u, 2, npc)?,
         scripts: scripts(u)?,
         pictures: pictures(u)?,
@@ -117,25 +141,77 @@ pub(super) fn map(u: &mut Unstructured<'_>) -> Result<Map> {
     let zone = |u: &mut Unstructured<'_>| {
         Ok(Zone {
             y: u.int_in_range(0..=2)?,
-            id: pick(u, &[1, 2, 9999])?,
-            spans: u.arbitrary()?,
+            id: pick(u, &[1, 10_000, 10_000, 9999])?,
+            spans: [pick(u, &[0, 0, 1, 255])?, pick(u, &[1, 2, 0, 255])?],
         })
     };
     Ok(Map {
         name: name(u, longest::MAP)?,
         size: (!one_in(u, 6)?).then_some(size),
-        tile: pick(u, &[0, 1, 255])?,
-        wall: pick(u, &[0, 1, 255, 6])?,
+        tiles: keyed(u, 2, &SPOTS, |u| pick(u, &[1, 2, 255]))?,
+        walls: walls(u)?,
+        doors: list(u, 1, |u| pick(u, &SPOTS))?,
         save_offset: [pick(u, &offsets)?, pick(u, &offsets)?],
         edge_mode: u.int_in_range(0..=2)?,
         instances: keyed(u, 2, &INSTANCES, instance)?,
         npcs: list(u, 2, npc)?,
         zones: if one_in(u, 3)? {
-            list(u, 2, zone)?
+            one_of_each(list(u, 2, zone)?)
         } else {
             Vec::new()
         },
     })
+}
+
+/// Tiles near the corner where the walls are, and just outside them.
+const SPOTS: [[i64; 2]; 6] = [[0, 0], [1, 0], [0, 1], [2, 1], [8, 0], [15, 9]];
+
+fn one_of_each(mut zones: Vec<Zone>) -> Vec<Zone> {
+    zones.sort_by_key(|zone| (zone.y, zone.id));
+    zones.dedup_by_key(|zone| (zone.y, zone.id));
+    zones
+}
+
+/// Mostly a room in the first corner, with its walls on the inside or on the outside.
+fn walls(u: &mut Unstructured<'_>) -> Result<Cells> {
+    const EAST_AND_SOUTH: [u8; 2] = [2, 4];
+    const WEST_AND_NORTH: [u8; 2] = [8, 1];
+    let mut walls = keyed(u, 1, &SPOTS, |u| pick(u, &[15, 1, 6, 240]))?;
+    if u.arbitrary()? {
+        let [width, height] = pick(
+            u,
+            &[[1, 1], [2, 1], [2, 2], [8, 10], [9, 10], [10, 10], [11, 10]],
+        )?;
+        let (inset, [side, end]) = pick(u, &[(1, EAST_AND_SOUTH), (0, WEST_AND_NORTH)])?;
+        for y in 0..height {
+            *walls.entry([width - inset, y]).or_default() |= side;
+        }
+        for x in 0..width {
+            *walls.entry([x, height - inset]).or_default() |= end;
+        }
+    }
+    Ok(walls)
+}
+
+pub(super) fn definition(u: &mut Unstructured<'_>) -> Result<[i64; 3]> {
+    Ok([
+        pick(u, &[0, 1, 2])?,
+        pick(u, &[0, 1])?,
+        pick(u, &[0, 1, -1])?,
+    ])
+}
+
+/// A compiled script that makes one call with a constant, or with a variable in its place.
+fn calling_script(u: &mut Unstructured<'_>) -> Result<Name> {
+    let [kind, id] = pick(u, &[[6, 74], [7, SET_LOAD_SCRIPT], [6, 75], [7, 74]])?;
+    let argument = [pick(u, &[1, 1, 1, 3])?, pick(u, &[0, 1, 2, 16_385, -1])?];
+    let words = [2, 0, 1, 4, kind, id, 1, 8, argument[0], argument[1]];
+    let format: u8 = u.int_in_range(0..=1)?;
+    let mut code = vec![8, 0, 0, 0, 0, 0, format, 0];
+    for word in words {
+        code.extend(&word.to_le_bytes()[..2 << format]);
+    }
+    Ok(Name(code))
 }
 
 fn npc(u: &mut Unstructured<'_>) -> Result<Npc> {
@@ -159,6 +235,9 @@ pub(super) const SPELL_PLACES: [[i64; 2]; 7] =
 pub(super) fn hero(u: &mut Unstructured<'_>) -> Result<Hero> {
     Ok(Hero {
         name: name(u, longest::HERO)?,
+        stats: keyed(u, 2, &STATS, |u| {
+            pick(u, &[[10, 10], [0, 990], [100, 5000]])
+        })?,
         spells: keyed(u, 3, &SPELL_PLACES, spell)?,
     })
 }
@@ -202,12 +281,19 @@ pub(super) fn scripts(u: &mut Unstructured<'_>) -> Result<Scripts> {
     let global = |u: &mut Unstructured<'_>| {
         Ok(pick(u, &["boss count", "Zoë", "BossCount", "bosses"])?.to_owned())
     };
-    Ok(Scripts {
+    let mut scripts = Scripts {
         code: keyed(u, 5, &SCRIPT_IDS, |u| name(u, 100))?,
         triggers: list(u, 2, trigger)?,
         names: keyed(u, 4, &SCRIPT_IDS, |u| name(u, longest::SCRIPT))?,
         globals: keyed(u, 2, &GLOBALS, global)?,
-    })
+    };
+    if one_in(u, 3)? {
+        scripts.code.insert(SET_LOAD_SCRIPT + 1, calling_script(u)?);
+        scripts
+            .names
+            .insert(SET_LOAD_SCRIPT, Name("setloadscript".into()));
+    }
+    Ok(scripts)
 }
 
 pub(super) fn pictures(u: &mut Unstructured<'_>) -> Result<Pictures> {

@@ -85,6 +85,11 @@ fn heroes(game: &Blueprint, editor: &Editor) -> Node {
         let hero = game.heroes.stored(id);
         let node = root.add("hero", id);
         node.add("name", &hero.name.0[..]);
+        for (&stat, ends) in &hero.stats {
+            for (group, &value) in ["stats_at_zero", "stats_at_max"].into_iter().zip(ends) {
+                node.ensure(group).add("stat", stat).add("value", value);
+            }
+        }
         let spells: Vec<_> = hero.spells.into_iter().collect();
         for in_list in spells.chunk_by(|([one, _], _), ([next, _], _)| one == next) {
             let ([list, _], _) = in_list[0];

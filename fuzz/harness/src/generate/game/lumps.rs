@@ -1,13 +1,14 @@
 //! A game's lumps, by the offsets in the specification. A pair is a word's number and its value.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::blueprint::longest;
 use super::documents;
 use super::editor::{Editor, HeroNodes};
 use crate::reference::game::pictures::KINDS;
 use crate::reference::game::{
-    Blueprint, Hero, Map, Name, Npc, Shop, put_word, without_trailing_zeros,
+    Blueprint, Hero, Kind, Map, Name, Npc, Shop, put_word, without_trailing_zeros,
 };
 
 /// Each lump's data, by its name in lower case.
@@ -43,7 +44,7 @@ pub(super) fn write(game: &Blueprint, editor: &Editor) -> Lumps {
     writer.named_records();
     writer.shops();
     writer.scripts();
-    writer.blank_records();
+    writer.other_lumps();
     writer.add_if_any("binsize.bin", editor.join([writer.binsize.to_vec()]));
     if let Some(rest) = editor.archinym {
         let text = editor.spell(editor.prefix) + rest;
@@ -56,8 +57,29 @@ pub(super) fn write(game: &Blueprint, editor: &Editor) -> Lumps {
 }
 
 /// The words that define a thing, which no editor may fill with junk.
-fn blank(words: std::ops::Range<usize>) -> impl Iterator<Item = (usize, i64)> {
-    words.map(|word| (word, 0))
+fn defining_words(game: &Blueprint, kind: Kind, id: i64, words: Range<usize>) -> Vec<(usize, i64)> {
+    let values = game
+        .definitions
+        .get(&(kind, id))
+        .copied()
+        .unwrap_or_default();
+    let set = [words.start, words.start + 1, words.end - 1]
+        .into_iter()
+        .zip(values);
+    words.map(|word| (word, 0)).chain(set).collect()
+}
+
+/// A record that starts with a name in bytes.
+fn named_record(game: &Blueprint, kind: Kind, id: i64, size: usize) -> Vec<u8> {
+    let name = game
+        .other_names
+        .get(&(kind, id))
+        .cloned()
+        .unwrap_or_default()
+        .0;
+    let mut record = [vec![name.len() as u8], name].concat();
+    record.resize(size, 0);
+    record
 }
 
 impl Writer<'_> {
@@ -159,6 +181,17 @@ impl Writer<'_> {
             }
         }
         self.add("map", editor.join(records));
+        let doors = (0..game.maps.count).map(|id| {
+            let mut arrays = vec![0; 600];
+            // The last door of the hundred first, and each has a twin that does not exist.
+            for (door, [x, y]) in (0..50).rev().zip(game.maps.stored(id).doors) {
+                for (word, value) in [(1, x), (101, y + 1), (201, 1), (0, x + 1), (100, y + 1)] {
+                    put_word(&mut arrays, 2 * door + word, value);
+                }
+            }
+            arrays
+        });
+        self.add("dox", editor.join(doors));
         self.add("mn", editor.join(names));
         let shared = editor.with_header(&self.definitions(&game.global_npcs, npc_size));
         self.add_if_any("globalnpcs1.n", shared);
@@ -175,10 +208,7 @@ impl Writer<'_> {
             if !editor.is_new && !map.instances.values().any(|instance| instance.is_global) {
                 instances.truncate(INSTANCE_BYTES_WITHOUT_POOLS);
             }
-            let mut tiles = map.tile_bytes();
-            if editor.is_terse && map.tile == 0 {
-                tiles.pop();
-            }
+            let tiles = map.tile_bytes();
             let all = [
                 ('t', tiles),
                 ('p', map.wall_bytes()),
@@ -223,8 +253,11 @@ impl Writer<'_> {
                 };
             }
             let mut record = editor.record(size, editor.wide(&hero.name, 0, 1, longest::HERO));
-            // No stats.
             record[2 * 23..2 * 47].fill(0);
+            for (stat, [at_zero, at_max]) in hero.stats {
+                put_word(&mut record, 23 + 2 * stat as usize, at_zero);
+                put_word(&mut record, 24 + 2 * stat as usize, at_max);
+            }
             let spells = &mut record[2 * 47..][..4 * 24 * 4];
             spells.fill(0);
             for ([list, place], spell) in hero.spells {
@@ -241,7 +274,11 @@ impl Writer<'_> {
         let Self { game, editor, .. } = *self;
         let size = self.size(ITEM, false);
         // A game without the lump has one item.
-        if !editor.is_terse || game.items.count > 1 || !game.items.stored(0).0.is_empty() {
+        if !editor.is_terse
+            || game.items.count > 1
+            || game.definitions.contains_key(&(Kind::Item, 0))
+            || !game.items.stored(0).0.is_empty()
+        {
             let item = |id| {
                 let is_stale = editor.has_item_nodes() && editor.is_untidy;
                 let name = if is_stale {
@@ -250,7 +287,11 @@ impl Writer<'_> {
                     game.items.stored(id)
                 };
                 let name = editor.wide(&name, 0, 1, longest::ITEM);
-                editor.record(size, name.into_iter().chain(blank(46..100)))
+                editor.record(
+                    size,
+                    name.into_iter()
+                        .chain(defining_words(game, Kind::Item, id, 46..100)),
+                )
             };
             self.add("itm", editor.join((0..game.items.count).map(item)));
         }
@@ -259,12 +300,17 @@ impl Writer<'_> {
         while self.has_few_attack_records()
             && count > 0
             && game.attacks.stored(count - 1).0.is_empty()
+            && !game.definitions.contains_key(&(Kind::Attack, count - 1))
         {
             count -= 1;
         }
         let attack = |id| {
             let name = editor.wide(&game.attacks.stored(id), 24, 26, longest::ATTACK);
-            editor.record(80, name.into_iter().chain(blank(0..24)))
+            editor.record(
+                80,
+                name.into_iter()
+                    .chain(defining_words(game, Kind::Attack, id, 0..24)),
+            )
         };
         self.add("dt6", editor.join((0..count).map(attack)));
 
@@ -346,13 +392,27 @@ impl Writer<'_> {
         }
     }
 
-    /// The lumps of which only the size matters.
-    fn blank_records(&mut self) {
+    /// Vehicles, the names of stats, and the lumps of which only the size matters.
+    fn other_lumps(&mut self) {
         const VEHICLES_WITHOUT_A_LUMP: i64 = 3;
         let Self { game, editor, .. } = *self;
-        if editor.is_new || game.vehicles != VEHICLES_WITHOUT_A_LUMP {
-            self.add("veh", editor.blank_records(game.vehicles, 80));
+        let vehicle = |id| {
+            let mut record = named_record(game, Kind::Vehicle, id, 80);
+            for (word, value) in defining_words(game, Kind::Vehicle, id, 8..22) {
+                put_word(&mut record, word, value);
+            }
+            record
+        };
+        let vehicles = editor.join((0..game.vehicles).map(vehicle));
+        let is_blank = without_trailing_zeros(&vehicles).is_empty();
+        if editor.is_new || game.vehicles != VEHICLES_WITHOUT_A_LUMP || !is_blank {
+            self.add("veh", vehicles);
         }
+        let mut strings = vec![Vec::from(*b"\x0anot a stat"); 32];
+        for (stat, index) in (0..).zip([0, 1, 2, 3, 5, 6, 29, 30, 8, 7, 31, 4]) {
+            strings[index] = named_record(game, Kind::Stat, stat, 11);
+        }
+        self.add("stt", editor.join(strings));
         if let Some(count) = game.pictures.stored_palettes {
             // Its header is as long as a palette.
             self.add("pal", editor.blank_records(count + 1, 16));

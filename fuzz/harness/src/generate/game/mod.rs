@@ -64,6 +64,8 @@ impl Debug for StoredGame {
             ("shops", &plan.shops),
             ("tag_names", &plan.tag_names),
             ("vehicles", &plan.vehicles),
+            ("other_names", &plan.other_names),
+            ("definitions", &plan.definitions),
             ("global_npcs", &plan.global_npcs),
             ("scripts", &plan.scripts),
             ("pictures", &plan.pictures),

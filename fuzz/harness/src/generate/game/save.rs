@@ -3,13 +3,13 @@
 use arbitrary::{Arbitrary, Result, Unstructured};
 
 use super::blueprint::{
-    self, ACHIEVEMENTS, GLOBALS, INSTANCES, ONETIME_FLAGS, POSITIONS, SCRIPT_IDS, TAGS, longest,
-    pick,
+    self, ACHIEVEMENTS, GLOBALS, INSTANCES, ONETIME_FLAGS, POSITIONS, SCRIPT_IDS, STATS, TAGS,
+    longest, pick,
 };
 use super::update::late_id;
 use crate::generate::edges::{list, one_in};
 use crate::reference::game::pictures::{BACKDROP, BOX_BORDER, HERO, PORTRAIT, WALKABOUT};
-use crate::reference::game::{Blueprint, Scripts, Table};
+use crate::reference::game::{Blueprint, Hero, Scripts, Table};
 use crate::reference::{Node, Value};
 
 /// The format that a save is made for.
@@ -176,6 +176,9 @@ impl Maker<'_> {
             let number = pick(u, &numbers)?;
             self.add(u, script.ensure(name), "id", number)?;
         }
+        if !self.is_legacy && one_in(u, 8)? {
+            script.ensure("suspend/herowalls");
+        }
         let backdrop = self.picture(u, BACKDROP)? + 1;
         self.add(u, script, "backdrop", backdrop)
     }
@@ -205,7 +208,9 @@ impl Maker<'_> {
         if self.is_legacy || !name.0.is_empty() {
             hero.add("name", &name.0[..]);
         }
-        hero.add("lev", self.within(u, 0, game.options.max_level())?);
+        let level = self.within(u, 0, game.options.max_level())?;
+        hero.add("lev", level);
+        self.stats(u, hero.ensure("stats"), &game.heroes.stored(id), level)?;
         hero.add("def_wep", self.id(u, &game.items)? + 1);
         let sprites = [
             ("in_battle", HERO),
@@ -235,9 +240,9 @@ impl Maker<'_> {
                 .add("list", list)
                 .add("spells", list);
             for place in some_keys(u, 2, &[0, 1, 23])? {
-                spells
-                    .add("spell", place)
-                    .add("attack", self.id(u, &game.attacks)?);
+                let given = game.heroes.stored(id).spells.remove(&[list, place]);
+                let attack = given.map_or(self.id(u, &game.attacks)?, |spell| spell.attack);
+                spells.add("spell", place).add("attack", attack);
             }
         }
         if !self.is_legacy {
@@ -246,6 +251,31 @@ impl Maker<'_> {
                 hero.ensure("elements")
                     .add("element", element)
                     .add("damage", 1.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each is at an edge of what fits the game's hero, or past it. In a legacy save they are all 0.
+    fn stats(
+        &self,
+        u: &mut Unstructured<'_>,
+        stats: &mut Node,
+        hero: &Hero,
+        level: i64,
+    ) -> Result<()> {
+        for stat in STATS {
+            let ends = hero.stats.get(&stat).copied().unwrap_or_default();
+            let expected = Hero::stat_at(ends, level.clamp(0, 300));
+            let value = (expected * pick(u, &[1.0, 1.1, 0.9])?) as i64 + pick(u, &[0, 1, 2, -1])?;
+            let saved = stats.add("stat", stat);
+            if self.is_legacy {
+                continue;
+            }
+            let has_base: bool = u.arbitrary()?;
+            saved.add("max", if has_base { 7 } else { value });
+            if has_base {
+                saved.add("base", value);
             }
         }
         Ok(())

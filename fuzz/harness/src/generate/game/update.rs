@@ -19,6 +19,8 @@ pub enum Change {
     Swap(Kind, i64, i64),
     Item(i64, Name),
     Tag(i64, Name),
+    /// An item, an attack or a vehicle is replaced.
+    Thing(Kind, i64, Name, [i64; 3]),
     Map(i64, Map),
     Hero(i64, Hero),
     Shop(i64, Shop),
@@ -44,7 +46,7 @@ impl Change {
             (Kind::Attack, game.attacks.count),
             (Kind::Shop, game.shops.count),
         ])?;
-        Ok(match u.int_in_range(0..=16)? {
+        Ok(match u.int_in_range(0..=18)? {
             0 => Self::Editor(u.arbitrary()?),
             1 | 2 => Self::Count(kind, (count + pick(u, &[-1, -2, 1])?).max(1)),
             3 | 4 => Self::Swap(kind, count - 1, (count - u.int_in_range(2..=3)?).max(0)),
@@ -62,6 +64,15 @@ impl Change {
                 Self::Shop(id, changed_shop(u, game.shops.stored(id))?)
             }
             12 | 13 => Self::Scripts(changed_scripts(u, game.scripts.clone())?),
+            17 | 18 => {
+                let (kind, id) = pick(u, &blueprint::DEFINED)?;
+                Self::Thing(
+                    kind,
+                    id,
+                    blueprint::name(u, longest::ITEM)?,
+                    blueprint::definition(u)?,
+                )
+            }
             14 | 15 => Self::Options(blueprint::options(u)?),
             _ => Self::Tag(pick(u, &[2, 3])?, blueprint::name(u, longest::TAG)?),
         })
@@ -84,6 +95,14 @@ impl Change {
             Self::Swap(_, one, other) => swap(&mut game.shops, one, other),
             Self::Item(id, name) => game.items.filled.extend([(id, name)]),
             Self::Tag(id, name) => game.tag_names.extend([(id, name)]),
+            Self::Thing(kind, id, name, definition) => {
+                game.definitions.insert((kind, id), definition);
+                match kind {
+                    Kind::Item => game.items.filled.insert(id, name),
+                    Kind::Attack => game.attacks.filled.insert(id, name),
+                    _ => game.other_names.insert((kind, id), name),
+                };
+            }
             Self::Map(id, map) => game.maps.filled.extend([(id, map)]),
             Self::Hero(id, hero) => game.heroes.filled.extend([(id, hero)]),
             Self::Shop(id, shop) => game.shops.filled.extend([(id, shop)]),
@@ -100,12 +119,30 @@ fn swap<T: Clone + Default>(table: &mut Table<T>, one: i64, other: i64) {
 
 fn changed_map(u: &mut Unstructured<'_>, mut map: Map) -> Result<Map> {
     let new = blueprint::map(u)?;
-    match u.int_in_range(0..=9)? {
+    match u.int_in_range(0..=12)? {
         8 => map = new,
-        9 => map.tile = new.tile,
+        9 => map.tiles = new.tiles,
+        10 | 11 => {
+            map.walls = new.walls;
+            map.doors.extend(new.doors);
+        }
+        // As the editor resizes a map at its left.
+        12 => {
+            let columns = pick(u, &[1, -1, 2])?;
+            map.size = Some([
+                map.loaded_size()[0] + pick(u, &[2, 1, 0])?,
+                map.loaded_size()[1],
+            ]);
+            map.save_offset[0] += columns;
+            let moved = map
+                .tiles
+                .into_iter()
+                .map(|([x, y], tile)| ([x + columns, y], tile));
+            map.tiles = moved.collect();
+        }
         0 => map.name = new.name,
         1 => map.size = new.size,
-        2 => map.wall = new.wall,
+        2 => map.walls = new.walls,
         3 => map.save_offset = new.save_offset,
         4 => map.edge_mode = new.edge_mode,
         5 => map.instances = new.instances,
@@ -116,7 +153,8 @@ fn changed_map(u: &mut Unstructured<'_>, mut map: Map) -> Result<Map> {
 }
 
 fn changed_hero(u: &mut Unstructured<'_>, mut hero: Hero) -> Result<Hero> {
-    match u.int_in_range(0..=3)? {
+    match u.int_in_range(0..=4)? {
+        4 => hero = blueprint::hero(u)?,
         0 => hero.name = blueprint::name(u, longest::HERO)?,
         1 => hero
             .spells

@@ -99,6 +99,11 @@ pub fn around(u: &mut Unstructured<'_>, save: Node, care: Care) -> Result<Slot> 
             let name = u.choose(&RSAV.rows)?.name;
             Ok(if name.is_empty() { "unused" } else { name }.into())
         })?;
+        // Or the names in their usual order, and those after them.
+        if u.arbitrary()? {
+            let usual = reload::read(&reload::encode(&slot.save)).map(|file| file.names);
+            slot.names.splice(..0, usual.unwrap_or_default());
+        }
     }
     Ok(slot)
 }

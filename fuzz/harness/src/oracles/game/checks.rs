@@ -28,7 +28,7 @@ static USER_NAMES: LazyLock<(reference::Names, Names)> = LazyLock::new(|| {
     let mut script = String::new();
     for (kind, _) in ENTITIES
         .into_iter()
-        .filter(|(kind, _)| ![Kind::Global, Kind::Script, Kind::Vehicle].contains(kind))
+        .filter(|(kind, _)| ![Kind::Global, Kind::Script, Kind::Vehicle, Kind::Stat].contains(kind))
     {
         for id in [1, 2, 3, 1000] {
             let value = if kind == Kind::Attack { id + 1 } else { id };

@@ -47,7 +47,7 @@ pub fn game_values(case: &GameCase) {
     limits::hold_once(case.limit);
 }
 
-const ENTITIES: [(Kind, Entity); 9] = [
+const ENTITIES: [(Kind, Entity); 10] = [
     (Kind::Hero, Entity::Hero),
     (Kind::Item, Entity::Item),
     (Kind::Attack, Entity::Attack),
@@ -57,6 +57,7 @@ const ENTITIES: [(Kind, Entity); 9] = [
     (Kind::Global, Entity::Global),
     (Kind::Script, Entity::Script),
     (Kind::Vehicle, Entity::Vehicle),
+    (Kind::Stat, Entity::Stat),
 ];
 
 /// Every way to ask for names gives these, and no others.

@@ -1,5 +1,7 @@
 //! One planted fault of the container gets one finding, at the field that is wrong.
 
+use std::sync::OnceLock;
+
 use arbitrary::Arbitrary;
 use savecheck_codec::reload::{self, Tree};
 
@@ -31,17 +33,17 @@ enum Fault {
     BytesAfterTable(u8),
     NamePastTable,
     NegativeChildCount,
-    AtTheLimit(Limit, Side),
+    AtTheLimits,
 }
 
-#[derive(Debug, Clone, Copy, Arbitrary)]
+#[derive(Debug, Clone, Copy)]
 enum Limit {
     NameLength,
     Depth,
     Names,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Arbitrary)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Side {
     Within,
     Past,
@@ -88,11 +90,7 @@ pub fn reports_the_fault(planted: &Planted) {
             assert_is_read_whole(&bytes, &planted.tree.root);
             ("reload/child-count", node.count)
         }
-        // The files are large and always the same, so most cases leave them out.
-        Fault::AtTheLimit(limit, side) if planted.node % 64 == 1 => {
-            return assert_limit(limit, side);
-        }
-        Fault::AtTheLimit(..) => return,
+        Fault::AtTheLimits => return assert_limits_once(),
     };
     assert_only(&check(&reload::FORMAT, &bytes), rule, offset);
 }
@@ -117,6 +115,17 @@ fn assert_is_cut(bytes: &[u8]) {
         listing(&findings)
     );
     assert!(!findings.is_complete(), "a cut file is fully checked");
+}
+
+/// The files are large and always the same, so one success in a process is enough.
+fn assert_limits_once() {
+    static HAVE_HELD: OnceLock<()> = OnceLock::new();
+    HAVE_HELD.get_or_init(|| {
+        for limit in [Limit::NameLength, Limit::Depth, Limit::Names] {
+            assert_limit(limit, Side::Within);
+            assert_limit(limit, Side::Past);
+        }
+    });
 }
 
 /// A document at a limit is read and written. One just past it is refused both ways.

@@ -1,7 +1,7 @@
 //! All that a save depends on in a game, whichever editor has stored it.
 #![expect(missing_docs, reason = "the specification defines most of these names")]
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Debug};
 use std::ops::RangeInclusive;
 
@@ -20,6 +20,7 @@ pub enum Kind {
     Global,
     Script,
     Vehicle,
+    Stat,
 }
 
 /// `hero`, `item` and so on.
@@ -97,6 +98,10 @@ pub struct Blueprint {
     pub shops: Table<Shop>,
     pub tag_names: BTreeMap<i64, Name>,
     pub vehicles: i64,
+    /// The names of vehicles and of stats.
+    pub other_names: BTreeMap<(Kind, i64), Name>,
+    /// The first, the second and the last word that define an item, an attack or a vehicle.
+    pub definitions: BTreeMap<(Kind, i64), [i64; 3]>,
     /// The definitions that all maps share.
     pub global_npcs: Vec<Npc>,
     pub scripts: Scripts,
@@ -105,14 +110,17 @@ pub struct Blueprint {
     pub options: Options,
 }
 
+/// The bytes that are not 0, by x and y. Those outside the map do not count.
+pub type Cells = BTreeMap<[i64; 2], u8>;
+
 #[derive(Debug, Clone, Default)]
 pub struct Map {
     pub name: Name,
     /// The width and the height in tiles; `None` if there is no tile lump to state them.
     pub size: Option<[i64; 2]>,
-    /// The first tile and the first wall. All others are 0.
-    pub tile: u8,
-    pub wall: u8,
+    pub tiles: Cells,
+    pub walls: Cells,
+    pub doors: Vec<[i64; 2]>,
     pub save_offset: [i64; 2],
     /// 1 if the map wraps.
     pub edge_mode: i64,
@@ -148,6 +156,8 @@ pub struct Zone {
 #[derive(Debug, Clone, Default)]
 pub struct Hero {
     pub name: Name,
+    /// By the stat's number: its value at level 0 and at the highest.
+    pub stats: BTreeMap<i64, [i64; 2]>,
     /// By list and place.
     pub spells: BTreeMap<[i64; 2], Spell>,
 }
@@ -236,6 +246,11 @@ impl Blueprint {
         for (&id, name) in self.tag_names.range(..Options::MANY_TAGS) {
             add(Kind::Tag, id, name);
         }
+        for (&(kind, id), name) in &self.other_names {
+            if kind == Kind::Stat || id < self.vehicles {
+                add(kind, id, name);
+            }
+        }
         let triggers = (Scripts::FIRST_TRIGGER..).take(self.scripts.triggers.len());
         for number in triggers.chain(self.scripts.names.keys().copied()) {
             add(
@@ -272,38 +287,39 @@ impl Map {
         }))
     }
 
-    /// The tile lump after its header.
-    pub fn tile_bytes(&self) -> Vec<u8> {
-        let Some([width, height]) = self.size else {
-            return Vec::new();
-        };
-        let mut bytes = vec![0, 0, 0, 0, self.tile];
-        put_word(&mut bytes, 0, width);
-        put_word(&mut bytes, 1, height);
-        bytes
-    }
-
     /// The width and the height that the engine takes the map to have.
     pub fn loaded_size(&self) -> [i64; 2] {
         let [width, height] = self.size.unwrap_or_default();
         [width.max(16), height.max(10)]
     }
 
-    /// The wall lump after its header.
-    pub fn wall_bytes(&self) -> Vec<u8> {
-        if self.wall == 0 {
-            return Vec::new();
-        }
+    /// Cells as a lump has them, row by row, up to the last that is not 0.
+    pub fn layer(&self, cells: &Cells) -> Vec<u8> {
         let [width, height] = self.loaded_size();
-        let mut bytes = vec![0, 0, 0, 0, self.wall];
-        put_word(&mut bytes, 0, width);
-        put_word(&mut bytes, 1, height);
+        let mut bytes = Vec::new();
+        for (&[x, y], &cell) in cells {
+            if (0..width).contains(&x) && (0..height).contains(&y) && self.size.is_some() {
+                let index = (y * width + x) as usize;
+                bytes.resize(bytes.len().max(index + 1), 0);
+                bytes[index] = cell;
+            }
+        }
         bytes
     }
 
-    /// The first tile; 0 if there is no tile lump.
-    pub fn first_tile(&self) -> u8 {
-        self.size.map_or(0, |_| self.tile)
+    /// The tile lump after its header.
+    pub fn tile_bytes(&self) -> Vec<u8> {
+        self.size
+            .map_or(Vec::new(), |size| with_size(size, self.layer(&self.tiles)))
+    }
+
+    /// The wall lump after its header.
+    pub fn wall_bytes(&self) -> Vec<u8> {
+        let walls = self.layer(&self.walls);
+        if walls.is_empty() {
+            return walls;
+        }
+        with_size(self.loaded_size(), walls)
     }
 
     /// Today's lump of instances after its header.
@@ -328,6 +344,14 @@ impl Map {
     }
 }
 
+fn with_size([width, height]: [i64; 2], cells: Vec<u8>) -> Vec<u8> {
+    let mut bytes = vec![0; 4];
+    put_word(&mut bytes, 0, width);
+    put_word(&mut bytes, 1, height);
+    bytes.extend(cells);
+    bytes
+}
+
 impl Npc {
     /// Today's record.
     pub fn bytes(&self) -> [u8; 38] {
@@ -338,6 +362,14 @@ impl Npc {
         put_word(&mut bytes, 14, self.vehicle.map_or(0, |id| id + 1));
         put_word(&mut bytes, 18, self.newest_word);
         bytes
+    }
+}
+
+impl Hero {
+    /// The value of a stat at a level.
+    pub fn stat_at([at_zero, at_max]: [i64; 2], level: i64) -> f64 {
+        let level = level as f64;
+        at_zero as f64 + level * (level + 40.0) / (99.0 * 139.0) * (at_max - at_zero) as f64
     }
 }
 
@@ -380,6 +412,41 @@ impl Scripts {
     /// The code of the script that a saved number stands for, if that exists.
     pub fn code_of(&self, saved: i64) -> Option<&Name> {
         self.code.get(&self.resolve(saved).0).filter(|_| saved > 0)
+    }
+
+    /// The constants that scripts make the game-over script (0) or the load-game script (1).
+    pub fn set_for(&self, hook: usize) -> BTreeSet<i64> {
+        let setter = self
+            .names
+            .iter()
+            .find(|(_, name)| name.0 == b"setloadscript");
+        let callee = [Some([6, 74]), setter.map(|(&id, _)| [7, id])][hook];
+        let argument = |code: &Name| {
+            let (header, rest) = code.0.split_at_checked(8)?;
+            let words: Vec<i64> = match header {
+                [8, 0, .., 0, 0] => Vec::from_iter(
+                    rest.as_chunks()
+                        .0
+                        .iter()
+                        .map(|&word| i16::from_le_bytes(word).into()),
+                ),
+                [8, 0, .., 1, 0] => Vec::from_iter(
+                    rest.as_chunks()
+                        .0
+                        .iter()
+                        .map(|&word| i32::from_le_bytes(word).into()),
+                ),
+                _ => return None,
+            };
+            // A generated script is a block with one call in it.
+            match words[..] {
+                [2, 0, 1, 4, kind, id, 1, 8, 1, number] if Some([kind, id]) == callee => {
+                    Some(number.max(0))
+                }
+                _ => None,
+            }
+        };
+        self.code.values().filter_map(argument).collect()
     }
 
     /// The id and the name of the script that a saved number stands for.

@@ -61,12 +61,12 @@ fn hero_rows(hero: &Hero) -> Vec<u8> {
 
 fn map_rows(map: &Map) -> Vec<u8> {
     let mut rows = row(&map.save_offset, &[]);
-    rows.extend(row(
-        &map.loaded_size(),
-        without_trailing_zeros(&[map.first_tile()]),
-    ));
-    if map.wall != 0 {
-        rows.extend(row(&[0], &[map.wall]));
+    rows.extend(row(&map.loaded_size(), &map.layer(&map.tiles)));
+    let walls = map.layer(&map.walls);
+    for (y, in_row) in (0..).zip(walls.chunks(map.loaded_size()[0] as usize)) {
+        if in_row.iter().any(|&wall| wall != 0) {
+            rows.extend(row(&[y], without_trailing_zeros(in_row)));
+        }
     }
     for (&number, instance) in &map.instances {
         let npc = map

@@ -6,10 +6,11 @@ pub mod container;
 mod fingerprints;
 pub mod pictures;
 mod update;
+mod walls;
 
 pub use blueprint::{
-    Blueprint, Entry, Hero, Instance, Kind, Listing, Map, Name, Names, Npc, Options, Scripts, Shop,
-    Spell, Table, Zone,
+    Blueprint, Cells, Entry, Hero, Instance, Kind, Listing, Map, Name, Names, Npc, Options,
+    Scripts, Shop, Spell, Table, Zone,
 };
 pub use checks::{Finding, SlotExtras, Sources, findings, label, vehicle_of};
 pub use fingerprints::{Fingerprints, fingerprint, fingerprint_of_lumps, fingerprints};

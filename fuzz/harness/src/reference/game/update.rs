@@ -1,8 +1,8 @@
 //! "Updates": the changes between two versions of a game that can harm a save.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::blueprint::{Blueprint, Kind, Map, Names, Shop};
+use super::blueprint::{Blueprint, Kind, Map, Names};
 use super::checks::label;
 
 /// One change.
@@ -41,7 +41,7 @@ fn count(game: &Blueprint, kind: Kind) -> i64 {
         Kind::Shop => game.shops.count,
         Kind::Vehicle => game.vehicles,
         Kind::Tag => game.options.tags(),
-        Kind::Global | Kind::Script => i64::MAX,
+        Kind::Global | Kind::Script | Kind::Stat => i64::MAX,
     }
 }
 
@@ -49,21 +49,33 @@ fn plain(name: &str) -> String {
     name.to_lowercase().replace(' ', "")
 }
 
-/// The numbers that define a thing. Generated heroes, items and attacks have none but zeros.
-fn definition(game: &Blueprint, kind: Kind, id: i64) -> Option<[i64; Shop::POSITIONS as usize]> {
-    let mut numbers = [0; _];
-    match kind {
+/// The numbers that define a thing and are not 0, by their places.
+fn definition(game: &Blueprint, kind: Kind, id: i64) -> Option<BTreeMap<usize, i64>> {
+    let numbers: Vec<i64> = match kind {
         Kind::Tag | Kind::Global => return None,
-        Kind::Map => numbers[0] = game.maps.stored(id).first_tile().into(),
+        Kind::Map => {
+            let map = game.maps.stored(id);
+            map.layer(&map.tiles).into_iter().map(i64::from).collect()
+        }
         Kind::Shop => {
             let entries = game.shops.stored(id).by_stock_index().into_values();
-            for (number, entry) in numbers.iter_mut().zip(entries) {
-                *number = entry.id;
-            }
+            entries.map(|entry| entry.id).collect()
         }
-        _ => {}
-    }
-    Some(numbers)
+        Kind::Hero => {
+            let stats = game.heroes.stored(id).stats;
+            (0..12)
+                .flat_map(|stat| stats.get(&stat).copied().unwrap_or_default())
+                .collect()
+        }
+        _ => game
+            .definitions
+            .get(&(kind, id))
+            .copied()
+            .unwrap_or_default()
+            .into(),
+    };
+    let numbers = numbers.into_iter().enumerate();
+    Some(numbers.filter(|&(_, number)| number != 0).collect())
 }
 
 /// The first id that has, in `to`, the name that `id` has in `from`, and did not have it there.
@@ -96,7 +108,10 @@ impl<'a> Update<'a> {
     /// All of them, in no order.
     pub fn changes(&self) -> Vec<Change> {
         let mut all = self.removals();
-        let named = self.old_names.keys().filter(|key| key.0 != Kind::Script);
+        let named = self
+            .old_names
+            .keys()
+            .filter(|key| ![Kind::Script, Kind::Stat].contains(&key.0));
         all.extend(named.filter_map(|&(kind, id)| self.renumbering(kind, id)));
         let kept = |kind| {
             let in_both = 0..count(self.old, kind).min(count(self.new, kind));
@@ -111,8 +126,9 @@ impl<'a> Update<'a> {
             let indices = self.old.shops.stored(shop).by_stock_index().into_keys();
             all.extend(indices.filter_map(|index| self.stock(shop, index)));
         }
-        for (hook, saved) in self.old.options.hook_scripts.into_iter().enumerate() {
-            if !self.new.options.ignores_saved_scripts {
+        let hooks = self.old.options.hook_scripts.into_iter().enumerate();
+        for (hook, chosen) in hooks.filter(|_| !self.new.options.ignores_saved_scripts) {
+            for saved in &self.old.scripts.set_for(hook) | &BTreeSet::from([chosen]) {
                 all.extend(self.script_removal(saved).or(self.script(hook, saved)));
             }
         }
@@ -134,7 +150,10 @@ impl<'a> Update<'a> {
             gone.retain(|&id| match kind {
                 _ if self.old_names.contains_key(&(kind, id)) => true,
                 Kind::Item | Kind::Attack => false,
-                Kind::Hero => !self.old.heroes.stored(id).spells.is_empty(),
+                Kind::Hero => {
+                    let hero = self.old.heroes.stored(id);
+                    !hero.spells.is_empty() || !hero.stats.is_empty()
+                }
                 _ => true,
             });
             let ends = BTreeSet::from_iter([gone.first(), gone.last()].into_iter().flatten());
@@ -178,8 +197,11 @@ impl<'a> Update<'a> {
                 || strsim::sorensen_dice(&before, &now) >= 0.5
         });
         let has_like_definition = was.zip(is).is_some_and(|(was, is)| {
-            let set = || was.into_iter().zip(is).filter(|&pair| pair != (0, 0));
-            2 * set().filter(|(was, is)| was == is).count() >= set().count()
+            let places: BTreeSet<_> = was.keys().chain(is.keys()).collect();
+            let same = places
+                .iter()
+                .filter(|place| was.get(place) == is.get(place));
+            2 * same.count() >= places.len()
         });
         let has_another_come = new_number(&self.new_names, &self.old_names, kind, id).is_some();
         let is_other = has_another_come || !has_like_name && !has_like_definition;
@@ -193,9 +215,18 @@ impl<'a> Update<'a> {
             let end = |map: &Map| map.loaded_size()[axis] - map.save_offset[axis];
             old.save_offset[axis] <= new.save_offset[axis] && end(&old) <= end(&new)
         });
-        // The one tile that a generated map has never moves.
-        let has_stayed = old.tile != 0 && old.tile == new.tile;
-        let is_harmful = !is_inside || old.save_offset != new.save_offset && has_stayed;
+        let found_at = |[right, down]: [i64; 2]| {
+            let is_on = |map: &Map, [x, y]: [i64; 2]| {
+                (0..map.loaded_size()[0]).contains(&x) && (0..map.loaded_size()[1]).contains(&y)
+            };
+            let is_found = |&(&[x, y], tile): &(&[i64; 2], &u8)| {
+                let there = [x + right, y + down];
+                is_on(&old, [x, y]) && is_on(&new, there) && new.tiles.get(&there) == Some(tile)
+            };
+            old.tiles.iter().filter(is_found).count()
+        };
+        let shift = [0, 1].map(|axis| new.save_offset[axis] - old.save_offset[axis]);
+        let is_harmful = !is_inside || found_at(shift) < found_at([0, 0]);
         is_harmful.then(|| {
             change(
                 "game/off-map",
@@ -223,12 +254,15 @@ impl<'a> Update<'a> {
             else {
                 continue;
             };
-            let mut mentions = vec![format!("NPC {number}"), format!("vehicle {before}")];
+            let mut mentions = vec![
+                format!("NPC {number}"),
+                self.old_label(Kind::Vehicle, before),
+            ];
             let rule = match vehicle(self.new, number) {
                 None => "game/missing-vehicle",
                 Some(now) if now == before => continue,
                 Some(now) => {
-                    mentions.push(format!("vehicle {now}"));
+                    mentions.push(self.new_label(Kind::Vehicle, now));
                     "game/vehicle-changed"
                 }
             };

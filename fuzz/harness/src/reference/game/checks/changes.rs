@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::references::{Reference, Stock};
 use super::{Check, SlotExtras, int};
 use crate::reference::Node;
-use crate::reference::game::{Blueprint, Change, Kind, Update, fingerprint};
+use crate::reference::game::walls::walled_in;
+use crate::reference::game::{Change, Kind, Update, fingerprint};
 
 impl<'a> Check<'a> {
     pub(super) fn changes(&mut self, extras: &SlotExtras) {
@@ -130,33 +131,17 @@ impl<'a> Check<'a> {
                 self.report("game/map-edited", node, mentions.clone());
             }
             let is_kept = update.is_some_and(|update| update.renumbering(Kind::Map, id).is_none());
-            if node.is_some() && is_kept && self.is_walled_in() {
-                self.report("game/walled-in", node, mentions);
+            if let Some(old) = self.sources.old_game.filter(|_| node.is_some() && is_kept)
+                && self.state.vehicle.is_none()
+                && self.save.at("script/suspend/herowalls").is_none()
+                && let position = [self.state.x, self.state.y].map(i64::from)
+                && let Some(tiles) =
+                    walled_in(&old.maps.stored(id), &self.game.maps.stored(id), position)
+            {
+                let [map] = mentions;
+                self.report("game/walled-in", node, [map, tiles.to_string()]);
             }
         }
-    }
-
-    /// Only the first tile of a generated map has walls, so only there can a party be shut in.
-    fn is_walled_in(&self) -> bool {
-        const ALL_WALLS: u8 = 0b1111;
-        const EAST_AND_SOUTH: u8 = 0b0110;
-        let can_leave = |game: &Blueprint| {
-            let map = game.maps.get(self.state.map.into())?;
-            let [x, y] = map.positions()?;
-            let leader = [self.state.x, self.state.y].map(i64::from);
-            (x.contains(&leader[0]) && y.contains(&leader[1])).then_some(())?;
-            let is_on_first_tile = leader[0] - x.start() < 20 && leader[1] - y.start() < 20;
-            let ways = if map.edge_mode == 1 {
-                ALL_WALLS
-            } else {
-                EAST_AND_SOUTH
-            };
-            Some(!is_on_first_tile || map.wall & ways != ways)
-        };
-        let could_leave = self.sources.old_game.and_then(can_leave);
-        self.state.vehicle.is_none()
-            && could_leave == Some(true)
-            && can_leave(self.game) == Some(false)
     }
 
     fn overriding_scripts(&mut self, update: Option<&Update<'_>>) {
@@ -164,7 +149,11 @@ impl<'a> Check<'a> {
             let saved = int(node).max(0);
             let change = update.and_then(|update| update.script(hook, saved));
             let chosen = self.game.options.hook_scripts[hook];
-            if change.is_none() && saved == 0 && chosen > 0 {
+            if change.is_none()
+                && saved == 0
+                && chosen > 0
+                && !self.game.scripts.set_for(hook).contains(&0)
+            {
                 self.report(
                     "game/script-overridden",
                     node,
@@ -178,6 +167,13 @@ impl<'a> Check<'a> {
     fn renumbered_things(&mut self, update: &Update<'_>) {
         for Reference { node, kind, id } in self.references() {
             self.report_change(update.renumbering(kind, id), node);
+        }
+        if let Some(id) = self
+            .save
+            .at("vehicle/id")
+            .filter(|_| self.state.vehicle.is_some())
+        {
+            self.report_change(update.renumbering(Kind::Vehicle, int(id.node)), id.node);
         }
         for tag in self.state.tags.clone() {
             let node = self.save.at("tags/data").unwrap().node;

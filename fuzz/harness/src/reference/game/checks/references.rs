@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Check, ids_below, inert, int};
 use crate::reference::Node;
-use crate::reference::game::{Entry, Kind, Name};
+use crate::reference::game::{Blueprint, Entry, Hero, Kind, Name};
 use crate::reference::paths::escape;
+use crate::reference::state::View;
 
 /// A node that names a map, a hero, an item or an attack.
 pub(super) struct Reference<'a> {
@@ -143,22 +144,35 @@ impl<'a> Check<'a> {
         self.report("game/tag-beyond-limit", data, mentions);
     }
 
-    /// No generated hero has stats, so only names and what is missing are evidence.
+    /// Whether half of a hero's stats are what a game gives that hero; `None` if it gives none.
+    fn has_stats_of(hero: View<'_>, game: &Blueprint) -> Option<bool> {
+        let defined = game.heroes.get(hero.int("id").into())?.stats;
+        let mut fits = Vec::new();
+        for (stat, saved) in hero.entries("stats/stat") {
+            if let Some(&ends) = defined.get(&stat.into()) {
+                let expected = Hero::stat_at(ends, hero.int("lev").into());
+                let saved = f64::from(saved.optional_int("base").unwrap_or(saved.int("max")));
+                fits.push((saved - expected).abs() <= 1.0 + expected.abs() / 10.0);
+            }
+        }
+        fits.first()?;
+        Some(2 * fits.iter().filter(|&&fits| fits).count() >= fits.len())
+    }
+
     pub(super) fn other_game(&mut self, is_something_missing: bool) {
-        let mut games = vec![&self.names];
-        games.extend(self.sources.old_game.map(|_| &self.old_names));
-        for hero in self.state.heroes.values() {
-            let saved = Name(hero.name.clone()).shown();
-            for names in &games {
-                let given = names.get(&(Kind::Hero, hero.id.into()));
-                if given.map_or("", String::as_str) == saved {
+        let mut games = vec![(self.game, &self.names)];
+        games.extend(self.sources.old_game.map(|old| (old, &self.old_names)));
+        for &hero in &self.party {
+            let saved = Name(hero.bytes("name").to_vec()).shown();
+            for &(game, names) in &games {
+                let given = names.get(&(Kind::Hero, hero.int("id").into()));
+                let has_its_stats = Self::has_stats_of(hero, game).unwrap_or(!is_something_missing);
+                if given.map_or("", String::as_str) == saved || has_its_stats {
                     return;
                 }
             }
         }
-        if let Some(&leader) = self.party.first()
-            && is_something_missing
-        {
+        if let Some(&leader) = self.party.first() {
             let given = self.names.get(&(Kind::Hero, leader.int("id").into()));
             let names = [
                 inert(given.map_or("", String::as_str)),
