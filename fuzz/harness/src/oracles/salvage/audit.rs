@@ -66,6 +66,17 @@ pub(in crate::oracles) fn audit(
         ));
     }
     let new_values = Values::of(&new);
+    let is_under_an_assumed_name = |lost: &Located<'_>| {
+        let is_assumed = |one: &&Located<'_>| {
+            account
+                .assumed
+                .listed
+                .iter()
+                .any(|top| is_within(&one.path, &top.path))
+        };
+        let mut assumed = new.iter().filter(is_assumed);
+        assumed.any(|one| one.node.value == lost.node.value && !old_values.has(one))
+    };
     // What today's engine no longer reads is no loss.
     let mut obsolete_end = 0;
     for (one, extent) in old.iter().zip(extents(&document, original)) {
@@ -78,6 +89,7 @@ pub(in crate::oracles) fn audit(
         let mut losses = account.gone.listed.iter();
         let is_accounted_for = new_values.has(one)
             || is_excused(one)
+            || is_under_an_assumed_name(one)
             || extent.start < obsolete_end && !account.gone.is_empty()
             || losses.any(|loss| covers(loss, &one.path, &extent));
         if !is_accounted_for {

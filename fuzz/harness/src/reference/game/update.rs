@@ -189,7 +189,10 @@ impl<'a> Update<'a> {
         let moved_to = new_number(&self.old_names, &self.new_names, kind, id);
         let moved_to = moved_to.filter(|&to| was != is || was == definition(self.new, kind, to));
         mentions.extend(moved_to.map(|to| format!("{kind} {to}")));
-        mentions.extend(now.as_ref().map(|_| self.new_label(kind, id)));
+        mentions.push(
+            now.as_ref()
+                .map_or("no name".into(), |_| self.new_label(kind, id)),
+        );
 
         let has_like_name = now.is_some_and(|now| {
             now.contains(&before)
@@ -295,6 +298,7 @@ impl<'a> Update<'a> {
             new.difference(&old)
                 .map(|&id| self.new_label(Kind::Attack, id)),
         );
+        mentions.extend(old.is_subset(&new).then(|| "another order".into()));
         Some(change("game/spells-changed", Kind::Hero, hero, mentions))
     }
 
