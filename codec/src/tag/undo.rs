@@ -30,7 +30,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         let with_zeros = restore_zeros(&original);
         // A byte-order mark alone has a finding and a mend of its own.
         let is_unchanged = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes) == original;
-        if with_zeros.is_none() && is_unchanged {
+        if with_zeros.is_none() && (is_unchanged || passes_for_a_cut(bytes, original.len())) {
             continue;
         }
         let had_no_zeros = with_zeros.is_some();
@@ -56,6 +56,16 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         }
     }
     best.map(|(_, undone)| undone)
+}
+
+/// Whether the file is also a sound one of `len` bytes, and the start of another entry's length.
+/// That is so if only its last entry has grown, and that entry's value then has two readings.
+fn passes_for_a_cut(bytes: &[u8], len: usize) -> bool {
+    bytes.split_at_checked(len).is_some_and(|(whole, spare)| {
+        let is_a_length =
+            matches!(spare, [b'1'..=b'9', ..]) && spare.iter().all(u8::is_ascii_digit);
+        is_a_length && check(whole).first_error().is_none()
+    })
 }
 
 /// For a file with no zero byte: the file with those put back that its entries leave no doubt of.

@@ -326,6 +326,10 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
         .clone()
         .filter(|&index| damage.touches(&save.span(index)))
         .collect();
+    // The digits that the last entry's length leaves over are also what a cut leaves of a length.
+    if changed == [all.end - 1] && transfers != [Transfer::NulToSpace] {
+        return (damage, None);
+    }
     if let Some(&first) = changed.first() {
         let start = damage
             .moved(&(save.span(first).start + 1..bytes.len()))
