@@ -62,7 +62,13 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
     };
     let is_alone = findings.iter().filter(is_damage).count() == 1;
     // The engine loads a file whose faults are only warnings, and no guess makes that an error.
-    if !findings.iter().filter(is_damage).any(is_error) {
+    // Names that a byte has shifted also give only warnings, but then the schema has errors.
+    let has_shifted_names = || {
+        findings.iter().any(is_error)
+            && first_break(bytes).is_some_and(|stop| stop.is_in_table)
+            && matches!(find(bytes, judge), Some(Cause::Slip(slip)) if slip.kind == Kind::Inserted)
+    };
+    if !findings.iter().filter(is_damage).any(is_error) && !has_shifted_names() {
         return blame_zeroed_names(bytes, findings);
     }
     let hides_nodes = !findings.is_complete();

@@ -81,6 +81,13 @@ pub fn read_if_sound(data: &[u8], findings: &Findings) -> Option<Document> {
     if is_zero_filled && has_zeros(&data[document.table..]) {
         return None;
     }
+    // A byte inserted in the table leaves its last byte over.
+    let is_shifted = findings
+        .iter()
+        .any(|one| one.rule.id == "reload/byte-inserted");
+    if is_shifted && document.table_end < data.len() {
+        return None;
+    }
     let is_refused =
         |one: &Finding| one.rule.severity == Severity::Error && one.rule.class != Class::Value;
     assert!(

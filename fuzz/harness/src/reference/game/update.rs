@@ -345,7 +345,10 @@ impl<'a> Update<'a> {
             return Some(change("game/id-reused", Kind::Script, saved, mentions));
         }
         let chosen = self.new.options.hook_scripts[hook];
-        mentions.extend((chosen > 0).then(|| self.new_label(Kind::Script, chosen)));
+        mentions.push(match chosen {
+            0 => "none".into(),
+            _ => self.new_label(Kind::Script, chosen),
+        });
         let is_other = new.resolve(saved).0 != new.resolve(chosen).0;
         let overrides = saved == self.old.options.hook_scripts[hook] && is_other;
         overrides.then(|| change("game/script-overridden", Kind::Script, saved, mentions))
