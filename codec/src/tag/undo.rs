@@ -17,6 +17,8 @@ pub struct Undone {
     pub cause: String,
     /// Whether its zero bytes had become spaces, so that only the game's habits tell which they were.
     pub had_no_zeros: bool,
+    /// Whether the file can also be read as cut after its last entry, which then has other values.
+    pub may_be_cut: bool,
 }
 
 /// `None` if the file has no such damage, or if it cannot be undone.
@@ -30,10 +32,11 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         let with_zeros = restore_zeros(&original);
         // A byte-order mark alone has a finding and a mend of its own.
         let is_unchanged = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes) == original;
-        if with_zeros.is_none() && (is_unchanged || passes_for_a_cut(bytes, original.len())) {
+        if with_zeros.is_none() && is_unchanged {
             continue;
         }
         let had_no_zeros = with_zeros.is_some();
+        let may_be_cut = !had_no_zeros && passes_for_a_cut(bytes, original.len());
         let bytes = with_zeros.unwrap_or(original);
         let after = check(&bytes);
         let errors = after
@@ -51,6 +54,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
                 bytes,
                 cause: causes.collect::<Vec<_>>().join(" and "),
                 had_no_zeros,
+                may_be_cut,
             };
             best = Some((errors, undone));
         }

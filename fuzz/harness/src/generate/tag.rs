@@ -29,6 +29,16 @@ impl Arbitrary<'_> for AnyTag {
             let coins = (0..edges::length(u, 1001)?).map(|n| pickup(b"Coin", n as i64, "1"));
             entries.splice(at..at, coins);
         }
+        // Two keys that differ as the cases of a letter do, at an end of the alphabet or just past it.
+        if one_in(u, 8)? {
+            let mut entry = pickup(b"Chest", u.int_in_range(0..=99_999)?, "1");
+            let at = u.choose_index(entry.key.len())?;
+            let byte = *u.choose(b"az`{\xe1\xfa")?;
+            for byte in [byte, byte ^ 0x20] {
+                entry.key[at] = byte;
+                entries.push(entry.clone());
+            }
+        }
         Ok(Self(Save {
             has_prefix,
             entries,

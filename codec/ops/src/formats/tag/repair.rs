@@ -43,6 +43,13 @@ fn undo(contents: &Contents, findings: &Findings, account: &mut Account) -> Opti
                     with capitals";
         account.hints.push(hint.into());
     }
+    if undone.may_be_cut
+        && let Ok(dictionary) = Dictionary::decode(&undone.bytes)
+        && let Some(last) = dictionary.entries().next_back()
+    {
+        let reason = "the file may instead be cut after this entry, whose integer is then shorter";
+        account.assume(&escape(last.key).to_string(), reason);
+    }
     Some(Contents::new(contents.format, undone.bytes))
 }
 

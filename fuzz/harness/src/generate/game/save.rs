@@ -33,8 +33,8 @@ pub fn save_for(u: &mut Unstructured<'_>, game: &Blueprint, format: SaveFormat) 
         rarity_of_misses: pick(u, &[None, Some(30), Some(8), Some(3)])?,
     };
     let mut root = Node::new("rsav", Value::Null);
-    let is_old = !maker.is_legacy && one_in(u, 6)?;
-    root.add("ver", if is_old { 4 } else { 7 });
+    let version = pick(u, &[7, 7, 7, 7, 5, 4])?;
+    root.add("ver", if maker.is_legacy { 7 } else { version });
     let map = maker.id(u, &game.maps)?;
     maker.state(u, root.ensure("state"), map)?;
     maker.script(u, root.ensure("script"))?;

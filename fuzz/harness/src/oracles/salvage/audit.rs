@@ -6,10 +6,17 @@ use std::ops::Range;
 use savecheck_ops::Account;
 use savecheck_ops::account::Loss;
 
-use crate::reference::Value;
 use crate::reference::paths::{Located, locate};
 use crate::reference::reload::{Document, decode, read};
 use crate::reference::table::{Presence, RSAV};
+use crate::reference::{Node, Value};
+
+/// Half of a bit set or of a vehicle would mislead.
+const INSEPARABLE: [[&str; 2]; 3] = [
+    ["tags/count", "tags/data"],
+    ["onetime/count", "onetime/data"],
+    ["vehicle/id", "vehicle/state"],
+];
 
 /// The bytes of each node with all that is in it, parents first.
 pub(super) fn extents(document: &Document, bytes: &[u8]) -> Vec<Range<usize>> {
@@ -55,6 +62,12 @@ pub(in crate::oracles) fn audit(
     let excused: Vec<_> = supplied.chain(assumed).collect();
     let is_excused = |one: &Located<'_>| excused.iter().any(|top| is_within(&one.path, top));
 
+    for halves in INSEPARABLE {
+        let count = |root: &Node| halves.iter().filter_map(|path| root.first(path)).count();
+        if count(&document.root) == 2 && count(&root) == 1 {
+            return Err(format!("one of {halves:?} is kept without the other"));
+        }
+    }
     let old_values = Values::of(&old);
     if let Some(one) = new
         .iter()

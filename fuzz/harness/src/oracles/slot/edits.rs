@@ -210,6 +210,13 @@ pub fn follows_edits(case: &Edited) {
         typed.push((edit.path.clone(), edit.text.clone()));
         edit.effect.apply(&mut model);
     }
+    // The global's edit comes first or last, unless another has to see what it has done.
+    let is_about_objects = |edit: &Edit| edit.path.to_ascii_lowercase().starts_with(lumps::OBJECTS);
+    if case.global.is_some_and(|(_, value)| value % 2 != 0)
+        && !case.edits.iter().any(is_about_objects)
+    {
+        typed.rotate_left(1);
+    }
     let is_forbidden = case
         .edits
         .iter()

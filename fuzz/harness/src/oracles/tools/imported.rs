@@ -48,7 +48,7 @@ pub struct Retouch {
     sample: Sample,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 enum Touch {
     /// A tool sorts the keys, and puts the text on one line or on many.
     Layout { is_pretty: bool },
@@ -157,14 +157,25 @@ pub fn imports_or_names_the_line(case: &Retouch) {
     let contents = case.sample.model.contents();
     let mut output = Vec::new();
     export(&contents, &mut output).unwrap();
-    let mut lines: Vec<_> = assert_inert(&output).lines().map(str::to_owned).collect();
-    let Some(expected) = retouch(case, contents, &mut lines) else {
+    let lines: Vec<_> = assert_inert(&output).lines().map(str::to_owned).collect();
+    // Chance would seldom pair each of them with a field that it could pass for a value of.
+    let touches = match case.touch {
+        Touch::BadField(_) => BAD_MEMBERS.map(Touch::BadField).to_vec(),
+        touch => vec![touch],
+    };
+    for touch in touches {
+        import_retouched(case, touch, contents.clone(), lines.clone());
+    }
+}
+
+fn import_retouched(case: &Retouch, touch: Touch, contents: Contents, mut lines: Vec<String>) {
+    let Some(expected) = retouch(touch, case.pick, contents, &mut lines) else {
         return;
     };
 
     let text = lines.join("\n");
     let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-    let bytes = match (&case.touch, case.encoding) {
+    let bytes = match (touch, case.encoding) {
         (Touch::BadByte, _) => text
             .bytes()
             .map(|byte| if byte == 0 { 0xff } else { byte })
@@ -191,7 +202,8 @@ pub fn imports_or_names_the_line(case: &Retouch) {
 /// Changes the text, and gives the save that it then describes or the line of its mistake. `None`
 /// if the save has nothing that the touch applies to.
 fn retouch(
-    case: &Retouch,
+    touch: Touch,
+    pick: usize,
     mut save: Contents,
     lines: &mut Vec<String>,
 ) -> Option<Result<Contents, usize>> {
@@ -199,16 +211,16 @@ fn retouch(
     // The manifest's values follow from the other files.
     let mut candidates: Vec<_> = fields.iter().collect();
     candidates.retain(|field| field.lump.as_deref() != Some("manifest.bin"));
-    if let Touch::Integer(..) = case.touch {
+    if let Touch::Integer(..) = touch {
         candidates.retain(|field| {
             field.object.get("int").is_some() && field.lump.as_deref() != Some("version.bin")
         });
     }
-    let field = *candidates.get(case.pick.checked_rem(candidates.len())?)?;
+    let field = *candidates.get(pick.checked_rem(candidates.len())?)?;
     let line = &mut lines[field.number - 1];
     let comma = if line.ends_with(',') { "," } else { "" };
 
-    Some(match case.touch {
+    Some(match touch {
         Touch::Layout { is_pretty } => {
             let json: Json = serde_json::from_str(&lines.join("\n")).unwrap();
             *lines = vec![if is_pretty {

@@ -42,6 +42,9 @@ pub(in crate::oracles::repair) fn check_account(
         Role::Unparsed => unparsed.push(field.span.range()),
         _ => {}
     });
+    if let Some(last) = are_assumed.last_mut() {
+        *last |= undone.as_ref().is_some_and(|undone| undone.may_be_cut);
+    }
     same("the entries read", [are_assumed.len()], [entries.len()])?;
     same("the entries kept", [entries.len()], [account.kept])?;
     same(
