@@ -116,8 +116,19 @@ fn read_nodes(bytes: &[u8], stop: &mut Break) -> Option<()> {
             return None;
         }
     }
+    // A byte inserted in the last node can leave it readable, and push its final 0 into the table.
+    if bytes.get(table) == Some(&0) && is_table_at(bytes, table + 1) {
+        return None;
+    }
     stop.is_in_table = true;
     Some(())
+}
+
+/// Whether a whole name table starts here and ends the file.
+pub(super) fn is_table_at(bytes: &[u8], start: usize) -> bool {
+    let end = number_at(bytes, start)
+        .and_then(|(count, first)| (0..count).try_fold(first, |at, _| Some(name_at(bytes, at)?.1)));
+    end == Some(bytes.len())
 }
 
 fn read_names(bytes: &[u8], stop: &mut Break) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::loose::{Break, LooseNode, ROOT_AT, first_break, name_at, number_at, table_offset};
+use super::loose::{Break, LooseNode, ROOT_AT, first_break, is_table_at, name_at, number_at, table_offset};
 
 /// How many bytes are tried at each end of the node before the break, and after the break. That is
 /// more than any node but a string has.
@@ -96,17 +96,12 @@ fn ends_in_a_name(rest: &[u8]) -> bool {
 
 /// Whether a whole table ends the file, just where this damage to the nodes would have moved it.
 fn has_table_after(kind: Kind, bytes: &[u8]) -> bool {
-    let end_of_table = || {
-        let stated = table_offset(bytes)?;
-        let start = match kind {
-            Kind::Inserted => stated.checked_add(1)?,
-            Kind::Lost => stated.checked_sub(1)?,
-            Kind::Changed => stated,
-        };
-        let (count, first) = number_at(bytes, start)?;
-        (0..count).try_fold(first, |at, _| Some(name_at(bytes, at)?.1))
-    };
-    end_of_table() == Some(bytes.len())
+    let start = table_offset(bytes).and_then(|stated| match kind {
+        Kind::Inserted => stated.checked_add(1),
+        Kind::Lost => stated.checked_sub(1),
+        Kind::Changed => Some(stated),
+    });
+    start.is_some_and(|start| is_table_at(bytes, start))
 }
 
 /// The least range that has both. The first may be empty.

@@ -69,7 +69,7 @@ fn the_old_game_adds_what_has_changed_and_needs_the_new_one() {
         let reports = sandbox.run(&format!("check 0.rsav --format json {options}"));
         let reports = reports.json();
         let rules = rules_in(&reports[0]);
-        let found = ["game/missing-map", "game/spells-changed"].map(|id| rules.contains(&id));
+        let found = ["game/missing-map", "game/shop-changed"].map(|id| rules.contains(&id));
         assert_eq!(found, [lacks_the_map, has_changed], "{options}");
     }
     sandbox.refuses("check 0.rsav --old-game old.rpg", "--game");

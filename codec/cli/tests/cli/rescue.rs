@@ -276,3 +276,21 @@ fn a_finding_suggests_repair_exactly_when_that_helps() {
     }
     assert!(counts.iter().all(|&count| count > 40), "{counts:?}");
 }
+
+/// The byte leaves every node readable, and only the name table shows that something has moved.
+#[test]
+fn a_byte_inserted_in_the_last_value_leaves_that_value_in_doubt() {
+    let sandbox = Sandbox::with(&[("whole.rsav", TYPICAL)]);
+    let mut tree = savecheck_codec::reload::Tree::decode(&sample(TYPICAL)).unwrap();
+    let root = tree.root().id();
+    tree.append(root, "last", savecheck_codec::Value::Int(0x1234));
+    let mut bytes = tree.encode().unwrap();
+    let table = u32::from_le_bytes(bytes[9..13].try_into().unwrap()) as usize;
+    // The node ends with the value's two bytes, and a count of no children.
+    bytes[table - 2] = 0;
+    bytes.insert(table - 2, 0xf4);
+    sandbox.write("0.rsav", &bytes);
+    let account = sandbox.ok("repair 0.rsav mended.rsav");
+    assert!(account.contains("gone: "), "{account}");
+    assert!(!sandbox.ok("dump --values mended.rsav").contains("last ="));
+}
