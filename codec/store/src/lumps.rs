@@ -1,10 +1,11 @@
 //! Reads a slot's folder. The caller holds its lock.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use savecheck_codec::Files;
 use savecheck_codec::limits::{MAX_SAVE_BYTES, MAX_SLOT_FILES};
-use savecheck_codec::slot::{LumpSet, MANIFEST};
+use savecheck_codec::slot::{self, LumpSet, MANIFEST};
 
 use crate::disk;
 use crate::error::{At, Error};
@@ -18,13 +19,19 @@ pub(crate) fn read(folder: &Path) -> Result<Option<Files>, Error> {
     let mut budget = MAX_SAVE_BYTES;
     let mut files = read_manifest(&entries, &mut budget)?;
     let lump_set = LumpSet::of(&files);
+    // A file that only a damaged manifest lists passes for a stray, and a repair needs its bytes.
+    let mut mended = files.clone();
+    let once_listed = LazyCell::new(move || {
+        slot::undo(&mut mended);
+        LumpSet::of(&mended)
+    });
     let mut has_lump = !files.is_empty();
     for (name, path) in entries {
         if is_manifest(&name) {
             continue;
         }
         // Something else under a lump's name, such as a named pipe, is neither lump nor stray.
-        if !lump_set.has(&name) {
+        if !lump_set.has(&name) && !once_listed.has(&name) {
             files.insert(name, Vec::new());
         } else if disk::is_file(&path) {
             has_lump = true;

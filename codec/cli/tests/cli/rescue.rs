@@ -294,3 +294,16 @@ fn a_byte_inserted_in_the_last_value_leaves_that_value_in_doubt() {
     assert!(account.contains("gone: "), "{account}");
     assert!(!sandbox.ok("dump --values mended.rsav").contains("last ="));
 }
+
+#[test]
+fn a_lump_of_an_unknown_kind_comes_back_with_its_manifest() {
+    let sandbox = Sandbox::with(&[("0", "valid/slot/from-a-newer-writer")]);
+    let mut manifest = sandbox.read("0/manifest.bin");
+    manifest[0] ^= 1;
+    sandbox.write("0/manifest.bin", &manifest);
+    for (output, option) in [("a", ""), ("b", " --new-manifest")] {
+        sandbox.ok(&format!("repair 0 {output}{option}"));
+        let lump = sandbox.read(&format!("{output}/weather.bin"));
+        assert_same!(lump, sandbox.read("0/weather.bin"), "{option}");
+    }
+}

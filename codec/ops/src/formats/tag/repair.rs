@@ -6,7 +6,7 @@ use savecheck_codec::tag::{self, Dictionary};
 use savecheck_codec::text::escape;
 use savecheck_codec::{Contents, Findings, Value};
 
-use crate::account::{Account, Loss, Source};
+use crate::account::{Account, Source};
 use crate::error::Error;
 use crate::flat;
 use crate::handler::Mend;
@@ -49,7 +49,6 @@ fn undo(contents: &Contents, findings: &Findings, account: &mut Account) -> Opti
     {
         let reason = "the file may instead be cut after this entry, whose integer is then shorter";
         account.assume(&escape(last.key).to_string(), reason);
-        account.gone.push(|| Loss::Rest(contents.bytes(None).len()));
     }
     Some(Contents::new(contents.format, undone.bytes))
 }
