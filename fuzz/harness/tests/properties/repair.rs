@@ -18,6 +18,10 @@ properties! {
         tag::invents_no_value(&edits);
     }
 
+    fn a_cut_tag_save_takes_just_the_keys_that_it_lacks_from_an_older_one(saves: tag::WithOlder) {
+        tag::takes_what_is_lost(&saves);
+    }
+
     fn one_wrong_field_of_a_document_is_mended_and_lost_nodes_are_salvaged_or_refused(known: tree::Known) {
         tree::is_mended_as_specified(&known);
     }

@@ -1,7 +1,7 @@
 //! Statements about the operations that read, change, compare and convert values.
 
 use savecheck_fuzz::oracles::tools::{
-    self, Conversion, Export, Import, LegacyPair, Pair, Retouch, Sample, Session,
+    self, Conversion, Export, Import, LegacyPair, Narrowing, Pair, Retouch, Sample, Session,
 };
 
 properties! {
@@ -13,6 +13,10 @@ properties! {
 
     fn diff_lists_exactly_the_values_that_differ(pair: Pair) {
         tools::lists_the_differences(&pair);
+    }
+
+    fn diff_refuses_a_path_that_no_save_could_have(narrowing: Narrowing) {
+        tools::refuses_an_undefined_path(&narrowing);
     }
 
     fn what_a_legacy_file_lacks_reads_as_zero(pair: LegacyPair) {

@@ -2,8 +2,9 @@
 
 use arbitrary::{Result, Unstructured};
 
-use super::blueprint::{self, POSITIONS, SCRIPT_IDS, SPELL_PLACES, longest, pick};
+use super::blueprint::{self, ACHIEVEMENTS, POSITIONS, SCRIPT_IDS, SPELL_PLACES, longest, pick};
 use super::{Editor, StoredGame};
+use crate::generate::edges::{list, one_in};
 use crate::reference::game::{
     Blueprint, Hero, Kind, Map, Name, Options, Scripts, Shop, Spell, Table,
 };
@@ -26,6 +27,7 @@ pub enum Change {
     Shop(i64, Shop),
     Scripts(Scripts),
     Options(Options),
+    Achievements(Vec<i64>),
 }
 
 /// The id of one of the last things, which are those that are not blank.
@@ -74,8 +76,17 @@ impl Change {
                 )
             }
             14 | 15 => Self::Options(blueprint::options(u)?),
+            _ if one_in(u, 3)? => Self::Achievements(list(u, 2, |u| pick(u, &ACHIEVEMENTS))?),
             _ => Self::Tag(pick(u, &[2, 3])?, blueprint::name(u, longest::TAG)?),
         })
+    }
+
+    /// New walls and doors near the first corner of a map.
+    ///
+    /// # Errors
+    /// Never, as with every generator.
+    pub fn of_walls(u: &mut Unstructured<'_>, game: &Blueprint, id: i64) -> Result<Self> {
+        Ok(Self::Map(id, with_new_walls(u, game.maps.stored(id))?))
     }
 
     /// Makes the change.
@@ -108,6 +119,7 @@ impl Change {
             Self::Shop(id, shop) => game.shops.filled.extend([(id, shop)]),
             Self::Scripts(scripts) => game.scripts = scripts,
             Self::Options(options) => game.options = options,
+            Self::Achievements(ids) => game.achievements = ids,
         }
     }
 }
@@ -149,6 +161,15 @@ fn changed_map(u: &mut Unstructured<'_>, mut map: Map) -> Result<Map> {
         6 => map.npcs = new.npcs,
         _ => map.zones = new.zones,
     }
+    Ok(map)
+}
+
+fn with_new_walls(u: &mut Unstructured<'_>, mut map: Map) -> Result<Map> {
+    let new = blueprint::map(u)?;
+    map.walls = new.walls;
+    map.doors.extend(new.doors);
+    map.zones
+        .extend(new.zones.first().filter(|_| map.zones.is_empty()));
     Ok(map)
 }
 

@@ -49,6 +49,9 @@ pub(super) struct SlotParts {
 
 impl Arbitrary<'_> for Release {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
+        if one_in(u, 8)? {
+            return Self::with_new_walls(u);
+        }
         let old_game: StoredGame = u.arbitrary()?;
         let changes = list(u, 4, |u| Change::of(u, &old_game.plan))?;
         let mut saves = vec![Trial::of(u, &old_game.plan)?];
@@ -59,6 +62,34 @@ impl Arbitrary<'_> for Release {
             old_game,
             changes,
             saves,
+        })
+    }
+}
+
+impl Release {
+    /// The party stands where the walls change, which chance alone hardly ever brings about.
+    fn with_new_walls(u: &mut Unstructured<'_>) -> Result<Self> {
+        const TILE_PIXELS: i64 = 20;
+        let tile = [u.int_in_range(0..=2)?, u.int_in_range(0..=1)?];
+        let mut old_game: StoredGame = u.arbitrary()?;
+        let id = old_game.plan.maps.count - 1;
+        let map = old_game.plan.maps.filled.entry(id).or_default();
+        map.size = map.size.or(Some([16, 15]));
+        let offset = map.save_offset;
+        let change = Change::of_walls(u, &old_game.plan, id)?;
+
+        let mut trial = Trial::of(u, &old_game.plan)?;
+        trial.gives_old_game = true;
+        let state = trial.tree.ensure("state");
+        state.ensure("current_map").value = id.into();
+        let leader = state.ensure("caterpillar/hero");
+        for (axis, name) in ["x", "y"].into_iter().enumerate() {
+            leader.ensure(name).value = ((tile[axis] - offset[axis]) * TILE_PIXELS).into();
+        }
+        Ok(Self {
+            old_game,
+            changes: vec![change],
+            saves: vec![trial],
         })
     }
 }

@@ -1,10 +1,12 @@
 //! The promises of a repair that need no original.
 
 use savecheck_codec::{Class, Contents, Finding, Findings, Severity, slot};
+use savecheck_ops::account::Purpose;
 use savecheck_ops::repair::{Options, repair};
 use savecheck_ops::{Account, Error, Rewritten};
 
 use super::judge::{Check, same};
+use super::telling::check_lines;
 use crate::oracles::promises::listing;
 
 /// How a repair has ended.
@@ -49,6 +51,7 @@ pub(super) fn attempt(damaged: &Contents, options: Options) -> Result<Attempt, S
     if let Some(error) = after.first_error() {
         return Err(format!("the result has {error}"));
     }
+    check_lines(account, Purpose::Repair)?;
     let is_warning = |finding: &&Finding| finding.rule.severity == Severity::Warning;
     let warnings = after.iter().filter(is_warning);
     same("the account's warnings", warnings, &account.warnings)?;

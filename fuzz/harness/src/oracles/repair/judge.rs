@@ -9,6 +9,7 @@ use savecheck_ops::Account;
 use savecheck_ops::repair::Options;
 
 use super::attempt::{Attempt, attempt};
+use super::telling::check_advice;
 use crate::generate::damage::Damage;
 
 /// How a repair that keeps its promises has ended.
@@ -65,7 +66,9 @@ pub struct Case<'a> {
 /// Damages a save and repairs it. No value that the damage has left alone may change, and the account
 /// must list every other difference.
 pub fn judge(save: &dyn Original, damage: &Damage) -> Verdict {
-    let attempt = attempt(&save.damaged(damage), Options::default())?;
+    let damaged = save.damaged(damage);
+    let attempt = attempt(&damaged, Options::default())?;
+    check_advice(&damaged, &attempt, None)?;
     judge_attempt(save, damage, &attempt)
 }
 

@@ -7,14 +7,18 @@ mod any_bytes;
 mod attempt;
 mod judge;
 pub mod legacy;
+mod look;
 pub mod slot;
 pub mod tag;
+mod telling;
 pub mod tree;
 
 use arbitrary::Arbitrary;
 
 pub use any_bytes::repair;
 pub use judge::{Original, Outcome, Verdict, judge};
+pub(super) use look::Look;
+pub(super) use telling::check_lines;
 
 use crate::target::{of_bytes, of_cases};
 use crate::{Target, seeds};
@@ -33,6 +37,7 @@ pub enum TagRepair {
     Known(tag::Known),
     Harmed(tag::Harmed),
     Neighbours(tag::Neighbours),
+    WithOlder(tag::WithOlder),
 }
 
 /// A damaged TAG save is read and mended as the specification says.
@@ -41,6 +46,7 @@ pub fn repair_tag(case: &TagRepair) {
         TagRepair::Known(known) => tag::is_mended_as_specified(known),
         TagRepair::Harmed(harmed) => tag::keeps_what_is_untouched(harmed),
         TagRepair::Neighbours(edits) => tag::invents_no_value(edits),
+        TagRepair::WithOlder(saves) => tag::takes_what_is_lost(saves),
     }
 }
 

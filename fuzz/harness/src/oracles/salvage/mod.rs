@@ -1,6 +1,7 @@
 //! The salvage of an RSAV file, against the file as it was before the damage.
 
 mod audit;
+mod looking;
 mod trial;
 
 use arbitrary::Arbitrary;
@@ -43,6 +44,14 @@ pub fn salvage(case: &Wrecked) {
         return;
     }
     assert_eq!(outcome.untruth, None, "after {damage}");
+    if outcome.refusal.is_none() && case.older.is_none() {
+        // A lost name casts doubt on any section.
+        let has_its_progress = late.is_some() && !damage.touches(&original.table());
+        let damaged = damage.apply(&original.bytes);
+        let verdict = looking::check(&original.bytes, damaged, has_its_progress);
+        assert_eq!(verdict, Ok(()), "after {damage}");
+        assert_restored_by_a_backup(&original, &damage);
+    }
     match case.harm {
         Harm::Transfer(transfer) if transfer.can_be_undone() => {
             assert!(outcome.is_exact, "after {transfer:?}: {outcome:#?}");
@@ -52,6 +61,15 @@ pub fn salvage(case: &Wrecked) {
         _ if late.is_some() => assert_rescued(&original, &damage, &outcome),
         _ => {}
     }
+}
+
+/// With the save itself to take from, no progress is lost, wherever the damage is.
+fn assert_restored_by_a_backup(original: &Original, damage: &Damage) {
+    let backup = Contents::new(&rsav::FORMAT, original.bytes.clone());
+    let outcome = original.try_out(damage, Some(&backup));
+    assert_eq!(outcome.untruth, None, "after {damage}, with a backup");
+    assert_eq!(outcome.lost_state, None, "after {damage}, with a backup");
+    assert_eq!(outcome.lost_items, [], "after {damage}, with a backup");
 }
 
 fn assert_rescued(original: &Original, damage: &Damage, outcome: &Outcome) {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::oracles::repair::check_lines;
 use savecheck_codec::{Contents, Severity, rsav};
+use savecheck_ops::account::Purpose;
 use savecheck_ops::repair;
 
 use super::audit::{audit, extents, is_within};
@@ -163,7 +165,8 @@ impl Original {
         outcome.lost_section = self.lost_section(&root, damage);
         // A repair that changes nothing passes on the warnings, and claims no more.
         if repaired.contents != damaged {
-            outcome.untruth = audit(&self.bytes, bytes, account).err();
+            let audited = audit(&self.bytes, bytes, account);
+            outcome.untruth = audited.and(check_lines(account, Purpose::Repair)).err();
         }
         let mut warnings = account.warnings.iter();
         let new_warning = warnings.find(|warning| own.total(warning.rule) == 0);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use arbitrary::{Arbitrary, Result, Unstructured};
 use savecheck_codec::{Contents, NewValue, sav};
 use savecheck_game::Names;
-use savecheck_ops::{Style, diff, globals};
+use savecheck_ops::{Screen, Style, diff, globals};
 
 use super::edits::assert_lines;
 use crate::expect::same_items;
@@ -99,7 +99,39 @@ pub fn compares_word_by_word(pair: &LegacyPair) {
     found.sort();
     same_items("the changes", expected, found);
 
+    assert_leads_with_the_party(&old, &new);
     assert_imports_last_slot(&pair.old, &old);
+}
+
+/// On a terminal, each topic has its heading and its changes, in the manual's order.
+fn assert_leads_with_the_party(old: &Contents, new: &Contents) {
+    let changes = diff::changes(old, new, None).unwrap();
+    let mut expected = Vec::new();
+    for (heading, block) in [
+        ("Party", "/hero"),
+        ("Tags", "/tags"),
+        ("Globals", "/globals"),
+    ] {
+        let of_topic = changes.iter().filter(|change| change.path.contains(block));
+        let lines: Vec<_> = of_topic.map(ToString::to_string).collect();
+        if !lines.is_empty() {
+            expected.push(format!("== {heading}"));
+            expected.extend(lines);
+        }
+    }
+    let options = diff::Options {
+        style: Style::Human,
+        names: &Names::default(),
+        legacy_slot: None,
+        only: &[],
+        screen: Screen {
+            has_colour: false,
+            columns: Some(80),
+        },
+    };
+    let mut output = Vec::new();
+    diff::write(old, new, options, &mut output).unwrap();
+    assert_lines("the text", &expected, &output);
 }
 
 fn assert_imports_last_slot(values: &Values, file: &Contents) {

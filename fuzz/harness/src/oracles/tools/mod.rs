@@ -12,6 +12,7 @@ mod legacy;
 mod message;
 mod model;
 mod names;
+mod narrowing;
 mod samples;
 mod setter;
 
@@ -25,6 +26,7 @@ pub use exported::exports_its_values;
 pub use globals::{Export, Import, exports_globals, imports_globals};
 pub use imported::{Retouch, imports_or_names_the_line};
 pub use legacy::{LegacyPair, compares_word_by_word};
+pub use narrowing::{Narrowing, refuses_an_undefined_path};
 pub use samples::Sample;
 
 use crate::Target;
@@ -43,6 +45,7 @@ pub(super) static TARGETS: &[Target] = &[
 pub enum EditCase {
     Edits(Session),
     Differences(Pair),
+    Narrowing(Narrowing),
 }
 
 /// `get`, `set`, `unset` and `diff` do what the manual says.
@@ -50,6 +53,7 @@ pub fn edit(case: &EditCase) {
     match case {
         EditCase::Edits(session) => follows_edits(session),
         EditCase::Differences(pair) => lists_the_differences(pair),
+        EditCase::Narrowing(narrowing) => refuses_an_undefined_path(narrowing),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::reference::sav::{BLOCKS, Block, Element};
 /// In `bits_magic`.
 const MAGIC: i16 = 4444;
 
-fn block(name: &str) -> &'static Block {
+pub(super) fn block(name: &str) -> &'static Block {
     BLOCKS.iter().find(|block| block.name == name).expect(name)
 }
 
@@ -29,7 +29,7 @@ pub(super) struct Completed {
     pub(super) assumed: Vec<String>,
     slot: String,
     /// The first word of the element that the cut is in.
-    kept: usize,
+    pub(super) kept: usize,
     cut_at: usize,
 }
 

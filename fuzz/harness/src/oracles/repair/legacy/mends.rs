@@ -7,6 +7,7 @@ use savecheck_ops::repair::Options;
 
 use super::compare::LegacySave;
 use super::cut::can_be_completed;
+use super::older;
 use super::updates::{
     CAMERA_HERO, CAMERA_MODE, GAME, GLOBALS_END, GLOBALS_LOW, NARROW_ITEMS, SLOT_BYTES,
     holds_a_game,
@@ -15,6 +16,8 @@ use crate::generate::damage::{Damage, Harm, Kind, Splice};
 use crate::generate::{edges, legacy_game};
 use crate::oracles::repair::attempt::attempt;
 use crate::oracles::repair::judge::{Check, Original, enforce, judge_attempt, same};
+use crate::oracles::repair::telling::check_advice;
+use crate::reference::sav::BLOCKS;
 
 /// No release writes the last bytes of a slot.
 const SPARE_BYTES: usize = 640;
@@ -36,6 +39,12 @@ enum Fault {
     /// The last slot keeps so many bytes.
     Cut {
         left: u16,
+    },
+    /// The same, within a few bytes of where an element of a block starts.
+    CutNear {
+        block: u8,
+        element: u8,
+        bytes: i8,
     },
     Harm(Harm),
 }
@@ -141,11 +150,17 @@ pub fn is_mended_as_specified(case: &Damaged) {
         bytes.extend(second.bytes());
     }
     let (damage, ruling) = case.fault.ruled(&bytes);
+    if damage.kind == Kind::Cut && !matches!(ruling, Ruling::Open) {
+        let cut = damage.apply(&bytes);
+        enforce(&damage, older::check(&bytes, &cut));
+    }
     enforce(&damage, check(&LegacySave::new(bytes), &damage, &ruling));
 }
 
 fn check(save: &LegacySave, damage: &Damage, ruling: &Ruling) -> Check {
-    let attempt = attempt(&save.damaged(damage), Options::default())?;
+    let damaged = save.damaged(damage);
+    let attempt = attempt(&damaged, Options::default())?;
+    check_advice(&damaged, &attempt, None)?;
     judge_attempt(save, damage, &attempt)?;
     match *ruling {
         Ruling::Keeps(len) => {
@@ -204,6 +219,17 @@ impl Fault {
                     Ruling::Refused
                 };
                 (Damage::new(Kind::Cut, [Splice::new(len..end, [])]), ruling)
+            }
+            Self::CutNear {
+                block,
+                element,
+                bytes: off,
+            } => {
+                let block = &BLOCKS[usize::from(block) % BLOCKS.len()];
+                let word = block.first + usize::from(element) % block.count * block.width;
+                // A cut leaves at least the first word.
+                let left = (2 * word).saturating_add_signed(isize::from(off % 8) - 2);
+                Self::Cut { left: left as u16 }.ruled(bytes)
             }
             Self::Harm(harm) => (harm.damage(bytes), Ruling::Open),
         }

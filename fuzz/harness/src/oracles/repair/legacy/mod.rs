@@ -3,6 +3,7 @@
 mod compare;
 mod cut;
 mod mends;
+mod older;
 mod updates;
 
 pub use compare::LegacySave;

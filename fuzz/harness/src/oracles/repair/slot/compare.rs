@@ -10,6 +10,7 @@ use savecheck_ops::{Account, Rewritten};
 use crate::oracles::promises::LISTED_PER_RULE;
 use crate::oracles::repair::attempt::{Attempt, attempt};
 use crate::oracles::repair::judge::{Check, Outcome, Verdict, same};
+use crate::oracles::repair::telling::check_advice;
 use crate::oracles::salvage::audit;
 use crate::reference::slot::lumps::{is_clutter, is_journal};
 
@@ -33,17 +34,18 @@ impl<'a> SlotRepairs<'a> {
     /// If one breaks a promise that needs no original.
     pub fn new(original: &'a Files, damaged: Files) -> Result<Self, String> {
         let contents = Contents::new(&slot::FORMAT, damaged.clone());
+        let with_new_manifest = Options {
+            new_manifest: true,
+            from: None,
+        };
+        let plain = attempt(&contents, Options::default())?;
+        let resealed = attempt(&contents, with_new_manifest)?;
+        check_advice(&contents, &plain, Some(&resealed))?;
         Ok(Self {
             original,
             damaged,
-            plain: attempt(&contents, Options::default())?,
-            resealed: attempt(
-                &contents,
-                Options {
-                    new_manifest: true,
-                    from: None,
-                },
-            )?,
+            plain,
+            resealed,
         })
     }
 
@@ -211,7 +213,7 @@ fn is_gone(file: &str, account: &Account) -> bool {
     losses.any(|loss| matches!(loss, Loss::Part { name, .. } | Loss::Stray(name) if name == file))
 }
 
-fn files_of(repaired: &Rewritten) -> &Files {
+pub(super) fn files_of(repaired: &Rewritten) -> &Files {
     match &repaired.contents.data {
         Data::Folder(files) => files,
         Data::File(_) => panic!("a slot became a file"),

@@ -1,13 +1,18 @@
 //! What must be mended in a slot, and what must be refused: `repair` in `docs/commands.md`.
 
+use crate::oracles::repair::Look;
+use crate::oracles::repair::attempt::attempt;
+use crate::reference::state::State;
+use crate::reference::table::RSAV;
 use arbitrary::Arbitrary;
-use savecheck_codec::Files;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::{self, Slot};
+use savecheck_codec::{Contents, Files};
 use savecheck_ops::account::Loss;
+use savecheck_ops::repair::Options;
 
-use super::compare::{MANIFEST, README, SlotRepairs};
-use crate::generate::SoundSave;
+use super::compare::{MANIFEST, README, SlotRepairs, files_of};
+use crate::generate::EngineSave;
 use crate::generate::damage::Harm;
 use crate::oracles::promises::LISTED_PER_RULE;
 use crate::oracles::repair::judge::{Check, enforce, same};
@@ -24,7 +29,7 @@ pub struct Damaged {
     fault: Fault,
     maps: Maps,
     has_unknown_lump: bool,
-    save: SoundSave,
+    save: EngineSave,
 }
 
 /// How many maps have a lump of settings, beside the findings that one rule lists.
@@ -76,10 +81,47 @@ pub fn is_mended_as_specified(case: &Damaged) {
     } else {
         ruling
     };
-    enforce(
-        format_args!("{:?}", case.fault),
-        check(&original, damaged, &ruling),
-    );
+    let fault = format!("{:?}", case.fault);
+    if let Fault::Removed(_) = case.fault {
+        enforce(&fault, check_with_a_backup(&original, &damaged));
+    }
+    enforce(&fault, check(&original, damaged, &ruling));
+}
+
+/// A lump that is missing is taken from a backup, and what is left of the slot can be looked at.
+fn check_with_a_backup(original: &Files, damaged: &Files) -> Check {
+    let mut names = original.keys();
+    let lost = names.find(|name| !damaged.contains_key(*name));
+    let lost = lost.expect("no lump is removed").as_str();
+    if [README, MANIFEST, UNKNOWN_LUMP].contains(&lost) {
+        return Ok(());
+    }
+    let backup = Contents::new(&slot::FORMAT, original.clone());
+    let damaged = Contents::new(&slot::FORMAT, damaged.clone());
+    let options = Options {
+        new_manifest: false,
+        from: Some(&backup),
+    };
+    let attempt = attempt(&damaged, options)?;
+    let result = files_of(attempt.repaired()?);
+    let is_a_share = RSAV.rows.iter().any(|row| row.lump == lost);
+    if is_a_share {
+        let progress = |files: &Files| {
+            let state = State::of(&reload::decode(&files[lost]).expect("a damaged lump"));
+            (state.gold, state.tags, state.globals, state.inventory)
+        };
+        same("the progress", [progress(original)], [progress(result)])?;
+    } else if lost != slot::FIX_BITS {
+        same(lost, original.get(lost), result.get(lost))?;
+    }
+
+    let Some(look) = Look::at(&backup, &damaged, None)? else {
+        return Ok(());
+    };
+    let is_whole = |path: &str| RSAV.row(path).lump != lost;
+    look.check_get("state/gold", is_whole("state/gold"))?;
+    look.check_get("tags/data[5]", is_whole("tags/data"))?;
+    look.check_global(7, false)
 }
 
 fn check(original: &Files, damaged: Files, ruling: &Ruling) -> Check {

@@ -136,11 +136,15 @@ fn has_length_inside(key: &[u8]) -> bool {
 
 fn is_listed_as_gone(entry: &Range<usize>, case: &Case<'_>) -> bool {
     let place = case.damage.moved(entry);
-    case.account.gone.listed.iter().any(|loss| match loss {
+    let is_listed = case.account.gone.listed.iter().any(|loss| match loss {
         Loss::Bytes { span, .. } => overlaps(&span.range(), &place),
         Loss::Rest(offset) => *offset <= place.start,
         _ => false,
-    })
+    });
+    // A cut can leave the same bytes as a transfer does, and the account must then name both.
+    let mut assumed = case.account.assumed.listed.iter();
+    let may_be_cut = assumed.any(|one| one.reason.contains("may instead be cut"));
+    is_listed || may_be_cut && case.damage.kind == Kind::Cut
 }
 
 impl Original for TagSave {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod mends;
+mod older;
 mod reading;
 mod ruling;
 mod stale;
@@ -13,6 +14,7 @@ use savecheck_ops::repair::Options;
 
 pub use compare::TagSave;
 pub use mends::{Known, is_mended_as_specified};
+pub use older::{WithOlder, takes_what_is_lost};
 pub(super) use reading::check_account;
 
 use super::attempt::{Attempt, attempt};
