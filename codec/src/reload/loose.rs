@@ -76,6 +76,9 @@ pub(super) struct Break {
     pub(super) at: usize,
     /// The own bytes of the one before it. Damage there may only show here.
     pub(super) previous: Range<usize>,
+    /// The own bytes of the innermost node that is not finished. Damage there can leave it readable,
+    /// and show only in its size.
+    pub(super) parent: Range<usize>,
     /// Whether every node was read.
     pub(super) is_in_table: bool,
 }
@@ -85,6 +88,7 @@ pub(super) fn first_break(bytes: &[u8]) -> Option<Break> {
     let mut stop = Break {
         at: 0,
         previous: 0..0,
+        parent: 0..0,
         is_in_table: false,
     };
     let is_whole = read_nodes(bytes, &mut stop).is_some() && read_names(bytes, &mut stop).is_some();
@@ -101,17 +105,18 @@ impl Break {
 fn read_nodes(bytes: &[u8], stop: &mut Break) -> Option<()> {
     let table = table_offset(bytes)?;
     stop.advance(ROOT_AT);
-    // The end of each open node, and how many of its children are still to come.
-    let mut open = vec![(table, 1)];
-    while let Some((end, awaited)) = open.last_mut() {
+    // The own bytes and the end of each open node, and how many of its children are still to come.
+    let mut open = vec![(0..0, table, 1)];
+    while let Some((own, end, awaited)) = open.last_mut() {
+        stop.parent = own.clone();
         if *awaited == 0 {
-            open.pop().filter(|&(end, _)| end == stop.at)?;
+            open.pop().filter(|&(_, end, _)| end == stop.at)?;
             continue;
         }
         let node = LooseNode::at(bytes, stop.at).filter(|node| node.end <= *end)?;
         *awaited -= 1;
         stop.advance(node.children_at);
-        open.push((node.end, node.children));
+        open.push((stop.previous.clone(), node.end, node.children));
         if open.len() > MAX_DEPTH + 1 {
             return None;
         }

@@ -76,8 +76,15 @@ pub(super) fn find(bytes: &[u8], stop: &Break, judge: Judge) -> Option<Slip> {
         if is_among_nodes && !has_table_after(kind, bytes) {
             continue;
         }
+        search.start = start;
         for at in places_near(bytes, stop, start) {
             search.try_place(kind, at)?;
+        }
+        if is_among_nodes && kind != Kind::Changed && stop.parent.start < start {
+            search.start = stop.parent.start;
+            for at in stop.parent.clone().take(NEAR) {
+                search.try_place(kind, at)?;
+            }
         }
     }
     let (_, mut slip) = search.best?;

@@ -2,10 +2,10 @@
 
 use super::cell::{PREFIX, header_at};
 use super::check::check;
-use crate::Severity;
 use crate::file::UTF8_BOM;
 use crate::file::rules::TEXT_EDITOR;
-use crate::transfer;
+use crate::transfer::{self, Original};
+use crate::{Findings, Severity};
 
 /// A save as it was before it was taken for text. It may have other damage still.
 #[derive(Debug, Clone)]
@@ -26,7 +26,10 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
     let findings = check(bytes);
     findings.first_error()?;
     let is_known_as_text = findings.total(&TEXT_EDITOR) > 0;
-    let originals = transfer::originals(bytes).map(|one| (one.bytes, Some(one.transfer)));
+    let originals = transfer::originals(bytes).map(|mut one| {
+        restore_carriage_returns(&mut one);
+        (one.bytes, Some(one.transfer))
+    });
     let mut best: Option<(usize, Undone)> = None;
     for (original, transfer) in [(bytes.to_vec(), None)].into_iter().chain(originals) {
         let with_zeros = restore_zeros(&original);
@@ -39,10 +42,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         let may_be_cut = !had_no_zeros && passes_for_a_cut(bytes, original.len());
         let bytes = with_zeros.unwrap_or(original);
         let after = check(&bytes);
-        let errors = after
-            .counts()
-            .filter(|(rule, _)| rule.severity == Severity::Error);
-        let errors: usize = errors.map(|(_, count)| count).sum();
+        let errors = errors_among(&after);
         let is_credible = errors == 0 || is_known_as_text && after.total(&TEXT_EDITOR) == 0;
         if is_credible && best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
             let spaces = had_no_zeros.then(|| "given spaces for its zero bytes".to_owned());
@@ -60,6 +60,37 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         }
     }
     best.map(|(_, undone)| undone)
+}
+
+fn errors_among(findings: &Findings) -> usize {
+    let counts = findings.counts();
+    let errors = counts.filter(|(rule, _)| rule.severity == Severity::Error);
+    errors.map(|(_, count)| count).sum()
+}
+
+/// Some programs leave a CRLF as it is, so undoing them takes out a carriage return too many. This
+/// puts those back that the lengths call for.
+fn restore_carriage_returns(original: &mut Original) {
+    /// Each try reads the file again. The game's own keys and strings have no line ends.
+    const MOST_TRIES: usize = 16;
+    if original.line_feeds.is_empty() {
+        return;
+    }
+    let mut errors = errors_among(&check(&original.bytes));
+    // From the end, so that the offsets of the others stay as they are.
+    for &line_feed in original.line_feeds.iter().take(MOST_TRIES).rev() {
+        if errors == 0 {
+            return;
+        }
+        let at = line_feed as usize;
+        original.bytes.insert(at, b'\r');
+        let fewer = errors_among(&check(&original.bytes));
+        if fewer < errors {
+            errors = fewer;
+        } else {
+            original.bytes.remove(at);
+        }
+    }
 }
 
 /// Whether the file is also a sound one of `len` bytes, and the start of another entry's length.

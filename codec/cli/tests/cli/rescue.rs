@@ -307,3 +307,19 @@ fn a_lump_of_an_unknown_kind_comes_back_with_its_manifest() {
         assert_same!(lump, sandbox.read("0/weather.bin"), "{option}");
     }
 }
+
+/// The node still reads, with another name, and only its size shows the loss.
+#[test]
+fn a_byte_lost_from_a_parent_is_one_finding() {
+    let sandbox = Sandbox::with(&[("whole.rsav", TYPICAL)]);
+    let mut bytes = sample(TYPICAL);
+    // Each `element` has this size, and then a name of two bytes.
+    let is_an_element = |node: &[u8]| node.starts_with(&[21, 0, 0, 0]) && node[4] > 0x80;
+    let start = bytes.windows(5).position(is_an_element).unwrap();
+    bytes.remove(start + 4);
+    sandbox.write("0.rsav", &bytes);
+    let report = sandbox.json_lines(1, "check 0.rsav --format json");
+    assert_eq!(crate::support::rules_in(&report[0]), ["reload/byte-lost"]);
+    sandbox.ok("repair 0.rsav mended.rsav");
+    assert_same!(sandbox.read("mended.rsav"), sample(TYPICAL), "the repair");
+}
