@@ -11,6 +11,8 @@ use crate::disk::fs::{self, DirBuilder, File, Metadata};
 use crate::disk::unix::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use crate::error::{At, Error, if_found};
 use crate::step::step;
+#[cfg(windows)]
+use crate::windows;
 
 #[cfg(unix)]
 const PRIVATE_FILE: u32 = 0o600;
@@ -27,6 +29,10 @@ pub(crate) fn require_writable(path: &Path) -> Result<Option<Metadata>, Error> {
     {
         return Err(Error::ReadOnly(path.to_owned()));
     }
+    #[cfg(windows)]
+    if metadata.as_ref().is_some_and(Metadata::is_file) {
+        windows::probe_replacement(path).at(path)?;
+    }
     Ok(metadata)
 }
 
@@ -39,6 +45,8 @@ pub(crate) fn create_file(path: &Path, model: Option<&Metadata>) -> io::Result<F
     };
     #[cfg(unix)]
     options.mode(PRIVATE_FILE);
+    #[cfg(windows)]
+    windows::inherit_attributes(model, &mut options);
     let file = step(|| options.open(path))?;
     step(|| copy_owner(model, &file))?;
     step(|| copy_mode(model, &file))?;
@@ -100,5 +108,11 @@ fn copy_owner(_model: &Metadata, _file: &File) -> io::Result<()> {
 
 #[cfg(not(unix))]
 fn copy_mode(model: &Metadata, file: &File) -> io::Result<()> {
-    file.set_permissions(model.permissions())
+    #[cfg(windows)]
+    windows::copy_time_of_creation(model, file)?;
+    // This sets all the attributes, so it is done only where it has to be.
+    if model.permissions().readonly() {
+        file.set_permissions(model.permissions())?;
+    }
+    Ok(())
 }

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use savecheck_codec::Contents;
 
-use crate::access;
 use crate::disk::fs::{self, File};
 use crate::error::{At, Error};
 use crate::paths::{is_taken, parent, sync_folder, without_last_slash};
 use crate::step::step;
 use crate::temporary::{self, SyncBatch, Temporary};
+use crate::{access, disk};
 
 const SUFFIX: &str = ".bak";
 
@@ -58,7 +58,7 @@ impl Backup {
             copy_slot(save, old, &copy.path).at(&path)?;
         } else {
             let file = copy_file(save, old.bytes(None), &copy.path).at(&path)?;
-            step(|| file.sync_all()).at(&path)?;
+            step(|| disk::sync(&file)).at(&path)?;
         }
         Ok(Self {
             path,
@@ -87,7 +87,7 @@ impl Backup {
     }
 
     fn rename(&mut self, from: PathBuf, to: PathBuf) -> io::Result<()> {
-        step(|| fs::rename(&from, &to))?;
+        step(|| disk::rename(&from, &to))?;
         self.renames.push(Rename { from, to });
         Ok(())
     }
@@ -96,7 +96,7 @@ impl Backup {
 impl Drop for Backup {
     fn drop(&mut self) {
         for Rename { from, to } in self.renames.iter().rev() {
-            if fs::rename(to, from).is_err() {
+            if disk::rename(to, from).is_err() {
                 // Both backups are whole where they are, and going on would overwrite one.
                 break;
             }

@@ -41,6 +41,9 @@ pub enum Error {
     /// The file, the lump or the slot's folder has no permission to write.
     #[error("{} is read-only", .0.display())]
     ReadOnly(PathBuf),
+    /// On Windows, a program has the file open, and lets no other read or replace it.
+    #[error("{} is open in another program; close the game, and try again", .0.display())]
+    InUse(PathBuf),
     /// A slot was expected, and this is a file or some other folder.
     #[error("{} is not a slot", .0.display())]
     NotASlot(PathBuf),
@@ -87,9 +90,13 @@ pub(crate) trait At<T> {
 
 impl<T> At<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|cause| Error::Io {
-            path: path.to_owned(),
-            cause,
+        self.map_err(|cause| {
+            let path = path.to_owned();
+            #[cfg(windows)]
+            if crate::windows::is_in_use(&cause) {
+                return Error::InUse(path);
+            }
+            Error::Io { path, cause }
         })
     }
 }
@@ -99,5 +106,17 @@ pub(crate) fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
+    }
+}
+
+/// Whether a file system lacks a call, as SMB and exFAT lack hard links.
+pub(crate) fn is_unsupported(error: &io::Error) -> bool {
+    // The standard library has no kind for these.
+    const EPERM: i32 = 1;
+    const ENOTSUP_OF_MACOS: i32 = 45;
+    match error.raw_os_error() {
+        Some(EPERM) if cfg!(unix) => true,
+        Some(ENOTSUP_OF_MACOS) if cfg!(target_vendor = "apple") => true,
+        _ => error.kind() == io::ErrorKind::Unsupported,
     }
 }

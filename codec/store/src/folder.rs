@@ -9,8 +9,7 @@ use savecheck_codec::{Contents, Files, slot};
 
 use crate::disk::{self, fs};
 use crate::error::{At, Error};
-use crate::lock::Lock;
-use crate::lumps;
+use crate::lock;
 use crate::recognise;
 pub use crate::recognise::is_slot;
 use crate::write::{self, New, Purpose, files_of};
@@ -22,10 +21,7 @@ use crate::write::{self, New, Purpose, files_of};
 /// # Errors
 /// [`Error::TooLarge`], or [`Error::Io`].
 pub fn read(path: &Path) -> Result<Option<Files>, Error> {
-    match Lock::shared(path).at(path)? {
-        Some(_lock) => lumps::read(path),
-        None => Ok(None),
-    }
+    lock::read_between_writes(path)
 }
 
 /// Makes `files` the slot's lumps, all or nothing, making the folder if need be.

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::paths::{Entries, is_real_folder, is_taken, list, sync_folder};
 use crate::step::step;
 use crate::temporary::{self, SyncBatch, Temporary};
-use crate::{access, file};
+use crate::{access, disk, file};
 
 /// In the journal: the names to remove, one on a line. No lump's name starts with a dot.
 const REMOVALS: &str = ".remove";
@@ -113,7 +113,7 @@ pub(crate) fn stage(folder: &Path, changes: &Changes<'_>) -> io::Result<Temporar
 
 /// Makes the staged save count.
 pub(crate) fn commit(folder: &Path) -> io::Result<()> {
-    step(|| fs::rename(folder.join(STAGING), folder.join(PENDING)))
+    step(|| disk::rename(folder.join(STAGING), folder.join(PENDING)))
 }
 
 /// Finishes a save that counts, and discards one that does not.
@@ -134,7 +134,7 @@ pub(crate) fn settle(folder: &Path) -> io::Result<()> {
         }
     }
     for (name, path) in pending.put {
-        step(|| fs::rename(path, folder.join(name)))?;
+        step(|| disk::rename(path, folder.join(name)))?;
     }
     sync_folder(folder)?;
     step(|| fs::remove_dir_all(folder.join(PENDING)))

@@ -49,6 +49,8 @@ mod store;
 mod temporary;
 #[cfg(test)]
 mod tests;
+#[cfg(windows)]
+mod windows;
 mod write;
 
 pub use classify::{Found, classify};

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use savecheck_codec::limits::MAX_SLOT_FILES;
 
+use crate::disk;
 use crate::disk::fs::{self, File};
 use crate::error::if_found;
 use crate::step::step;
@@ -70,7 +71,7 @@ pub(crate) fn list(folder: &Path) -> io::Result<Entries> {
 /// Makes changes to a folder's entries durable. Only Unix offers that.
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) {
-        step(|| File::open(folder)?.sync_all())?;
+        step(|| disk::sync(&File::open(folder)?))?;
     }
     Ok(())
 }

@@ -6,10 +6,9 @@ use savecheck_codec::{Contents, Format, slot};
 
 use crate::disk::fs;
 use crate::error::{At, Error};
-use crate::lock::Lock;
 use crate::paths::file_name;
 use crate::recognise::{is_unpacked_game, slot_of};
-use crate::{file, lumps};
+use crate::{file, lock};
 
 /// Reads one save, sound or damaged: a file, or a slot's folder.
 ///
@@ -43,7 +42,6 @@ fn read_slot(path: &Path) -> Result<Contents, Error> {
     if !fs::metadata(path).at(path)?.is_dir() {
         return Err(not_a_slot());
     }
-    let _lock = Lock::shared(path).at(path)?;
-    let files = lumps::read(path)?.ok_or_else(not_a_slot)?;
+    let files = lock::read_between_writes(path)?.ok_or_else(not_a_slot)?;
     Ok(Contents::new(&slot::FORMAT, files))
 }

@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use crate::access;
+use crate::disk;
 use crate::disk::tempfile::TempPath;
-use crate::disk::{self, fs};
-use crate::error::{At, Error};
+use crate::error::{At, Error, is_unsupported};
 use crate::journal::{self, Changes};
 use crate::lock::WriteLock;
-use crate::paths::{parent, sync_folder};
+use crate::paths::{is_taken, parent, sync_folder};
 use crate::recognise::holds_nothing;
 use crate::step::step;
 use crate::temporary::{self, Temporary};
@@ -47,7 +47,7 @@ fn stage_file<E: From<Error>>(path: &Path, target: &Path, fill: Fill<'_, E>) -> 
     let mut buffered = BufWriter::new(&file);
     fill(&mut buffered)?;
     step(|| buffered.flush()).at(path)?;
-    step(|| file.sync_all()).at(path)?;
+    step(|| disk::sync(&file)).at(path)?;
     Ok(match old {
         Some(_) => Staged::File(temporary),
         None => Staged::FirstFile(temporary),
@@ -85,12 +85,8 @@ impl Staged {
     /// The one step at which the new save counts.
     pub(crate) fn commit(&self, target: &Path) -> io::Result<()> {
         match self {
-            Self::File(temporary) => step(|| fs::rename(&temporary.path, target)),
-            // A program that takes no lock may have made the file meanwhile.
-            Self::FirstFile(temporary) => step(|| {
-                let temporary = TempPath::try_from_path(&temporary.path)?;
-                Ok(temporary.persist_noclobber(target)?)
-            }),
+            Self::File(temporary) => step(|| disk::rename(&temporary.path, target)),
+            Self::FirstFile(temporary) => step(|| rename_if_free(&temporary.path, target)),
             Self::Slot { .. } => journal::commit(target),
         }
     }
@@ -101,5 +97,16 @@ impl Staged {
             Self::File(_) | Self::FirstFile(_) => sync_folder(parent(target)),
             Self::Slot { .. } => journal::settle(target),
         }
+    }
+}
+
+/// A program that takes no lock may have made a file of that name meanwhile, and it must stay.
+fn rename_if_free(from: &Path, to: &Path) -> io::Result<()> {
+    let mut temporary = TempPath::try_from_path(from)?;
+    temporary.disable_cleanup(true);
+    match temporary.persist_noclobber(to).map_err(io::Error::from) {
+        // A file system that cannot do it in one step is asked first.
+        Err(error) if is_unsupported(&error) && !is_taken(to)? => disk::rename(from, to),
+        result => result,
     }
 }

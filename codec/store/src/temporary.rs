@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::disk;
 use crate::disk::fs::{self, File};
 use crate::error::if_found;
 use crate::paths::{file_name, parent};
@@ -64,7 +65,7 @@ impl SyncBatch {
 
     pub(crate) fn sync(&mut self) -> io::Result<()> {
         for file in self.0.drain(..) {
-            step(|| file.sync_all())?;
+            step(|| disk::sync(&file))?;
         }
         Ok(())
     }

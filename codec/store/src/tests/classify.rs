@@ -5,7 +5,7 @@ use std::fs;
 use savecheck_codec::slot::README_TEXT;
 
 use super::support::*;
-use crate::{Error, Found, classify, read, temporary};
+use crate::{Found, classify, temporary};
 
 #[test]
 fn files_are_told_by_name_and_then_by_content() {
@@ -81,6 +81,9 @@ fn a_numbered_folder_that_cannot_be_listed_is_left_for_reading_to_report() {
         let path = scratch.path().join(name);
         std::os::unix::fs::symlink(name, &path).unwrap();
         assert_eq!(classify(&path, true), expected);
-        assert!(matches!(read(&path, None), Err(Error::Io { .. })));
+        assert!(matches!(
+            crate::read(&path, None),
+            Err(crate::Error::Io { .. })
+        ));
     }
 }

@@ -118,10 +118,7 @@ fn at_every_step(cleans_up: bool, interrupt: impl Fn(&Path, usize, usize) -> boo
             retry(&path, write, counts, &context);
             for left in snapshot(scratch.path()).keys() {
                 let name = left.file_name().unwrap().to_string_lossy();
-                assert!(
-                    !name.starts_with('.') || name == ".lock",
-                    "{name} stays: {context}"
-                );
+                assert!(!name.starts_with('.'), "{name} stays: {context}");
             }
             if finished {
                 break;

@@ -156,6 +156,8 @@ pub mod tempfile {
             Ok(Self(path.into()))
         }
 
+        pub fn disable_cleanup(&mut self, _is_disabled: bool) {}
+
         pub fn persist(self, to: impl AsRef<Path>) -> Result<(), PathPersistError> {
             crate::fs::rename(self.0, to).map_err(PathPersistError)
         }

@@ -10,6 +10,8 @@ pub mod repair;
 pub mod rsav;
 pub mod salvage;
 pub mod slot;
+// The disk in memory is a Unix one.
+#[cfg(unix)]
 pub mod store;
 pub mod tag;
 pub mod tools;
@@ -32,6 +34,7 @@ pub fn targets() -> impl Iterator<Item = &'static Target> {
         repair::TARGETS,
         salvage::TARGETS,
         game::TARGETS,
+        #[cfg(unix)]
         store::TARGETS,
     ];
     lists.into_iter().flatten()

@@ -13,6 +13,7 @@ mod reload;
 mod repair;
 mod rsav;
 mod slot;
+#[cfg(unix)]
 mod store;
 mod tag;
 mod tools;

@@ -4,78 +4,56 @@
 //! file is a new one after each write. It then locks a slot's own folder, as the slot format asks.
 //! A reader locks only that. Locks are taken from the outside in, so two writers cannot deadlock.
 
+#[cfg(windows)]
+mod on_file;
+#[cfg(unix)]
+mod on_folder;
+
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::disk;
+use savecheck_codec::Files;
+use savecheck_codec::slot::MANIFEST;
+
+#[cfg(windows)]
+use self::on_file::Lock;
+#[cfg(unix)]
+use self::on_folder::Lock;
 use crate::disk::fs::{self, File};
 use crate::disk::same_file::Handle;
-use crate::error::if_found;
+use crate::error::{At, Error, if_found};
 use crate::paths::{parent, sync_folder};
 use crate::step::step;
+use crate::{disk, file, lumps};
 
 /// Unix can lock a folder itself. Elsewhere writers make a file of this name in it.
 pub(crate) const LOCK_FILE: &str = ".lock";
 
-/// A lock on one folder.
-pub(crate) struct Lock {
-    _held: Option<Handle>,
-}
-
-impl Lock {
-    /// Waits for writers. `None` if there is no such folder.
-    pub(crate) fn shared(folder: &Path) -> io::Result<Option<Self>> {
-        let path = lock_path(folder);
-        while folder_exists(folder)? {
-            let Some(file) = if_found(File::open(&path))? else {
-                // No writer has made a lock file, and a reader changes nothing.
-                return Ok(disk::is_dir(folder).then_some(Self { _held: None }));
-            };
-            file.lock_shared()?;
-            if let Some(lock) = Self::if_current(file, &path)? {
-                return Ok(Some(lock));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Waits for readers and writers. `None` if there is no such folder.
-    fn exclusive(folder: &Path) -> io::Result<Option<Self>> {
-        let path = lock_path(folder);
-        let mut options = File::options();
-        options.read(true);
-        if !cfg!(unix) {
-            options.append(true).create(true);
-        }
-        while folder_exists(folder)? {
-            let Some(file) = if_found(options.open(&path))? else {
-                break;
-            };
-            file.lock()?;
-            if let Some(lock) = Self::if_current(file, &path)? {
-                return Ok(Some(lock));
-            }
-        }
-        Ok(None)
-    }
-
-    /// While we waited, the holder may have deleted the folder, and another may have made it anew.
-    fn if_current(file: File, path: &Path) -> io::Result<Option<Self>> {
-        let held = Handle::from_file(file)?;
-        let current = if_found(Handle::from_path(path))?;
-        if current.as_ref() != Some(&held) {
+/// Reads a slot between two writes. `None` if there is no such folder, or no lump in it.
+pub(crate) fn read_between_writes(folder: &Path) -> Result<Option<Files>, Error> {
+    loop {
+        let Some(lock) = Lock::shared(folder).at(folder)? else {
             return Ok(None);
+        };
+        if lock.has_kept_writers_out() {
+            return lumps::read(folder);
         }
-        Ok(Some(Self { _held: Some(held) }))
+        // With no lock to take, a writer may come between. It leaves another manifest, or is still
+        // at work.
+        let manifest = || file::read(&folder.join(MANIFEST)).ok();
+        let before = manifest();
+        let files = lumps::read(folder);
+        if !disk::is_file(&folder.join(LOCK_FILE)) && manifest() == before {
+            return files;
+        }
     }
 }
 
-fn lock_path(folder: &Path) -> PathBuf {
-    if cfg!(unix) {
-        folder.to_owned()
-    } else {
-        folder.join(LOCK_FILE)
-    }
+/// While we waited, the holder may have deleted what is locked, and another may have made it anew.
+fn if_current(file: File, path: &Path) -> io::Result<Option<Handle>> {
+    let held = Handle::from_file(file)?;
+    let current = if_found(Handle::from_path(path))?;
+    Ok((current.as_ref() == Some(&held)).then_some(held))
 }
 
 /// Anything but a folder is an error, since opening a named pipe could block for ever.
@@ -167,7 +145,9 @@ impl Drop for WriteLock {
         for folder in self.remove_if_empty.iter().rev() {
             let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
             // The lock keeps the folder from vanishing under a writer that has just found it.
-            if is_empty && let Ok(Some(_lock)) = Lock::exclusive(folder) {
+            // A writer that locks a file has put that in the folder, which protects it as well.
+            let _lock = (is_empty && cfg!(unix)).then(|| Lock::exclusive(folder));
+            if is_empty {
                 // This fails, as it should, if that writer has put something in it.
                 let _ = fs::remove_dir(folder);
             }
