@@ -9,12 +9,14 @@ mod explain;
 mod get;
 mod globals;
 mod in_place;
+mod launch;
 mod options;
 mod repair;
 mod set;
 mod show;
 mod slots;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -27,7 +29,7 @@ use crate::terminal::Out;
 /// Tells whether a game save is sound and, if not, at which byte and why.
 ///
 /// Reads Treasure Adventure Game's game_save_N.dat, and OHRRPGCE's .rsav files, legacy .sav files
-/// and slot folders.
+/// and slot folders. Given a file or a folder and no command, it checks that.
 #[derive(Parser)]
 #[command(name = "savecheck", version, max_term_width = 100, after_help = EXIT_CODES)]
 enum Command {
@@ -68,7 +70,32 @@ pub fn command() -> clap::Command {
 
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {
-    let command = Command::parse();
+    let mut arguments = launch::arguments();
+    let is_a_subcommand = |name: &OsString| command().find_subcommand(name).is_some();
+    let is_given_a_path = arguments.get(1).is_some_and(|first| {
+        launch::is_a_path(first) && first != "help" && !is_a_subcommand(first)
+    });
+    // These are the two ways in which Explorer starts a program.
+    let may_be_from_explorer = is_given_a_path || arguments.len() <= 1;
+    if is_given_a_path {
+        arguments.insert(1, "check".into());
+    }
+    let exit = match Command::try_parse_from(arguments) {
+        Ok(command) => execute(command),
+        Err(usage) => {
+            // If this fails, there is nowhere left to say so.
+            let _ = usage.print();
+            usage.exit_code() as u8
+        }
+    };
+    if may_be_from_explorer {
+        launch::keep_own_window_open();
+    }
+    ExitCode::from(exit)
+}
+
+/// Returns the exit code.
+fn execute(command: Command) -> u8 {
     let mut out = Out::new();
     let outcome = dispatch(command, &mut out);
     // What was printed before a failure comes before its message.
@@ -78,7 +105,7 @@ pub fn run() -> ExitCode {
         (Err(error), _) => failure::report(&error),
         (Ok(_), Err(error)) => failure::report(&error.into()),
     };
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 fn dispatch(command: Command, out: &mut Out) -> Result<Exit> {

@@ -118,7 +118,8 @@ fn map_state_goes_out_of_a_slot_and_in_again() {
 #[test]
 fn json_imports_however_an_editor_has_saved_it() {
     let sandbox = Sandbox::with(&[("in.reld", "valid/reload/every-value.reld")]);
-    let text = sandbox.ok("convert in.reld - --to json");
+    let (exported, _) = sandbox.raw_output("convert in.reld - --to json");
+    let text = String::from_utf8(exported).unwrap();
     // As jq would: keys sorted, and another layout.
     let pretty = format!(
         "{:#}",

@@ -16,6 +16,7 @@ mod edit;
 mod edit_in_place;
 mod globals;
 mod inputs;
+mod launch;
 mod legacy;
 #[cfg(unix)]
 mod limits;
@@ -40,6 +41,8 @@ mod updates;
 #[cfg(unix)]
 mod users;
 mod verdicts;
+#[cfg(windows)]
+mod windows;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -93,15 +96,36 @@ impl fmt::Debug for Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| {
-            String::from_utf8_lossy(&bytes).replace('\\', if cfg!(windows) { "/" } else { "\\" })
-        });
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| with_slashes(&String::from_utf8_lossy(&bytes)));
         Self {
             code: output.status.code().unwrap_or(-1),
             out,
             err,
         }
     }
+}
+
+/// Spells Windows's paths as other systems do, in text and in JSON. Escapes stay as they are.
+fn with_slashes(text: &str) -> String {
+    if !cfg!(windows) {
+        return text.to_owned();
+    }
+    let mut respelt = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find('\\') {
+        let after = rest[start..].trim_start_matches('\\');
+        let is_an_escape = match after.as_bytes() {
+            [b'"', ..] | [b'u', b'{' | b'0', ..] => true,
+            [b'x', high, low, ..] => high.is_ascii_hexdigit() && low.is_ascii_hexdigit(),
+            _ => false,
+        };
+        let backslashes = &rest[start..rest.len() - after.len()];
+        respelt += &rest[..start];
+        respelt += if is_an_escape { backslashes } else { "/" };
+        rest = after;
+    }
+    respelt + rest
 }
 
 impl Sandbox {

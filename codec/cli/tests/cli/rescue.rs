@@ -262,7 +262,11 @@ fn a_finding_suggests_repair_exactly_when_that_helps() {
             report.matches(r#""severity":"error""#).count() * 1000
                 + report.matches(r#""severity":"warning""#).count()
         };
-        let name = save.rsplit('/').next().unwrap().trim_end_matches('\'');
+        let name = save
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap()
+            .trim_end_matches(['\'', '"']);
         if is_repaired {
             std::fs::rename(sandbox.path("mended"), sandbox.path(name)).unwrap();
         }

@@ -1,8 +1,6 @@
-use savecheck_difference::assert_same;
 use serde_json::json;
 
-use crate::Sandbox;
-use crate::snapshot::assert_snapshot;
+use crate::{Sandbox, with_slashes};
 
 const FRESH: &str = "valid/rsav/v7-fresh.rsav";
 
@@ -11,13 +9,18 @@ fn loaded(sandbox: &Sandbox, game: &str) -> Vec<String> {
     let rows = sandbox.json_lines(0, &format!("slots '{game}' --format json"));
     let loaded = rows.iter().filter(|row| row["loaded"] == true);
     let paths = loaded.map(|row| row["path"].as_str().unwrap());
-    let home = sandbox.path("").display().to_string();
+    let home = with_slashes(&sandbox.path("").display().to_string());
     paths.map(|path| path.replace(&home, "")).collect()
 }
 
+/// The listing shows a folder whose letter case is not the game's, which macOS would not tell apart.
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn every_place_is_listed_with_what_the_engine_loads() {
+    use savecheck_difference::assert_same;
+
+    use crate::snapshot::assert_snapshot;
+
     let sandbox = Sandbox::with(&[
         ("game/demo.rpg", "games/old.rpg"),
         ("game/demo.sav", "valid/sav/ypsiliform-two_slots.sav"),
