@@ -19,6 +19,11 @@ pub fn document(u: &mut Unstructured<'_>, table: &Table, steps: u8) -> Result<No
     Ok(root)
 }
 
+/// The node of a row with each child that it must have, and the least values that the table allows.
+pub fn least_node(table: &Table, row: &Row) -> Node {
+    Filler::new(0).node(table, row)
+}
+
 /// Makes a value for a row.
 type ValueMaker = fn(&mut Unstructured<'_>, &Row) -> Result<Value>;
 

@@ -16,7 +16,7 @@ pub mod slot;
 mod tag;
 mod tree;
 
-pub use document::{disturb, document, grow, pick_route, usual_value, value_near};
+pub use document::{disturb, document, grow, least_node, pick_route, usual_value, value_near};
 pub use engine_save::EngineSave;
 pub use game::{GamePlan, container};
 pub use rsav::{OddSave, SoundSave, make_extras_fit};

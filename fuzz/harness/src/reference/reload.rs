@@ -210,6 +210,20 @@ pub fn encode_with_names(root: &Node, names: &[Vec<u8>]) -> Vec<u8> {
     writer.file
 }
 
+/// The shortest VLI for a number that is not negative, even one that is too large for a file.
+pub fn vli(value: u128) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut byte = (value & 0x3f) as u8;
+    let mut rest = value >> 6;
+    while rest != 0 {
+        bytes.push(byte | 0x80);
+        byte = (rest & 0x7f) as u8;
+        rest >>= 7;
+    }
+    bytes.push(byte);
+    bytes
+}
+
 struct Writer<'a> {
     file: Vec<u8>,
     names: Vec<&'a [u8]>,
@@ -225,14 +239,7 @@ impl<'a> Writer<'a> {
     }
 
     fn vli(&mut self, value: usize) {
-        let mut byte = (value & 0x3f) as u8;
-        let mut rest = value >> 6;
-        while rest != 0 {
-            self.file.push(byte | 0x80);
-            byte = (rest & 0x7f) as u8;
-            rest >>= 7;
-        }
-        self.file.push(byte);
+        self.file.extend(vli(value as u128));
     }
 
     fn string(&mut self, bytes: &[u8]) {

@@ -124,8 +124,19 @@ pub fn value_of(name: &str, bytes: &[u8]) -> Value {
 pub fn is_listable(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '_' | '-');
-    let stem = name.split_once('.').map_or(&name[..], |(stem, _)| stem);
-    let is_device = matches!(
+    (1..=64).contains(&name.len())
+        && name.chars().all(is_allowed)
+        && !name.starts_with('.')
+        && !name.ends_with('.')
+        && !is_device(&name)
+        && name != MANIFEST
+        && name != "readme.txt"
+}
+
+/// Whether Windows takes a name, which is in lower case, for that of a device.
+pub fn is_device(name: &str) -> bool {
+    let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
+    matches!(
         stem.as_bytes(),
         b"con"
             | b"prn"
@@ -133,14 +144,7 @@ pub fn is_listable(name: &str) -> bool {
             | b"nul"
             | [b'c', b'o', b'm', b'0'..=b'9']
             | [b'l', b'p', b't', b'0'..=b'9']
-    );
-    (1..=64).contains(&name.len())
-        && name.chars().all(is_allowed)
-        && !name.starts_with('.')
-        && !name.ends_with('.')
-        && !is_device
-        && name != MANIFEST
-        && name != "readme.txt"
+    )
 }
 
 /// Whether it is a file that a system leaves in any folder, or a writer's lock.

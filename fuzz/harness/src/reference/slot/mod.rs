@@ -1,6 +1,7 @@
 //! The slot directory, by the book.
 
 pub mod fixes;
+pub mod journal;
 pub mod lumps;
 pub mod manifest;
 pub mod maps;
