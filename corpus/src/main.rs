@@ -22,11 +22,8 @@ enum Task {
     /// Add and verify samples, and see what they cover
     #[command(subcommand)]
     Corpus(CorpusTask),
-    /// Run another implementation over the samples
+    /// Test another implementation with the conformance suite
     Conform(conform::Options),
-    /// savecheck's own answer to a conformance case
-    #[command(hide = true)]
-    Answer { mode: conform::Mode, case: PathBuf },
 }
 
 #[derive(Subcommand)]
@@ -50,13 +47,7 @@ enum CorpusTask {
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(passed) => ExitCode::from(u8::from(!passed)),
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
+    savecheck_corpus::exit_code(run(Arguments::parse()))
 }
 
 fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
@@ -71,7 +62,6 @@ fn run(Arguments { corpus, task }: Arguments) -> Result<bool> {
         Task::Corpus(CorpusTask::Coverage) => coverage::print(&corpus()?),
         Task::Corpus(CorpusTask::Judge(options)) => judge::run(&options).map(|()| true),
         Task::Corpus(CorpusTask::Rescue(options)) => rescue::run(&options),
-        Task::Conform(options) => conform::run(&corpus()?, &options),
-        Task::Answer { mode, case } => conform::answer(mode, &case),
+        Task::Conform(options) => conform::run(&conform::Source::Corpus(corpus()?), &options),
     }
 }

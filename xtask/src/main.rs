@@ -34,7 +34,7 @@ enum Task {
     Bless,
     /// Add and verify samples, and see what they cover
     Corpus(Forwarded),
-    /// Run another implementation over the samples
+    /// Test another implementation with the conformance suite
     Conform(Forwarded),
     /// Refresh the specification's generated parts, and render it
     Spec,
