@@ -1,5 +1,6 @@
 //! The parts of the specification that come from the code and the corpus.
 
+mod cases;
 mod rules;
 mod tables;
 
@@ -10,6 +11,8 @@ use savecheck_codec::rsav;
 use savecheck_corpus::Corpus;
 use savecheck_game::Names;
 use savecheck_ops::{Screen, dump};
+
+pub use cases::case_pages;
 
 /// The folder with the book's pages.
 pub fn book() -> PathBuf {

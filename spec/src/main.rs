@@ -1,7 +1,9 @@
 //! Rewrites the specification's generated parts.
 
 fn main() -> anyhow::Result<()> {
-    for (path, text) in savecheck_spec::generated()? {
+    let parts = [savecheck_spec::generated()?, savecheck_spec::case_pages()?];
+    for (path, text) in parts.concat() {
+        std::fs::create_dir_all(path.with_file_name(""))?;
         std::fs::write(path, text)?;
     }
     Ok(())

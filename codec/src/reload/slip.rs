@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::loose::{Break, LooseNode, ROOT_AT, first_break, is_table_at, name_at, number_at, table_offset};
+use super::loose::{
+    Break, LooseNode, ROOT_AT, first_break, is_table_at, name_at, number_at, table_offset,
+};
 
 /// How many bytes are tried at each end of the node before the break, and after the break. That is
 /// more than any node but a string has.
