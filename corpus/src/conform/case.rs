@@ -1,11 +1,14 @@
 //! One case: a save, what a reader must do with it, and why.
 
 use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use clap::ValueEnum;
 use savecheck_codec::{Data, Rule, Severity};
 use serde::{Deserialize, Serialize};
 
+use super::disk;
 use super::sentence::Sentence;
 use crate::Origin;
 
@@ -155,6 +158,21 @@ impl Case {
         let has_two_forms = matches!(self.format, Format::Sav | Format::Slot);
         let has_values = self.expect != Expect::Reject;
         (has_two_forms && has_values).then(|| format!("values/{}.full.json", self.name))
+    }
+
+    /// Writes the save below a folder, under the case's name, and returns its path.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn write_below(&self, folder: &Path) -> Result<PathBuf> {
+        let path = folder.join(&self.name);
+        disk::write(&path, &self.data)?;
+        Ok(path)
+    }
+
+    /// Whether this system can hold the names of its files.
+    pub fn can_be_held(&self) -> bool {
+        disk::can_hold(&self.data)
     }
 
     /// The bytes of each of its files.

@@ -50,7 +50,7 @@ pub(super) fn create(folder: &Path, cases: &[&Case]) -> Result<()> {
 /// Writes cases with their values and their list.
 pub(super) fn write(folder: &Path, cases: &[&Case]) -> Result<()> {
     for case in cases {
-        disk::write(&folder.join(&case.name), &case.data)?;
+        case.write_below(folder)?;
         let forms = [
             (case.values_path(), Detail::Short),
             (case.full_values_path(), Detail::Full),

@@ -16,7 +16,7 @@ use super::process::{self, Process};
 use super::program::{Behaviour, Mode};
 use super::record::{self, Record};
 use super::trial::Trial;
-use super::{crafted, disk, export, generate, report, samples, select};
+use super::{crafted, export, generate, report, samples, select};
 use crate::Corpus;
 
 /// So many cases with one and the same refusal show that a program never looked at them.
@@ -135,7 +135,7 @@ fn is_known(name: &str, cases: &[Case], source: &Source) -> bool {
 
 fn leave_out_what_cannot_be_held(cases: &mut Vec<Case>) {
     let count = cases.len();
-    cases.retain(|case| disk::can_hold(&case.data));
+    cases.retain(Case::can_be_held);
     if cases.len() < count {
         let left_out = plural(count - cases.len(), "case");
         eprintln!("note: leaving out {left_out} with file names that only Linux is sure to hold");

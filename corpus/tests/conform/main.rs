@@ -1,6 +1,7 @@
 //! The conformance suite: its cases, its runner, and the faulty readers that it must catch.
 
 mod cases;
+mod readers;
 
 use std::sync::LazyLock;
 
@@ -10,13 +11,16 @@ use savecheck_corpus::conform::{self, Case, Format};
 /// Every fixed case.
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let corpus = Corpus::own().unwrap();
-    conform::fixed_cases(&corpus, &Format::ALL).unwrap_or_else(|error| panic!("{error:#}"))
+    let cases = conform::fixed_cases(&corpus, &Format::ALL);
+    let mut cases = cases.unwrap_or_else(|error| panic!("{error:#}"));
+    cases.retain(Case::can_be_held);
+    cases
 });
 
 /// Fails with the first few problems, if there are any.
 #[track_caller]
 fn assert_none(problems: &[String]) {
-    const SHOWN: usize = 200;
+    const SHOWN: usize = 30;
     let shown = problems[..problems.len().min(SHOWN)].join("\n");
     assert!(problems.is_empty(), "{} problems:\n{shown}", problems.len());
 }
