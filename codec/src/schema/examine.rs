@@ -125,7 +125,14 @@ impl<'e> Examiner<'e> {
             report(&rules::UNKNOWN_NODE, message);
             return false;
         }
-        if place.relations().lumps & parent.lumps == 0 {
+        // A repeat is not split among lumps, so only its own lump may hold it.
+        let relations = place.relations();
+        let lumps = if is_repeated {
+            1 << relations.lump
+        } else {
+            relations.lumps
+        };
+        if lumps & parent.lumps == 0 {
             let message = format_args!("expected `{name}` in {}, found it here", place.lump());
             report(&rules::MISPLACED_NODE, message);
             self.findings.skip_checks();

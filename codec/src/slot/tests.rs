@@ -228,3 +228,23 @@ fn a_manifest_with_an_impossible_name_is_replaced() {
     reseal(&mut files).unwrap();
     assert!(Slot::decode(&files).is_ok());
 }
+
+#[test]
+fn a_repeat_of_a_shared_node_is_misplaced_outside_its_home() {
+    let error_with_two_scripts_in = |lump| {
+        let files = with_edited_lump(lump, |tree| {
+            let root = tree.root().id();
+            tree.append(root, "script", Value::Null);
+            tree.append(root, "script", Value::Null);
+        });
+        check(&files).first_error().map(|error| error.rule.id)
+    };
+    assert_eq!(error_with_two_scripts_in("globals.bin"), None);
+    for lump in ["gen.bin", "plotstrings.bin"] {
+        assert_eq!(
+            error_with_two_scripts_in(lump),
+            Some("schema/misplaced-node"),
+            "{lump}"
+        );
+    }
+}

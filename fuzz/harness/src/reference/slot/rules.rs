@@ -39,7 +39,8 @@ pub fn misplaced<'a>(node: &'a Node, row: &Row, lump: &str) -> Vec<Fault<'a>> {
         let Some(row) = RSAV.child(row, &child.name) else {
             continue;
         };
-        if !may_hold(lump, row) {
+        let is_repeat_away_from_home = row.is_shared && shared.is_none() && row.lump != lump;
+        if !may_hold(lump, row) || is_repeat_away_from_home {
             faults.push(Fault::at("schema/misplaced-node", child));
         } else if shared.is_some() {
             faults.extend(misplaced(child, row, lump));
