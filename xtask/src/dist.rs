@@ -1,4 +1,4 @@
-//! Builds `target/dist`: the crates, and an archive of the program.
+//! Builds `target/dist`: the crates, and an archive of the program and the conformance suite.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     let dist = tools::target_folder().join("dist");
     let host = tools::host(sh)?;
     sh.remove_path(&dist)?;
-    let program = program(sh, &sh.create_dir(&dist)?, &host)?;
+    let program = program(sh, "savecheck", "savecheck", &sh.create_dir(&dist)?, &host)?;
     if !options.program_only {
         crates(sh, &sh.create_dir(dist.join("crates"))?)?;
         archive(sh, &dist, &program, &host)?;
@@ -40,19 +40,21 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// Builds a program into a folder.
+///
 /// With glibc it is linked statically: it then runs on older systems too, and starts in half the time.
-fn program(sh: &Shell, dist: &Path, host: &str) -> Result<PathBuf> {
+fn program(sh: &Shell, package: &str, name: &str, folder: &Path, host: &str) -> Result<PathBuf> {
     let flags = host
         .ends_with("linux-gnu")
         .then_some("-Ctarget-feature=+crt-static");
     cmd!(
         sh,
-        "cargo rustc --locked --release --package savecheck --bin savecheck -- {flags...}"
+        "cargo rustc --locked --release --package {package} --bin {name} -- {flags...}"
     )
     .run()?;
-    let name = format!("savecheck{EXE_SUFFIX}");
-    sh.copy_file(tools::target_folder().join("release").join(&name), dist)?;
-    Ok(dist.join(name))
+    let name = format!("{name}{EXE_SUFFIX}");
+    sh.copy_file(tools::target_folder().join("release").join(&name), folder)?;
+    Ok(folder.join(name))
 }
 
 /// The `.crate` files, unpacked beside a root manifest that stands in for a registry.
@@ -95,11 +97,37 @@ fn archive(sh: &Shell, dist: &Path, program: &Path, host: &str) -> Result<()> {
     for file in LICENCES.into_iter().chain(["README.md", "CHANGELOG.md"]) {
         sh.copy_file(file, &folder)?;
     }
-    let docs = sh.create_dir(folder.join("docs"))?;
-    for page in sh.read_dir("docs")? {
-        sh.copy_file(page, &docs)?;
+    cmd!(sh, "cargo run --quiet --package savecheck-spec").run()?;
+    for pages in ["docs", "spec/book"] {
+        copy_folder(sh, Path::new(pages), &folder.join(pages))?;
     }
+    conformance_suite(sh, &sh.create_dir(folder.join("conformance"))?, host)?;
     let archive = dist.join(format!("{name}.tar.gz"));
     cmd!(sh, "tar -czf {archive} -C {dist} {name}").run()?;
     Ok(sh.remove_path(folder)?)
+}
+
+/// The runner, and beside it the folder `cases`, in which it looks.
+fn conformance_suite(sh: &Shell, folder: &Path, host: &str) -> Result<()> {
+    program(sh, "savecheck-corpus", "savecheck-conform", folder, host)?;
+    let cases = folder.join("cases");
+    cmd!(
+        sh,
+        "cargo run --quiet --package savecheck-corpus -- conform --export {cases}"
+    )
+    .run()?;
+    Ok(())
+}
+
+fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+    sh.create_dir(to)?;
+    for path in sh.read_dir(from)? {
+        let copy = to.join(path.file_name().context("a folder's entry has no name")?);
+        if path.is_dir() {
+            copy_folder(sh, &path, &copy)?;
+        } else {
+            sh.copy_file(&path, copy)?;
+        }
+    }
+    Ok(())
 }

@@ -46,7 +46,7 @@ enum Task {
     Mutants(mutants::Options),
     /// Run the benchmarks and print one table
     Bench(Forwarded),
-    /// Build the crates and an archive of the program
+    /// Build the crates and an archive of the program and the conformance suite
     Dist(dist::Options),
     /// All that CI runs
     Ci,

@@ -31,6 +31,6 @@ pub use form::Detail;
 pub use options::Options;
 pub use own::Savecheck;
 pub use program::{Answer, Behaviour, Mode, Program, Question};
-pub use run::{Source, fixed_cases, run};
+pub use run::{Source, fixed_cases, run, run_with};
 pub use sentence::{Sentence, anchor};
 pub use trial::{Failure, Outcome, Trial};

@@ -22,6 +22,9 @@ pub struct Options {
     /// Use the full form of values: every field of a legacy file, and a slot's other lumps
     #[arg(long)]
     pub(super) full: bool,
+    /// Fail a program that rejects a save with only warnings, which the engine loads
+    #[arg(long)]
+    pub(super) accept_warnings: bool,
     /// Run so many generated saves in place of the fixed cases, and shrink those that fail
     #[arg(long, value_name = "N")]
     #[arg(conflicts_with_all = ["cases", "case", "rule", "known_failures"])]

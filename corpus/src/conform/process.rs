@@ -35,7 +35,7 @@ pub(super) struct Process<'a> {
 }
 
 impl Process<'_> {
-    pub(super) fn has(&self, placeholder: &str) -> bool {
+    fn has(&self, placeholder: &str) -> bool {
         let mut words = self.words.iter();
         words.any(|word| word.to_string_lossy().contains(placeholder))
     }
@@ -116,6 +116,10 @@ impl Program for Process<'_> {
             stdout: read_part(stdout, 0, MOST_OUTPUT)?,
             stderr,
         })
+    }
+
+    fn can_write_a_folder(&self) -> bool {
+        self.has(OUTPUT)
     }
 
     fn command_line(&self, question: Question<'_>) -> Option<String> {

@@ -94,6 +94,11 @@ pub trait Program: Sync {
     /// If it cannot be started.
     fn ask(&self, question: Question<'_>) -> Result<Answer>;
 
+    /// Whether it can be told the folder in which to encode a slot.
+    fn can_write_a_folder(&self) -> bool {
+        true
+    }
+
     /// The command with which a person asks that question, if there is one.
     fn command_line(&self, _question: Question<'_>) -> Option<String> {
         None

@@ -13,7 +13,7 @@ use super::form::Detail;
 use super::options::Options;
 use super::own::Savecheck;
 use super::process::{self, Process};
-use super::program::{Behaviour, Mode};
+use super::program::{Behaviour, Mode, Program};
 use super::record::{self, Record};
 use super::trial::Trial;
 use super::{crafted, export, generate, report, samples, select};
@@ -42,7 +42,7 @@ pub fn fixed_cases(corpus: &Corpus, formats: &[Format]) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// Does what the options ask, and says whether all went as expected.
+/// Does what the options ask, prints the result, and says whether all went as expected.
 ///
 /// # Errors
 /// If the cases cannot be read or written, or the program cannot be started.
@@ -51,27 +51,40 @@ pub fn run(source: &Source, options: &Options) -> Result<bool> {
         words: &options.command,
         timeout: options.timeout,
     };
+    let is_a_command = !options.command.is_empty();
+    let program: &dyn Program = if is_a_command { &process } else { &Savecheck };
+    let mut text = Vec::new();
+    let is_as_expected = run_with(program, source, options, &mut text)?;
+    match io::stdout().write_all(&text) {
+        // A reader of the output that stops early, as `head` does, is no error.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(is_as_expected),
+    }
+}
+
+/// As [`run`], with a program in place of the one that the options name, and with any output.
+///
+/// # Errors
+/// As [`run`].
+pub fn run_with(
+    program: &dyn Program,
+    source: &Source,
+    options: &Options,
+    out: &mut dyn Write,
+) -> Result<bool> {
     let trial = Trial {
-        program: if options.own { &Savecheck } else { &process },
+        program,
         mode: options.mode,
+        must_accept_warnings: options.accept_warnings,
         detail: if options.full {
             Detail::Full
         } else {
             Detail::Short
         },
     };
-    let mut formats = options.selection.formats();
-    if options.mode == Mode::Encode && !options.command.is_empty() && !process.has(process::OUTPUT)
-    {
-        ensure!(
-            !options.selection.names_format(Format::Slot),
-            "to encode a slot, the command needs {}, which stands for the folder to write",
-            process::OUTPUT
-        );
-        formats.retain(|&format| format != Format::Slot);
-    }
-    // An export serves every mode.
+    let formats = formats_for(program, options)?;
     let is_wanted = |case: &Case| {
+        // An export serves every mode.
         let is_for_the_mode = options.export.is_some() || trial.takes(case);
         is_for_the_mode && formats.contains(&case.format) && options.selection.has(case)
     };
@@ -97,10 +110,10 @@ pub fn run(source: &Source, options: &Options) -> Result<bool> {
     );
 
     if options.list {
-        return print(|out| list(&cases, out)).map(|()| true);
+        return list(&cases, out).map(|()| true);
     }
     if let Some(folder) = &options.export {
-        return write_export(folder, &cases).map(|()| true);
+        return write_export(folder, &cases, out).map(|()| true);
     }
     let jobs = options.jobs.map_or(0, usize::from);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
@@ -110,7 +123,24 @@ pub fn run(source: &Source, options: &Options) -> Result<bool> {
     }
     require_a_start(&records)?;
     threads.install(|| generate::shrink_failures(&generated, &mut records, &trial, &is_wanted))?;
-    finish(&mut records, &trial, options)
+    finish(&mut records, &trial, options, out)
+}
+
+/// The chosen formats, without those that the program cannot be asked about in this mode.
+fn formats_for(program: &dyn Program, options: &Options) -> Result<Vec<Format>> {
+    let mut formats = options.selection.formats();
+    if options.mode == Mode::Encode && options.export.is_none() {
+        formats.retain(|&format| format != Format::Sav);
+        if !program.can_write_a_folder() {
+            ensure!(
+                !options.selection.names_format(Format::Slot),
+                "to encode a slot, the command needs {}, which stands for the folder to write",
+                process::OUTPUT
+            );
+            formats.retain(|&format| format != Format::Slot);
+        }
+    }
+    Ok(formats)
 }
 
 fn load(source: &Source, options: &Options) -> Result<Vec<Case>> {
@@ -154,17 +184,16 @@ fn list(cases: &[Case], out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-fn write_export(folder: &Path, cases: &[Case]) -> Result<()> {
+fn write_export(folder: &Path, cases: &[Case], out: &mut dyn Write) -> Result<()> {
     export::create(folder, &Vec::from_iter(cases))?;
     let index = folder.join(export::INDEX);
-    print(|out| {
-        Ok(writeln!(
-            out,
-            "Wrote {} cases, listed in {}",
-            cases.len(),
-            index.display()
-        )?)
-    })
+    writeln!(
+        out,
+        "Wrote {} cases, listed in {}",
+        cases.len(),
+        index.display()
+    )?;
+    Ok(())
 }
 
 fn run_all(cases: Vec<Case>, trial: &Trial<'_>) -> Result<Vec<Record>> {
@@ -204,7 +233,12 @@ fn require_a_start(records: &[Record]) -> Result<()> {
 }
 
 /// Keeps the failing cases, and prints the report.
-fn finish(records: &mut [Record], trial: &Trial<'_>, options: &Options) -> Result<bool> {
+fn finish(
+    records: &mut [Record],
+    trial: &Trial<'_>,
+    options: &Options,
+    out: &mut dyn Write,
+) -> Result<bool> {
     let is_generated = options.generate.is_some();
     let is_worth_keeping = |record: &&mut Record| {
         record.is_new_failure() && (!is_generated || record.stands_for.is_some())
@@ -220,16 +254,6 @@ fn finish(records: &mut [Record], trial: &Trial<'_>, options: &Options) -> Resul
         kept_in: kept_in.as_deref(),
         seed: is_generated.then_some(options.seed),
     };
-    print(|out| run.write(options.report, out))?;
+    run.write(options.report, out)?;
     Ok(records.iter().all(|record| record.surprise().is_none()))
-}
-
-/// A reader of the output that stops early, as `head` does, is no error.
-fn print(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut text = Vec::new();
-    write(&mut text)?;
-    match io::stdout().write_all(&text) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
 }

@@ -21,6 +21,8 @@ pub struct Trial<'p> {
     pub mode: Mode,
     /// Which form the values have.
     pub detail: Detail,
+    /// Whether it fails if it rejects a save that has only warnings.
+    pub must_accept_warnings: bool,
 }
 
 /// What a program made of a case.
@@ -108,7 +110,8 @@ impl Trial<'_> {
                     Err(error) => Some(Failure::of_output(&error)),
                 }
             }
-            (Behaviour::Rejected, Expect::Reject | Expect::Either) => None,
+            (Behaviour::Rejected, Expect::Reject) => None,
+            (Behaviour::Rejected, Expect::Either) if !self.must_accept_warnings => None,
             (other, _) => Some(Failure::of_behaviour(other)),
         };
         if failure.is_none() {

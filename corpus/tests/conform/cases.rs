@@ -24,6 +24,7 @@ fn savecheck_passes(mode: Mode) {
         program: &Savecheck,
         mode,
         detail: Detail::Full,
+        must_accept_warnings: true,
     };
     let mut problems = Vec::new();
     let mut formats = BTreeSet::new();
@@ -31,10 +32,6 @@ fn savecheck_passes(mode: Mode) {
         formats.insert(case.format);
         let outcome = trial.run(case).unwrap();
         let stderr = outcome.answer.stderr;
-        // A reader may refuse a save with a warning, but savecheck must not.
-        if case.expect == Expect::Either && !stderr.is_empty() {
-            problems.push(format!("{}: {stderr}", case.name));
-        }
         if let Some(failure) = outcome.failure {
             problems.push(format!("{}: {} {stderr}", case.name, failure.message));
         }

@@ -32,6 +32,7 @@ impl Reader {
                 Expect::Accept | Expect::Either => Mode::Decode,
             },
             detail: Detail::Short,
+            must_accept_warnings: false,
         };
         let outcome = trial.run(case).unwrap();
         let message = outcome.failure?.message;

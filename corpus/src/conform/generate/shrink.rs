@@ -20,6 +20,8 @@ const COST_OF_A_HANG: usize = 100;
 const MOST_CANDIDATES: usize = 20_000;
 /// One item of a generated list seldom takes more choices.
 const LONGEST_ITEM: usize = 8;
+/// The most choices that the bytes of a generated string take.
+const LONGEST_STRING: usize = 22;
 
 /// Replaces the case and the outcome in a failing record with the smallest that are found.
 pub(super) fn shrink(
@@ -42,6 +44,9 @@ pub(super) fn shrink(
         shrinker.cut_the_end()?;
         shrinker.remove_runs()?;
         shrinker.lower_each()?;
+        if shrinker.best.choices == before {
+            shrinker.shorten_strings()?;
+        }
         if shrinker.best.choices == before {
             return Ok(());
         }
@@ -109,6 +114,27 @@ impl Shrinker<'_> {
                     break;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// A string is a choice for its length, and then choices for its bytes. To shorten it without
+    /// shifting all that follows, the length must fall in the same step as those choices go.
+    fn shorten_strings(&mut self) -> Result<()> {
+        let mut at = 0;
+        while at < self.best.choices.len() {
+            for (length, removed) in
+                (0..=1).flat_map(|length| (1..=LONGEST_STRING).map(move |n| (length, n)))
+            {
+                let mut choices = self.best.choices.clone();
+                if choices[at] <= length || at + removed >= choices.len() {
+                    continue;
+                }
+                choices[at] = length;
+                choices.drain(at + 1..=at + removed);
+                self.attempt(choices)?;
+            }
+            at += 1;
         }
         Ok(())
     }

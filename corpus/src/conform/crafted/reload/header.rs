@@ -142,6 +142,10 @@ fn table_offset(cases: &mut Cases) {
             table + (1 << 31),
         ),
     ];
+    let quotes = [
+        "the offset of the name table",
+        "must not start before the end",
+    ];
     let mut group = cases.rejected("table-offset", "reload/table-offset", &quotes);
     for (name, what, offset) in offsets {
         let about = format!("No node has a name, and the table's offset {what}.");

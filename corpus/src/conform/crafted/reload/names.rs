@@ -150,7 +150,11 @@ fn orders(cases: &mut Cases) {
 fn repeats(cases: &mut Cases) {
     let sound = family();
     let second_name = sound.range(Part::NameLength(1)).end;
-    let mut group = cases.either("names", "reload/duplicate-name", &[FROM_1]);
+    let mut group = cases.either(
+        "names",
+        "reload/duplicate-name",
+        &["still has its own index"],
+    );
 
     let mut twice = sound.file.clone();
     twice[second_name] = b'r';

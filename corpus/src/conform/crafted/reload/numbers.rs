@@ -105,7 +105,7 @@ fn negative(cases: &mut Cases, sound: &Sound, place: &Place) {
 
 fn too_large(cases: &mut Cases, sound: &Sound, place: &Place) {
     let Place { name, subject, .. } = place;
-    let mut group = cases.rejected("vli", place.rule, &["stores a number in groups of bits"]);
+    let mut group = cases.rejected("vli", place.rule, &["must not cut a value"]);
     for bits in [8, 16, 32, 64] {
         let about = format!("{subject} is right only when it is cut to {bits} bits.");
         let file = sound.with_number(place.part, sound.number(place.part) + (1 << bits));

@@ -171,7 +171,7 @@ fn tags(cases: &mut Cases) {
 }
 
 fn numbers(cases: &mut Cases) {
-    let mut group = cases.accepted("gold", &[NUMBER]);
+    let mut group = cases.accepted("gold", &[NUMBER, "White space is a space"]);
     for gold in [0, -1, 32_768, 65_536, 16_777_217, i32::MAX, i32::MIN] {
         let game = Slot::game().text(at::GOLD, gold.to_string());
         group.add(slug(gold), format!("The gold is {gold}."), game);
@@ -180,7 +180,7 @@ fn numbers(cases: &mut Cases) {
     #[rustfmt::skip]
     let spellings = [
         ("space", " 120"), ("spaces-and-minus", "  -120"), ("tab", "\t120"), ("leading-zeros", "0010"),
-        ("minus-zero", "-0"), ("many-zeros", "000000000000000000000012"),
+        ("line-ends", "\r\n\x0c120"), ("minus-zero", "-0"), ("many-zeros", "000000000000000000000012"),
     ];
     for (name, text) in spellings {
         let about = format!("The gold is spelt \"{}\".", text.escape_default());

@@ -93,6 +93,21 @@ fn empty_slots(cases: &mut Cases) {
         file([Slot::game(), deleted().cut(30_000)]),
     );
 
+    let quotes = ["one short empty slot"];
+    let mut group = cases.accepted("slots", &quotes);
+    group.add(
+        "only-short-deleted",
+        "Its only slot is a deleted save, which ends halfway.",
+        deleted().cut(30_000),
+    );
+    let mut group = cases.rejected("slots", "sav/other-game", &quotes);
+    let foreign = b"\0\0another game's save!".to_vec();
+    group.add(
+        "short-junk",
+        "It starts with the word 0, and goes on with 20 bytes of text.",
+        foreign,
+    );
+
     let quotes = [
         "can also export globals",
         "From ubersetzung on",
@@ -187,6 +202,7 @@ fn cuts(cases: &mut Cases) {
     }
     let old = Slot::game().word(at::VERSION, 2).marker(EARLY);
     let about = "A game of version 2 is cut in its old memory.";
+    let mut group = cases.rejected("cut", "sav/truncated-slot", &["2 | holds a game that"]);
     group.add("version-2", about, old.cut(at::SLOT_BYTES - 2));
 }
 
@@ -223,7 +239,11 @@ fn unnoticed_damage(cases: &mut Cases) {
         after_a_game(&long.cut(2 * at::GLOBALS_LOW.start).0),
     );
 
-    let mut group = cases.either("zeros", "sav/zeroed", &[WARNING, "holds only zeros"]);
+    let mut group = cases.either(
+        "zeros",
+        "sav/zeroed",
+        &[WARNING, "not empty and holds only zeros"],
+    );
     group.add("all", "It has one slot of zeros.", Slot::zeros());
 
     let quotes = [WARNING, "zero from its start to the end of its gold"];

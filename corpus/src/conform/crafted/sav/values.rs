@@ -52,7 +52,7 @@ fn places(cases: &mut Cases) {
             let name = format!("direction-{}-of-{place}", slug(direction));
             group.add(name, about, Slot::game().word(word, direction));
         };
-        let quotes = ["direction | 3 or less"];
+        let quotes = ["direction | 3 or less", "all three followers count"];
         add(&mut cases.accepted("range", &quotes), 3);
         add(&mut cases.rejected("range", OUT_OF_RANGE, &quotes), 4);
         add(

@@ -69,6 +69,17 @@ fn manifest(cases: &mut Cases) {
     let mut group = cases.rejected(
         "manifest",
         "schema/out-of-range",
+        &["Each copy must still obey"],
+    );
+    let twice = small().with_manifest(|root| _ = root.add("version", 0));
+    group.add(
+        "second-version-0",
+        "The manifest has two versions: 1, and then 0.",
+        twice,
+    );
+    let mut group = cases.rejected(
+        "manifest",
+        "schema/out-of-range",
         &["The other RELOAD lumps each"],
     );
     group.add(

@@ -199,6 +199,14 @@ fn strays(cases: &mut Cases) {
         small().with("copy.bin", game().bytes("heroes.bin")),
     );
 
+    let mut group = cases.accepted("strays", &["A folder is never a lump"]);
+    let folder = small().with("version.bin/notes.txt", "?");
+    group.add(
+        "folder",
+        "`version.bin` is a folder, and is not listed.",
+        folder,
+    );
+
     let quotes = [
         "written in another way is a stray",
         "holds the same kind of state",

@@ -358,6 +358,17 @@ fn odd_orders(cases: &mut Cases) {
         slot,
     );
 
+    let mut group = cases.either("order", "schema/odd-type", &["no string counts as empty"]);
+    let mut save = small_save();
+    save.children.rotate_left(1);
+    let slot =
+        Folder::of(save).with_manifest(|root| root.ensure("layout/order").value = Value::Null);
+    group.add(
+        "no-path",
+        "An order has no value, and so is for the root.",
+        slot,
+    );
+
     let mut group = cases.either("order", "schema/unknown-node", &[BY_FROM]);
     let slot = ordered(&ROTATED).with_manifest(|root| {
         root.ensure("layout/order")

@@ -3,7 +3,7 @@
 use savecheck_fuzz::generate::least_node;
 use savecheck_fuzz::reference::Value;
 use savecheck_fuzz::reference::reload::encode;
-use savecheck_fuzz::reference::slot::lumps::{self, EXTRA};
+use savecheck_fuzz::reference::slot::lumps::{self, EXTRA, GEN};
 use savecheck_fuzz::reference::table::RSAV;
 
 use super::files::stem;
@@ -144,6 +144,14 @@ fn copies(cases: &mut Cases) {
             format!("`{lump}` has an empty `{path}`."),
             slot,
         );
+    }
+
+    let quotes = [OWN_LUMP, "Each of the others goes to the home"];
+    let mut group = cases.rejected("misplaced", "schema/misplaced-node", &quotes);
+    for path in ["state", "script", "inventory"] {
+        let slot = game().with_share(GEN, |root| _ = root.add(path, Value::Null));
+        let about = format!("`gen.bin` has a second `{path}`, and is not its home.");
+        group.add(format!("second-{path}-in-gen"), about, slot);
     }
 
     let mut group = cases.accepted("shares", &[NEEDLESS_COPY]);
