@@ -34,7 +34,7 @@ enum Task {
     Bless,
     /// Add and verify samples, and see what they cover
     Corpus(Forwarded),
-    /// Run another implementation over the samples
+    /// Test another implementation with the conformance suite
     Conform(Forwarded),
     /// Refresh the specification's generated parts, and render it
     Spec,
@@ -46,7 +46,7 @@ enum Task {
     Mutants(mutants::Options),
     /// Run the benchmarks and print one table
     Bench(Forwarded),
-    /// Build the crates and an archive of the program
+    /// Build the crates and an archive of the program and the conformance suite
     Dist(dist::Options),
     /// All that CI runs
     Ci,
