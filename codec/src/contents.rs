@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::detect::detect;
 use crate::error::{Error, invalid};
-use crate::field::Visitor;
+use crate::field::{Field, Role, Visitor};
 use crate::file;
 use crate::finding::Findings;
 use crate::format::{Files, Format, Storage};
+use crate::segment::Segment;
 
 /// A save's bytes, as they are on disk.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -161,6 +162,18 @@ impl<'a> Part<'a> {
             Storage::Folder(codec) => {
                 (codec.fields)(self.name.unwrap_or_default(), self.bytes, visit);
             }
+        }
+    }
+
+    /// Divides one of its fields, such as a node into its size, name, type, value and count of
+    /// children. The segments cover the field's bytes in order, or there are none.
+    pub fn segments(self, field: &Field<'_>) -> Vec<Segment> {
+        let (Role::Data, Some(own)) = (field.role, self.bytes.get(field.span.range())) else {
+            return Vec::new();
+        };
+        match &self.format.storage {
+            Storage::File(codec) => (codec.segments)(own),
+            Storage::Folder(codec) => (codec.segments)(self.name.unwrap_or_default(), own),
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::field::{Assembler, Visitor};
 use crate::finding::Findings;
 use crate::rule::Rule;
+use crate::segment::Segment;
 
 /// The files of a folder, by name.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -47,6 +48,8 @@ pub(crate) struct FileCodec {
     pub(crate) by_content: fn(&[u8]) -> Likeness,
     pub(crate) check: fn(&[u8]) -> Findings,
     pub(crate) fields: fn(&[u8], Visitor<'_>),
+    /// Divides the own bytes of a data field. It gives nothing for one that is all value.
+    pub(crate) segments: fn(&[u8]) -> Vec<Segment>,
     pub(crate) assembler: fn() -> Box<dyn Assembler>,
 }
 
@@ -59,6 +62,8 @@ pub(crate) struct FolderCodec {
     pub(crate) is_clutter: fn(&str) -> bool,
     /// Takes a file's name and its bytes.
     pub(crate) fields: fn(&str, &[u8], Visitor<'_>),
+    /// Takes a file's name, and the own bytes of one of its data fields.
+    pub(crate) segments: fn(&str, &[u8]) -> Vec<Segment>,
     pub(crate) assembler: fn(&str) -> Box<dyn Assembler>,
     /// Makes files that were assembled one by one agree with each other.
     pub(crate) seal: fn(&mut Files) -> Result<(), Error>,

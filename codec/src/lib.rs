@@ -46,6 +46,7 @@ mod output;
 mod path;
 mod rule;
 pub mod schema;
+mod segment;
 pub mod text;
 pub mod transfer;
 mod value;
@@ -62,6 +63,7 @@ pub use id::{
 };
 pub use path::{Path, Step};
 pub use rule::{Basis, Class, Rule, Severity};
+pub use segment::{Segment, SegmentKind};
 pub use value::{NewValue, Value};
 
 pub mod reload;

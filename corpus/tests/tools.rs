@@ -65,6 +65,18 @@ silent-change       2      1        1      0   50.0%
 }
 
 #[test]
+fn a_tag_save_is_the_most_wanted_sample_if_it_comes_from_the_game() {
+    for (origin, is_wanted) in [("player", true), ("peer-written", false)] {
+        let folder = workshop(&["valid/tag/taglike.dat"]);
+        let line = format!("corpus add --origin {origin} --game TAG --keep-text taglike.dat");
+        let (code, output) = run(folder.path(), &line, &[]);
+        assert_eq!(code, 0, "{}", clip(&output));
+        assert_eq!(output.contains("we want most"), is_wanted, "{origin}");
+        assert_eq!(output.contains("adds no rule"), !is_wanted, "{origin}");
+    }
+}
+
+#[test]
 fn adding_shows_free_text_blanks_it_and_refuses_a_duplicate() {
     let folder = workshop(&[
         "valid/rsav/v7-fresh.rsav",

@@ -14,8 +14,7 @@ use crate::terminal::{complain, note, shown};
 /// What can be read of a save at which a command has failed, if the cause is damage and anything
 /// can be. It says on standard error that the save is damaged, and what is gone.
 pub(crate) fn read_on(path: &Path, contents: &Contents, failure: Error) -> Result<Partial> {
-    let partial = failure.is_damage().then(|| Partial::of(contents).ok());
-    let Some(partial) = partial.flatten() else {
+    let Some(partial) = Partial::after(&failure, contents) else {
         return Err(failure).with_context(|| shown(path));
     };
     let message = format_args!("{} is damaged: {failure}", shown(path));

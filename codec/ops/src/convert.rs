@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use savecheck_codec::slot::{MapKey, MapState, Slot};
-use savecheck_codec::{Contents, Format, VehicleId};
+use savecheck_codec::{Contents, FORMATS, Format, VehicleId};
 use savecheck_game::{Game, Names};
 
 use crate::account::Account;
 use crate::error::Error;
 use crate::formats::{Opened, handler_of};
-use crate::state::{Numbered, open_state, sound_state};
+use crate::state::{Numbered, is_held_by, open_state, sound_state};
 
 /// What a conversion needs that the save does not say.
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,6 +45,18 @@ pub struct Converted {
 /// Whether saves of a format record their game: its version, fingerprints, names and map state.
 pub fn records_game(format: &Format) -> bool {
     handler_of(format).abilities().records_game
+}
+
+/// The other formats that a save of this one converts to.
+pub fn targets(source: &Format) -> Vec<&'static Format> {
+    let is_target = |target: &&Format| {
+        let abilities = handler_of(target).abilities();
+        *target != source && abilities.holds_state && !abilities.has_slots
+    };
+    if !is_held_by(source) {
+        return Vec::new();
+    }
+    FORMATS.iter().copied().filter(is_target).collect()
 }
 
 /// Converts a save that has no error. `legacy_slot` picks among a legacy file's saves.

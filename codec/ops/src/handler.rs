@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use savecheck_codec::field::Field;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Contents, Findings, Format};
 use savecheck_game::Comparison;
@@ -11,6 +12,7 @@ use crate::compare::Section;
 use crate::error::Error;
 use crate::flat;
 use crate::options::{Edit, PathOptions, ShowOptions};
+use crate::region::Region;
 
 /// What a format's saves are like.
 #[derive(Debug, Clone, Copy, Default)]
@@ -53,6 +55,16 @@ pub struct NumberedSave {
     pub is_leftovers: bool,
     /// What is wrong with it.
     pub findings: Findings,
+}
+
+/// A kind of save that savecheck's corpus lacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Wanted {
+    /// Such as "a whole save from Treasure Adventure Game".
+    pub kind: &'static str,
+    /// Why it is wanted, in sentences.
+    pub reason: &'static str,
 }
 
 /// What a repair may draw on, beside the damaged save.
@@ -125,6 +137,16 @@ pub(crate) trait Handler: Sync {
 
     /// A save with nothing in it, if an edit may start one.
     fn blank(&self) -> Option<Contents> {
+        None
+    }
+
+    /// The part of the dump's map that a field is in. The save may be damaged.
+    fn region_of<'f>(&self, field: &Field<'f>) -> Region<'f> {
+        Region::of_own_name(field)
+    }
+
+    /// The kind of save that the corpus lacks, if this may be one. The save may be damaged.
+    fn wanted(&self, _contents: &Contents) -> Option<Wanted> {
         None
     }
 

@@ -31,6 +31,8 @@ pub mod json;
 pub mod partial;
 pub mod repair;
 pub mod report;
+pub mod sample;
+pub mod search;
 pub mod show;
 pub mod state;
 pub mod update;
@@ -54,6 +56,7 @@ mod fields;
 mod naming;
 mod options;
 mod paths;
+mod region;
 mod screen;
 mod typed;
 
@@ -63,3 +66,6 @@ pub use encode::write_json_line;
 pub use error::Error;
 pub use options::Style;
 pub use screen::Screen;
+// The operations take and give the types of these two.
+pub use savecheck_codec as codec;
+pub use savecheck_game as game;

@@ -52,6 +52,15 @@ impl Partial {
         })
     }
 
+    /// What can be read of a save at which an operation has failed, if the cause is damage and
+    /// anything can be.
+    pub fn after(failure: &Error, contents: &Contents) -> Option<Self> {
+        if !failure.is_damage() {
+            return None;
+        }
+        Self::of(contents).ok()
+    }
+
     /// As [`show::show`], leaving out what is lost.
     ///
     /// # Errors

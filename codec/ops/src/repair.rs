@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Class, Contents, Finding, Findings};
+use savecheck_codec::{Class, Contents, Finding, Findings, Format};
 
 use crate::account::{Account, Loss, Rewritten};
 use crate::damage::is_damage;
@@ -13,12 +13,17 @@ use crate::handler::{Basis, Means};
 pub use crate::options::RepairOptions as Options;
 use crate::state;
 
+/// Whether saves of a format have a manifest, so that [`Options::new_manifest`] applies.
+pub fn has_manifest(format: &Format) -> bool {
+    handler_of(format).abilities().has_manifest
+}
+
 /// Repairs a save. One with nothing to mend comes back unchanged.
 ///
 /// # Errors
 /// [`Error::CannotRepair`] if the damage leaves more than one answer, or none.
 pub fn repair(contents: &Contents, options: Options<'_>) -> Result<Rewritten, Error> {
-    if options.new_manifest && !handler_of(contents.format).abilities().has_manifest {
+    if options.new_manifest && !has_manifest(contents.format) {
         return Err(Error::DoesNotApply("only a slot has a manifest".into()));
     }
     let other_state = options.from.map(|other| state_to_take(contents, other));
@@ -30,6 +35,25 @@ pub fn repair(contents: &Contents, options: Options<'_>) -> Result<Rewritten, Er
         rebuilds: true,
     };
     repair_by(contents, means)
+}
+
+/// How a repair has gone, as a sentence. `is_copy` says that it gave back the bytes that it got.
+pub fn conclusion(account: &Account, is_copy: bool) -> &'static str {
+    if !account.taken.is_empty() {
+        "What is listed as taken is as it was in the other save; the rest that is gone is not in it."
+    } else if !account.gone.is_empty() {
+        "What is listed as gone is not in it."
+    } else if !account.assumed.is_empty() {
+        "Check the values that were assumed; nothing else is in doubt."
+    } else if !account.rebuilt.is_empty() {
+        "What was rebuilt holds no progress; nothing is gone."
+    } else if !is_copy {
+        "Nothing is gone."
+    } else if account.warnings.is_empty() {
+        "There was nothing to mend."
+    } else {
+        "It is an exact copy, since what remains is nothing that `repair` can mend."
+    }
 }
 
 /// Unless it may rebuild, the result can lack what a save needs.

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 
 use super::document::{Document, Node};
-use super::head::kind;
+use super::head::{self, SIZE_LEN, kind};
 use super::paths::{Guide, key_of};
 use super::twins::Twins;
 use super::view::NodeView;
 use super::{names, read, vli};
 use crate::field::{Field, FieldKind, Role, Visitor, visit_unparsed};
 use crate::path::{spell_name, spell_suffix};
+use crate::segment::{self, Segment, SegmentKind};
 use crate::value::Value;
 
 /// Walks a document, damaged or not. `guide` is the root's.
@@ -40,6 +41,20 @@ pub(crate) fn fields(bytes: &[u8], guide: impl Guide, visit: Visitor<'_>) {
     }
     at = visit_name_table(bytes, &document, at, visit);
     visit_unparsed(at..bytes.len(), visit);
+}
+
+/// Divides a node's own bytes. It gives nothing for a node that is cut short.
+pub(crate) fn segments(own: &[u8]) -> Vec<Segment> {
+    let Ok(head) = head::read(own, 0, |_| {}) else {
+        return Vec::new();
+    };
+    segment::ending_at(&[
+        (SegmentKind::Size, SIZE_LEN),
+        (SegmentKind::Name, head.value_at - 1),
+        (SegmentKind::Type, head.value_at),
+        (SegmentKind::Value, head.count_at),
+        (SegmentKind::Children, own.len()),
+    ])
 }
 
 /// Visits the nodes in order. One path grows and shrinks with the walk, so depth costs nothing.

@@ -2,7 +2,7 @@
 
 use super::assemble::TreeAssembler;
 use super::check::check;
-use super::fields::fields;
+use super::fields::{fields, segments};
 use super::header::by_content;
 use super::paths::NoSchema;
 use super::rules;
@@ -18,6 +18,7 @@ pub static FORMAT: Format = Format {
         by_content,
         check,
         fields: |bytes, visit| fields(bytes, NoSchema, visit),
+        segments,
         assembler: || Box::new(TreeAssembler::default()),
     }),
 };

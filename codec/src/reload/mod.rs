@@ -57,7 +57,7 @@ pub(crate) use assemble::TreeAssembler;
 pub(crate) use cause::{blame_one_cause, undo as undo_by};
 pub(crate) use check::{decode_checked, oddities};
 pub(crate) use document::Cell;
-pub(crate) use fields::fields;
+pub(crate) use fields::{fields, segments};
 pub(crate) use head::{USUAL_DEPTH, kind};
 pub(crate) use name_set::{NameSet, Renumbering};
 pub(crate) use paths::{Guide, name_fields, step_to};

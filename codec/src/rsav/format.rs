@@ -16,6 +16,7 @@ pub static FORMAT: Format = Format {
         by_content,
         check,
         fields: |bytes, visit| reload::fields(bytes, Some(SCHEMA.root()), visit),
+        segments: reload::segments,
         assembler: || Box::new(reload::TreeAssembler::default()),
     }),
 };

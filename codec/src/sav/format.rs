@@ -16,6 +16,7 @@ pub static FORMAT: Format = Format {
         by_content,
         check,
         fields,
+        segments: |_| Vec::new(),
         assembler: || Box::new(FileAssembler::default()),
     }),
 };

@@ -188,6 +188,12 @@ impl<'a> LegacySlot<'a> {
         self.is_used() && self.bytes.len() < SLOT_BYTES
     }
 
+    /// Whether it holds a game of today's version, as the releases up to hasta-la-qb (2006) wrote
+    /// one.
+    pub fn is_of_early_release(self) -> bool {
+        self.version() == USUAL_VERSION && self.marker() == Marker::Early
+    }
+
     /// Whether the gold spells a number. With no magic number, that is the best sign of a real
     /// save.
     pub(super) fn has_gold(self) -> bool {

@@ -5,6 +5,7 @@ use super::lumps::{Content, Lump};
 use crate::error::{Error, invalid};
 use crate::field::{Assembler, Field, FieldKind, Role, Visitor};
 use crate::reload;
+use crate::segment::Segment;
 use crate::value::Value;
 
 /// Walks one file of a slot. A file that is no RELOAD document is one field, with the empty path.
@@ -25,6 +26,14 @@ pub(super) fn fields(name: &str, bytes: &[u8], visit: Visitor<'_>) {
         }
     }
     visit(&field);
+}
+
+/// Divides a field of one file. Only the nodes of a document have segments.
+pub(super) fn segments(name: &str, own: &[u8]) -> Vec<Segment> {
+    match Lump::named(name).and_then(Lump::schema) {
+        Some(_) => reload::segments(own),
+        None => Vec::new(),
+    }
 }
 
 /// Starts the way back from one file's fields to its bytes.

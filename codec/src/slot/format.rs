@@ -1,7 +1,7 @@
 //! The slot in the list of formats.
 
 use super::check::check;
-use super::fields::{assembler, fields};
+use super::fields::{assembler, fields, segments};
 use super::files::{is_clutter, is_journal};
 use super::lump_set::{LumpSet, reseal};
 use super::rules;
@@ -17,6 +17,7 @@ pub static FORMAT: Format = Format {
         members,
         is_clutter: |name| is_clutter(name) || is_journal(name),
         fields,
+        segments,
         assembler,
         seal: reseal,
     }),

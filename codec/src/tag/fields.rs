@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use super::cell::{Cell, Entry, PREFIX};
+use super::cell::{Cell, Entry, PREFIX, header_at, string_and_integer};
 use super::dictionary::Dictionary;
 use super::integer;
 use super::parse::parse;
@@ -10,6 +10,7 @@ use super::piece::Piece;
 use super::twins::Twins;
 use crate::error::invalid;
 use crate::field::{Assembler, Field, Role, Visitor};
+use crate::segment::{self, Segment, SegmentKind};
 use crate::{Error, Value, text};
 
 pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
@@ -33,6 +34,22 @@ pub(super) fn fields(bytes: &[u8], visit: Visitor<'_>) {
             ..Field::new(Role::Unparsed, "unparsed", Value::Null, span)
         }),
     });
+}
+
+/// Divides an entry. It gives nothing for one whose length is no number.
+pub(super) fn segments(own: &[u8]) -> Vec<Segment> {
+    let Some(header) = header_at(own, 0) else {
+        return Vec::new();
+    };
+    let Some((string, integer)) = string_and_integer(own, header.key) else {
+        return Vec::new();
+    };
+    segment::ending_at(&[
+        (SegmentKind::Length, header.key),
+        (SegmentKind::Key, string),
+        (SegmentKind::String, integer),
+        (SegmentKind::Integer, own.len()),
+    ])
 }
 
 fn value(bytes: &[u8], cell: Cell) -> Value<'_> {

@@ -3,7 +3,7 @@
 use super::check::check;
 use super::detect::{by_content, by_name};
 use super::dictionary::Dictionary;
-use super::fields::fields;
+use super::fields::{fields, segments};
 use super::rules;
 use crate::format::{FileCodec, Format, Storage};
 
@@ -17,6 +17,7 @@ pub static FORMAT: Format = Format {
         by_content,
         check,
         fields,
+        segments,
         assembler: || Box::new(Dictionary::default()),
     }),
 };

@@ -1,12 +1,11 @@
 //! From saves on a contributor's disk to a change that is ready to commit.
 
-mod free_text;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use savecheck_codec::Contents;
+use savecheck_ops::sample::{free_text, wanted};
 use savecheck_store::{Destination, Existing, Inputs};
 
 use crate::sample::{Index, faults, read_whole, sha256};
@@ -80,7 +79,10 @@ pub fn run(mut corpus: Corpus, options: &Options) -> Result<()> {
             .filter(|feature| known.insert(feature.clone()))
             .collect();
         new.iter().for_each(|feature| println!("  adds: {feature}"));
-        if new.is_empty() {
+        let is_from_game = matches!(options.origin, Origin::Player | Origin::EngineWritten);
+        if let Some(wanted) = wanted(&addition.contents).filter(|_| is_from_game) {
+            println!("  wanted: {}. {}", wanted.kind, wanted.reason);
+        } else if new.is_empty() {
             println!(
                 "  adds no rule, path or version that other samples lack; a real save is welcome all the same"
             );
@@ -139,19 +141,21 @@ fn prepare(corpus: &Corpus, path: &Path, options: &Options) -> Result<Addition> 
         rules.join(","),
     );
 
-    let (texts, blanked) = free_text::find(&original)?;
-    texts.iter().for_each(|text| println!("  text: {text}"));
+    let text = free_text(&original)?;
+    text.lines
+        .iter()
+        .for_each(|line| println!("  text: {line}"));
     ensure!(
-        texts.is_empty() || options.blank || options.keep_text,
+        text.lines.is_empty() || options.blank || options.keep_text,
         "the text above would be public; add --blank to overwrite it, or --keep-text"
     );
     let contents = if options.blank {
-        blanked
+        text.blanked
     } else {
         original.clone()
     };
     ensure!(
-        faults(&contents.check()) == rules,
+        text.can_be_blanked || !options.blank,
         "blanking would change what is wrong with it; use --keep-text if the text is harmless"
     );
     refuse_twin(&contents)?;

@@ -129,21 +129,7 @@ fn conclude(
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let verdict = if !account.taken.is_empty() {
-        "What is listed as taken is as it was in the other save; the rest that is gone is not in it."
-    } else if !account.gone.is_empty() {
-        "What is listed as gone is not in it."
-    } else if !account.assumed.is_empty() {
-        "Check the values that were assumed; nothing else is in doubt."
-    } else if !account.rebuilt.is_empty() {
-        "What was rebuilt holds no progress; nothing is gone."
-    } else if !is_copy {
-        "Nothing is gone."
-    } else if account.warnings.is_empty() {
-        "There was nothing to mend."
-    } else {
-        "It is an exact copy, since what remains is nothing that `repair` can mend."
-    };
+    let verdict = repair::conclusion(account, is_copy);
     if is_standard_stream(&options.output) {
         return writeln!(out, "{verdict}");
     }

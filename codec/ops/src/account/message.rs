@@ -1,5 +1,6 @@
 //! An account as lines of text, and as JSON.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
@@ -9,15 +10,13 @@ use savecheck_game::Names;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::entries::{Account, Assumption, Capped, Loss, Supplied};
+use super::entries::{Account, Assumption, Loss, Supplied};
 use super::fold;
+use super::group::{Fate, Group};
 use crate::compare::Change;
 use crate::datum::Length;
 use crate::encode::Shown;
 use crate::report::FindingJson;
-
-/// Text lists so many of each kind of entry, and counts the rest.
-const MOST_LINES: usize = 20;
 
 /// What a save was rewritten for, which decides the words for its account.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,61 +42,45 @@ impl Account {
     /// A line for each entry. Warnings and hints are left to the caller.
     pub fn lines(&self, purpose: Purpose, names: &Names) -> impl Display {
         fmt::from_fn(move |f| {
-            let change = |change: &Change<'_>| change.line(names, Length::Cut).to_string();
-            match purpose {
-                Purpose::Look => {
-                    list(f, "assumed: ", &self.assumed, Assumption::to_string)?;
-                    return list(f, "gone: ", &fold::losses(&self.gone), String::clone);
-                }
-                Purpose::Edit => list(f, "", &self.changed, change)?,
-                Purpose::Repair => list(f, "changed: ", &self.changed, change)?,
-                Purpose::Conversion => {
-                    // What a conversion adds, it was asked to record. What that replaces is news.
-                    let mut replaced = self.changed.clone();
-                    replaced.listed.retain(|change| change.old.is_some());
-                    list(f, "  changed: ", &replaced, change)?;
+            for group in self.groups(purpose, names) {
+                for line in &group.lines {
+                    match (purpose, group.fate) {
+                        (Purpose::Edit, Fate::Changed) => writeln!(f, "{line}")?,
+                        (Purpose::Conversion, fate) => writeln!(f, "  {}: {line}", fate.label())?,
+                        (_, fate) => writeln!(f, "{}: {line}", fate.label())?,
+                    }
                 }
             }
-            let (indent, gone) = match purpose {
-                Purpose::Conversion => ("  ", "left behind"),
-                _ => ("", "gone"),
-            };
-            list(f, &format!("{indent}mended: "), &self.mended, describe_mend)?;
-            list(
-                f,
-                &format!("{indent}assumed: "),
-                &self.assumed,
-                Assumption::to_string,
-            )?;
-            list(
-                f,
-                &format!("{indent}{gone}: "),
-                &fold::losses(&self.gone),
-                String::clone,
-            )?;
-            list(f, "taken: ", &fold::supplied(&self.taken), String::clone)?;
-            list(
-                f,
-                "rebuilt: ",
-                &fold::supplied(&self.rebuilt),
-                String::clone,
-            )
+            Ok(())
         })
     }
-}
 
-fn list<T>(
-    f: &mut fmt::Formatter<'_>,
-    label: &str,
-    entries: &Capped<T>,
-    describe: impl Fn(&T) -> String,
-) -> fmt::Result {
-    for entry in entries.listed.iter().take(MOST_LINES) {
-        writeln!(f, "{label}{}", describe(entry))?;
-    }
-    match entries.listed.len().saturating_sub(MOST_LINES) + entries.omitted {
-        0 => Ok(()),
-        more => writeln!(f, "{label}and {more} more"),
+    /// The entries that matter for a purpose, by what became of them. No group is empty.
+    pub fn groups(&self, purpose: Purpose, names: &Names) -> Vec<Group> {
+        let mut changed = Cow::Borrowed(&self.changed);
+        let mut lost = Fate::Gone;
+        if purpose == Purpose::Conversion {
+            // What a conversion adds, it was asked to record. What that replaces is news.
+            changed
+                .to_mut()
+                .listed
+                .retain(|change| change.old.is_some());
+            lost = Fate::LeftBehind;
+        }
+        let describe_change = |change: &Change<'_>| change.line(names, Length::Cut).to_string();
+        let mut groups = vec![
+            Group::of(Fate::Changed, &changed, describe_change),
+            Group::of(Fate::Mended, &self.mended, describe_mend),
+            Group::of(Fate::Assumed, &self.assumed, Assumption::to_string),
+            Group::of(lost, &fold::losses(&self.gone), String::clone),
+            Group::of(Fate::Taken, &fold::supplied(&self.taken), String::clone),
+            Group::of(Fate::Rebuilt, &fold::supplied(&self.rebuilt), String::clone),
+        ];
+        if purpose == Purpose::Look {
+            groups.retain(|group| matches!(group.fate, Fate::Assumed | Fate::Gone));
+        }
+        groups.retain(|group| !group.lines.is_empty());
+        groups
     }
 }
 

@@ -3,10 +3,12 @@
 
 mod entries;
 mod fold;
+mod group;
 mod ledger;
 mod message;
 
 pub use crate::compare::Change;
 pub use entries::{Account, Assumption, Capped, Loss, Rewritten, Supplied};
+pub use group::{Fate, Group};
 pub(crate) use ledger::Source;
 pub use message::Purpose;

@@ -17,6 +17,19 @@ pub struct Prospects {
     loses_something: bool,
 }
 
+/// How a repair of a save would go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outlook {
+    /// The save has nothing of a kind that a repair mends.
+    NotTried,
+    /// It would be refused, or would mend nothing.
+    Hopeless,
+    /// It would mend the save, but something is gone.
+    MendsWithLoss,
+    /// It would mend the save, and lose nothing.
+    Mends,
+}
+
 impl Prospects {
     /// Tries a repair in memory, if any of the findings is of a kind that one could mend.
     pub fn of(contents: &Contents, findings: &Findings) -> Self {
@@ -47,6 +60,16 @@ impl Prospects {
             mended: Some(rules().filter(is_mended).collect()),
             needs_new_manifest,
             loses_something: !repaired.account.gone.is_empty(),
+        }
+    }
+
+    /// How the repair went.
+    pub fn outlook(&self) -> Outlook {
+        match &self.mended {
+            None => Outlook::NotTried,
+            Some(mended) if mended.is_empty() => Outlook::Hopeless,
+            Some(_) if self.loses_something => Outlook::MendsWithLoss,
+            Some(_) => Outlook::Mends,
         }
     }
 

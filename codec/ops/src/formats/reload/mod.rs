@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use savecheck_codec::field::Field;
 use savecheck_codec::schema::ANY;
 use savecheck_codec::text::{escape, plural};
 use savecheck_codec::{Contents, Findings, reload};
@@ -12,6 +13,7 @@ use crate::error::Error;
 use crate::fields::whole_file;
 use crate::handler::{Abilities, Handler, Means, Mend};
 use crate::options::{Edit, PathOptions, ShowOptions, Style};
+use crate::region::Region;
 use crate::tree;
 
 pub(super) struct ReloadHandler;
@@ -29,6 +31,10 @@ impl Handler for ReloadHandler {
             is_tree: true,
             ..Abilities::default()
         }
+    }
+
+    fn region_of<'f>(&self, field: &Field<'f>) -> Region<'f> {
+        Region::in_document(field)
     }
 
     fn get(

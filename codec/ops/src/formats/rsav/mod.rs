@@ -4,6 +4,7 @@ mod repair;
 
 use std::io::Write;
 
+use savecheck_codec::field::Field;
 use savecheck_codec::rsav::{SCHEMA, Save};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Contents, Findings, Format, convert};
@@ -14,6 +15,7 @@ use crate::error::Error;
 use crate::fields::whole_file;
 use crate::handler::{Abilities, Handler, Means, Mend, State};
 use crate::options::{Edit, PathOptions, ShowOptions};
+use crate::region::Region;
 use crate::{ohrrpgce, tree};
 
 pub(super) struct RsavHandler;
@@ -25,6 +27,10 @@ impl Handler for RsavHandler {
             holds_state: true,
             ..Abilities::default()
         }
+    }
+
+    fn region_of<'f>(&self, field: &Field<'f>) -> Region<'f> {
+        Region::in_document(field)
     }
 
     fn state(&self, contents: &Contents, _: Option<usize>) -> Result<State, Error> {

@@ -7,6 +7,7 @@ mod repair;
 
 use std::io::Write;
 
+use savecheck_codec::field::{Field, Role};
 use savecheck_codec::sav::{self, LegacySlot};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Class, Contents, Findings, convert};
@@ -15,9 +16,10 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::compare::Section;
 use crate::error::Error;
-use crate::handler::{Abilities, Handler, Means, Mend, NumberedSave, State};
+use crate::handler::{Abilities, Handler, Means, Mend, NumberedSave, State, Wanted};
 use crate::ohrrpgce;
 use crate::options::{Edit, PathOptions, ShowOptions};
+use crate::region::Region;
 
 pub(super) struct LegacyHandler;
 
@@ -29,6 +31,24 @@ impl Handler for LegacyHandler {
             has_slots: true,
             ..Abilities::default()
         }
+    }
+
+    fn region_of<'f>(&self, field: &Field<'f>) -> Region<'f> {
+        if field.role == Role::Unparsed {
+            return Region::of_own_name(field);
+        }
+        let slot = field.span.offset / sav::SLOT_BYTES;
+        Region::Labelled(format!("slot {slot}").into())
+    }
+
+    fn wanted(&self, contents: &Contents) -> Option<Wanted> {
+        let mut slots = pick::occupied(contents.bytes(None));
+        slots
+            .any(LegacySlot::is_of_early_release)
+            .then_some(Wanted {
+                kind: "an OHRRPGCE save from 2001 to 2005",
+                reason: "The layout of those years is known only from the engine's source.",
+            })
     }
 
     /// Every word has a fixed place, so damage to one slot is no obstacle to reading another.

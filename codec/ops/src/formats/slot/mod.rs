@@ -7,6 +7,7 @@ mod rescue;
 
 use std::io::Write;
 
+use savecheck_codec::field::Field;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Contents, Findings, Format};
 use savecheck_game::Comparison;
@@ -17,6 +18,7 @@ use crate::error::Error;
 use crate::handler::{Abilities, Handler, Means, Mend, State};
 use crate::ohrrpgce;
 use crate::options::{Edit, PathOptions, ShowOptions};
+use crate::region::Region;
 use lumps::{LumpRole, files_of};
 
 pub(super) struct SlotHandler;
@@ -30,6 +32,10 @@ impl Handler for SlotHandler {
             has_manifest: true,
             ..Abilities::default()
         }
+    }
+
+    fn region_of<'f>(&self, field: &Field<'f>) -> Region<'f> {
+        Region::in_document(field)
     }
 
     fn own_sections<'a>(&self, contents: &'a Contents) -> Vec<Section<'a>> {

@@ -84,7 +84,7 @@ pub(super) fn show(dictionary: &Dictionary, style: Style, out: &mut dyn Write) -
     values.chain(pickups).try_for_each(|group| group.write(out))
 }
 
-fn group_name(key: &[u8]) -> &[u8] {
+pub(super) fn group_name(key: &[u8]) -> &[u8] {
     let last_other = key.iter().rposition(|byte| !byte.is_ascii_digit());
     key[..last_other.map_or(0, |at| at + 1)].trim_ascii_end()
 }

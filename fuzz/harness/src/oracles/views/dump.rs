@@ -181,6 +181,9 @@ fn assert_page(contents: &Contents, findings: &Findings) {
     let listed = listed.iter().map(|one| one["message"].as_str().unwrap());
     let messages = findings.iter().map(|one| one.message.as_str());
     same_items("the page's findings", messages, listed);
+    for (rule, _) in findings.counts() {
+        assert!(data["advice"][rule.id].is_string(), "{}", rule.id);
+    }
 
     let parts = data["parts"].as_array().unwrap();
     assert_eq!(parts.len(), contents.parts().len());
@@ -202,5 +205,17 @@ fn assert_page(contents: &Contents, findings: &Findings) {
             ([0, 1, 2].map(number), meaning)
         });
         same_items("the page's fields", expected, rows);
+        assert_shapes_and_regions(&data, shown);
+    }
+}
+
+/// A field's segments, if it has any, cover it, and it is in one of its file's regions.
+fn assert_shapes_and_regions(data: &Json, part: &Json) {
+    let number = |json: &Json| json.as_u64().unwrap() as usize;
+    for row in part["fields"].as_array().unwrap() {
+        let segments = data["shapes"][number(&row[6])].as_array().unwrap();
+        let covered: usize = segments.iter().map(|segment| number(&segment[1])).sum();
+        assert!(segments.is_empty() || covered == number(&row[0]), "{row}");
+        assert!(part["regions"][number(&row[7])].is_object(), "{row}");
     }
 }

@@ -1,10 +1,12 @@
 //! Text in a save that a person or their machine chose, and that they may not want to publish.
 
-use anyhow::Result;
+use std::collections::BTreeSet;
 
 use savecheck_codec::field::{Field, FieldKind, Role};
 use savecheck_codec::text::{escape, printable};
-use savecheck_codec::{Contents, Data, Value, sav, slot};
+use savecheck_codec::{Contents, Data, Severity, Value, sav, slot};
+
+use crate::error::Error;
 
 /// Text that the format or the engine fixes.
 const FIXED: [&str; 6] = [
@@ -18,8 +20,23 @@ const FIXED: [&str; 6] = [
 /// In bytes that cannot be parsed, so many printable ones in a row count as text.
 const SHORTEST_RUN: usize = 4;
 
-/// A line for each piece of free text, and the save with each overwritten in place.
-pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
+/// The free text of a save.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct FreeText {
+    /// A line for each piece, with its path.
+    pub lines: Vec<String>,
+    /// The save with each piece overwritten in place.
+    pub blanked: Contents,
+    /// Whether that has the faults of the original and no others, so that it can stand for it.
+    pub can_be_blanked: bool,
+}
+
+/// Finds the text in a save, sound or damaged, that whoever publishes it should read first.
+///
+/// # Errors
+/// If the checksums of a slot cannot be made to agree with its blanked lumps.
+pub fn free_text(contents: &Contents) -> Result<FreeText, Error> {
     let mut texts = Vec::new();
     let mut blanked = contents.clone();
     let is_legacy = *contents.format == sav::FORMAT;
@@ -33,7 +50,7 @@ pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
             let own = &mut copy[field.span.range()];
             let found = match field.role {
                 Role::Unparsed => blank_runs(own),
-                Role::Data => free_text(field)
+                Role::Data => text_of(field)
                     .map(|text| blank(own, text, is_legacy))
                     .into_iter()
                     .collect(),
@@ -73,10 +90,22 @@ pub(super) fn find(contents: &Contents) -> Result<(Vec<String>, Contents)> {
     if contents.check().first_error().is_none() {
         blanked.seal()?;
     }
-    Ok((texts, blanked))
+    Ok(FreeText {
+        lines: texts,
+        can_be_blanked: faults(&blanked) == faults(contents),
+        blanked,
+    })
 }
 
-fn free_text<'f>(field: &Field<'f>) -> Option<&'f [u8]> {
+/// The ids of the rules that a save breaks, notes aside.
+fn faults(contents: &Contents) -> BTreeSet<&'static str> {
+    let findings = contents.check();
+    let rules = findings.counts().map(|(rule, _)| rule);
+    let faults = rules.filter(|rule| rule.severity > Severity::Note);
+    faults.map(|rule| rule.id).collect()
+}
+
+fn text_of<'f>(field: &Field<'f>) -> Option<&'f [u8]> {
     let name = field.name;
     let is_binary = matches!(field.kind, FieldKind::Blob | FieldKind::Bits);
     let text = match (field.string, field.value) {
