@@ -8,6 +8,7 @@ mod mutants;
 mod spec;
 mod test;
 mod tools;
+mod web;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -38,6 +39,8 @@ enum Task {
     Conform(Forwarded),
     /// Refresh the specification's generated parts, and render it
     Spec,
+    /// Build the page
+    Web(web::Options),
     /// Run the fuzzers
     Fuzz(fuzz::Options),
     /// Measure the lines of `codec` that tests reach, and that fuzzing alone does
@@ -71,6 +74,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Bench(_) => return forward("run --release --package savecheck-benches --"),
         Task::Bless => ci::bless(sh)?,
         Task::Spec => spec::run(sh)?,
+        Task::Web(options) => web::run(sh, &options)?,
         Task::Fuzz(options) => fuzz::run(sh, &options)?,
         Task::Coverage(options) => coverage::run(sh, &options)?,
         Task::Mutants(options) => mutants::run(sh, &options)?,
