@@ -6,7 +6,7 @@ use savecheck_codec::Severity;
 use savecheck_fuzz::oracles::reload::layout_warnings;
 use savecheck_fuzz::reference::{reload, rsav, sav, tag};
 
-use super::case::{Expect, rule};
+use super::case::{Expect, Format, rule};
 
 /// The references' verdict on a file.
 #[derive(Debug)]
@@ -37,8 +37,19 @@ impl Verdict {
     }
 }
 
+/// The verdict on a file of any format. A file is never a slot.
+pub fn of_file(format: Format, file: &[u8]) -> Verdict {
+    match format {
+        Format::Tag => of_tag(file),
+        Format::Reload => of_reload(file),
+        Format::Rsav => of_rsav(file),
+        Format::Sav => of_sav(file),
+        Format::Slot => Verdict::unreadable(),
+    }
+}
+
 /// The verdict on a TAG save.
-pub fn of_tag(file: &[u8]) -> Verdict {
+pub(super) fn of_tag(file: &[u8]) -> Verdict {
     let Some(save) = tag::decode(file) else {
         return Verdict::unreadable();
     };
@@ -56,7 +67,7 @@ pub fn of_tag(file: &[u8]) -> Verdict {
 }
 
 /// The verdict on a RELOAD document, whatever its nodes are.
-pub fn of_reload(file: &[u8]) -> Verdict {
+pub(super) fn of_reload(file: &[u8]) -> Verdict {
     match reload::read(file) {
         Some(document) => Verdict::breaking(container_warnings(file, &document)),
         None => Verdict::unreadable(),
@@ -64,7 +75,7 @@ pub fn of_reload(file: &[u8]) -> Verdict {
 }
 
 /// The verdict on an RSAV save.
-pub fn of_rsav(file: &[u8]) -> Verdict {
+pub(super) fn of_rsav(file: &[u8]) -> Verdict {
     let Some(document) = reload::read(file) else {
         return Verdict::unreadable();
     };
@@ -74,7 +85,7 @@ pub fn of_rsav(file: &[u8]) -> Verdict {
 }
 
 /// The verdict on a legacy file.
-pub fn of_sav(file: &[u8]) -> Verdict {
+pub(super) fn of_sav(file: &[u8]) -> Verdict {
     Verdict::breaking(sav::file_faults(file).iter().map(|fault| fault.rule))
 }
 

@@ -62,12 +62,7 @@ fn the_references_agree_with_each_plan() {
         let Data::File(file) = &case.data else {
             continue;
         };
-        let verdict = match case.format {
-            Format::Tag => verdict::of_tag(file),
-            Format::Reload => verdict::of_reload(file),
-            Format::Rsav => verdict::of_rsav(file),
-            Format::Sav | Format::Slot => verdict::of_sav(file),
-        };
+        let verdict = verdict::of_file(case.format, file);
         if verdict.expect != case.expect {
             problems.push(format!("{}: {verdict:?}", case.name));
         }

@@ -42,7 +42,6 @@ fn two_thousand_cases_find_an_unusual_value_and_shrink_it() {
     assert_eq!(case["stands_for"], report["failed"]);
     let kept = &case["kept"];
     let save = fs::read(kept["save"].as_str().unwrap()).unwrap();
-    assert!(save.len() < 30, "{}", save.escape_ascii());
 
     let [expected, actual] = [&kept["expected"], &kept["actual"]].map(json_at);
     let integer = expected["entries"][0]["int"].as_str().unwrap();
@@ -50,7 +49,12 @@ fn two_thousand_cases_find_an_unusual_value_and_shrink_it() {
         integer.parse::<i128>().unwrap().abs() > 1 << 53,
         "{integer}"
     );
-    assert!(save.ends_with(integer.as_bytes()));
+    let least = format!("{} \0\0{integer}", integer.len());
+    assert_eq!(
+        save.escape_ascii().to_string(),
+        least.as_bytes().escape_ascii().to_string()
+    );
+    assert!(save.len() < 100);
     assert_ne!(actual["entries"][0]["int"], integer);
 
     // What is kept fails again with the fault, and passes without it.
@@ -62,7 +66,7 @@ fn two_thousand_cases_find_an_unusual_value_and_shrink_it() {
 }
 
 #[test]
-fn a_misread_value_and_an_unseen_fault_shrink_to_a_node_or_two() {
+fn a_misread_value_and_an_unseen_fault_shrink_to_one_node() {
     let folder = tempfile::tempdir().unwrap();
     for (fault, mode) in [("unsigned-byte", "decode"), ("vli-sign-ignored", "verdict")] {
         let reader = Reader::new(Format::Reload, Some(fault));
@@ -73,7 +77,7 @@ fn a_misread_value_and_an_unseen_fault_shrink_to_a_node_or_two() {
             .map(|case| case["size"].as_u64())
             .collect();
         assert!(
-            !sizes.is_empty() && sizes.iter().all(|size| *size < Some(50)),
+            !sizes.is_empty() && sizes.iter().all(|size| *size <= Some(23)),
             "{fault}: {sizes:?}"
         );
     }

@@ -63,6 +63,8 @@ enum TagFault {
     LengthSpelling { entry: u8, character: u8 },
     Length { entry: u8, change: u8 },
     Zero { entry: u8, at: u8 },
+    NoDigits { entry: u8, text: u8 },
+    Around { start: bool, text: u8 },
     Any(Harm),
 }
 
@@ -111,6 +113,21 @@ impl TagFault {
                 let string = &mut save.entries[index_of(entry)].string;
                 string.insert(usize::from(at) % (string.len() + 1), 0);
                 (save.encode(), "An entry has a third zero byte.")
+            }
+            Self::NoDigits { entry, text } => {
+                const INTEGERS: [&str; 4] = ["", "-", "-0", "x"];
+                save.entries[index_of(entry)].integer =
+                    INTEGERS[usize::from(text) % INTEGERS.len()].into();
+                (save.encode(), "An integer is no number.")
+            }
+            Self::Around { start, text } => {
+                const TEXTS: [&str; 7] =
+                    ["\n", "\r\n", " ", "\0", "\u{feff}", "ASSBF1.0", "ASSBF2.0"];
+                let mut parts = [save.encode(), TEXTS[usize::from(text) % TEXTS.len()].into()];
+                if start {
+                    parts.reverse();
+                }
+                (parts.concat(), "Bytes are added at one end.")
             }
             Self::Any(harm) => harmed(&save.encode(), harm),
         }

@@ -6,6 +6,7 @@
 mod files;
 mod reload;
 mod shrink;
+mod simpler;
 mod slot;
 
 use std::collections::BTreeMap;
@@ -58,7 +59,10 @@ impl Generated {
             Format::Sav => files::sav(u, self.has_fault),
             Format::Slot => slot::slot(u, self.has_fault),
         };
-        let draft = draft.context("a generator has failed")?;
+        self.case_of(draft.context("a generator has failed")?)
+    }
+
+    fn case_of(&self, draft: Draft) -> Result<Case> {
         let Verdict { expect, rules } = draft.verdict;
         let place = format!("generated/{}", self.number);
         Ok(Case {

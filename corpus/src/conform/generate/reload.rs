@@ -21,6 +21,7 @@ pub(super) enum ContainerFault {
     WideInteger { node: u16 },
     Slack { node: u16 },
     Gap { byte: u8 },
+    CutInTable { len: u8 },
     Any(Harm),
 }
 
@@ -108,6 +109,13 @@ impl ContainerFault {
                 )
             }
             Self::Gap { byte } => (sound.with_gap(&[byte]), "A byte lies before the table."),
+            Self::CutInTable { len } => {
+                let lost = 1 + usize::from(len) % (file.len() - sound.document.table);
+                (
+                    file[..file.len() - lost].to_vec(),
+                    "It is cut short in its name table.",
+                )
+            }
             Self::Any(harm) => harmed(file, harm),
         }
     }

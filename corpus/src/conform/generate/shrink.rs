@@ -6,11 +6,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::Result;
 use savecheck_codec::Data;
 
-use super::{Filter, Generated};
+use super::{Draft, Filter, Generated, simpler};
 use crate::conform::case::{Case, Expect};
 use crate::conform::program::Behaviour;
 use crate::conform::record::Record;
 use crate::conform::trial::Trial;
+use crate::conform::verdict;
 
 /// How often the program may run for one failure.
 const MOST_RUNS: usize = 1500;
@@ -20,8 +21,6 @@ const COST_OF_A_HANG: usize = 100;
 const MOST_CANDIDATES: usize = 20_000;
 /// One item of a generated list seldom takes more choices.
 const LONGEST_ITEM: usize = 8;
-/// The most choices that the bytes of a generated string take.
-const LONGEST_STRING: usize = 22;
 
 /// Replaces the case and the outcome in a failing record with the smallest that are found.
 pub(super) fn shrink(
@@ -45,17 +44,16 @@ pub(super) fn shrink(
         shrinker.remove_runs()?;
         shrinker.lower_each()?;
         if shrinker.best.choices == before {
-            shrinker.shorten_strings()?;
-        }
-        if shrinker.best.choices == before {
-            return Ok(());
+            break;
         }
     }
+    while shrinker.simplify()? {}
+    Ok(())
 }
 
 struct Shrinker<'a> {
     best: Generated,
-    /// That of `best`.
+    /// The smallest case that fails. Until it is simplified, it is that of `best`.
     record: &'a mut Record,
     trial: &'a Trial<'a>,
     filter: Filter<'a>,
@@ -118,30 +116,49 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// A string is a choice for its length, and then choices for its bytes. To shorten it without
-    /// shifting all that follows, the length must fall in the same step as those choices go.
-    fn shorten_strings(&mut self) -> Result<()> {
-        let mut at = 0;
-        while at < self.best.choices.len() {
-            for (length, removed) in
-                (0..=1).flat_map(|length| (1..=LONGEST_STRING).map(move |n| (length, n)))
-            {
-                let mut choices = self.best.choices.clone();
-                if choices[at] <= length || at + removed >= choices.len() {
-                    continue;
-                }
-                choices[at] = length;
-                choices.drain(at + 1..=at + removed);
-                self.attempt(choices)?;
+    /// Takes the first file that is a step simpler and fails in the same way, if there is one.
+    fn simplify(&mut self) -> Result<bool> {
+        let old = self.record.case.clone();
+        let Data::File(file) = &old.data else {
+            return Ok(false);
+        };
+        for file in simpler::files(old.format, file) {
+            if self.is_exhausted() {
+                break;
             }
-            at += 1;
+            self.candidates += 1;
+            let verdict = verdict::of_file(old.format, &file);
+            // It must not trade its error for another, or gain a finding that would distract.
+            let is_as_sound = match old.expect {
+                Expect::Reject => verdict.rules == old.rules && verdict.expect == old.expect,
+                _ => {
+                    verdict.expect != Expect::Reject
+                        && verdict.rules.iter().all(|id| old.rules.contains(id))
+                }
+            };
+            let mut case = self.best.case_of(Draft {
+                data: file.into(),
+                verdict,
+                layer: old.layer,
+                fault: None,
+            })?;
+            if old.expect == Expect::Reject {
+                case.about.clone_from(&old.about);
+            }
+            if is_as_sound && bulk(&case) < bulk(&old) && self.fails_alike(case)? {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.runs >= MOST_RUNS || self.candidates >= MOST_CANDIDATES
     }
 
     /// Takes these choices if their case is no larger and fails in the same way.
     fn attempt(&mut self, choices: Vec<u8>) -> Result<bool> {
-        if self.runs >= MOST_RUNS || self.candidates >= MOST_CANDIDATES {
+        if self.is_exhausted() {
             return Ok(false);
         }
         self.candidates += 1;
@@ -159,11 +176,17 @@ impl Shrinker<'_> {
             Expect::Reject => case.expect == Expect::Reject && case.about == old.about,
             Expect::Accept | Expect::Either => case.expect != Expect::Reject,
         };
-        if !is_same_kind || !(self.filter)(&case) || bulk(&case) > bulk(old) {
-            return Ok(false);
+        let is_taken = is_same_kind && bulk(&case) <= bulk(old) && self.fails_alike(case)?;
+        if is_taken {
+            self.best = candidate;
         }
+        Ok(is_taken)
+    }
+
+    /// Runs a case, and makes it the record's if it fails in the same way.
+    fn fails_alike(&mut self, case: Case) -> Result<bool> {
         let hash = hash(&case);
-        if self.passing.contains(&hash) {
+        if self.passing.contains(&hash) || !(self.filter)(&case) {
             return Ok(false);
         }
 
@@ -177,7 +200,6 @@ impl Shrinker<'_> {
             self.passing.insert(hash);
             return Ok(false);
         }
-        self.best = candidate;
         *self.record = Record::new(case, outcome);
         Ok(true)
     }

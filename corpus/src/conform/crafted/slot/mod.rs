@@ -7,6 +7,7 @@ mod journal;
 mod listing;
 mod manifest;
 mod merge;
+mod order;
 mod shares;
 
 use savecheck_fuzz::reference::Node;
@@ -24,6 +25,7 @@ pub(super) fn add(cases: &mut Cases) {
     listing::add(cases);
     shares::add(cases);
     merge::add(cases);
+    order::add(cases);
     binary::add(cases);
     journal::add(cases);
     cases.in_layer(Layer::Values, documents::add);
