@@ -63,7 +63,9 @@ fn the_references_agree_with_each_plan() {
             continue;
         };
         let verdict = verdict::of_file(case.format, file);
-        if verdict.expect != case.expect {
+        // The legacy reference does not look for a transfer as text, and sees only an odd length.
+        let is_beyond_it = case.name.starts_with("invalid/sav/transfer/");
+        if verdict.expect != case.expect && !is_beyond_it {
             problems.push(format!("{}: {verdict:?}", case.name));
         }
     }

@@ -224,6 +224,14 @@ fn bad_numbers(cases: &mut Cases) {
         let about = format!("The gold of the second game is spelt \"{text}\".");
         group.add(name, about, second(Slot::game().text(at::GOLD, text)));
     }
+    for (name, byte) in [("vertical-tab", 0x0b), ("no-break-space", 0xa0)] {
+        let about = format!("The gold of the second game starts with the character {byte}.");
+        group.add(
+            name,
+            about,
+            second(Slot::game().text(at::GOLD, [byte, b'5'])),
+        );
+    }
     group.add(
         "first-game",
         "The gold of the only game is `12a`.",

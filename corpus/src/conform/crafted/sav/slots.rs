@@ -1,5 +1,6 @@
 //! Which slots hold a game, and where a file may end.
 
+use savecheck_fuzz::generate::damage::{Harm, Transfer};
 use savecheck_fuzz::reference::sav::{BLOCKS, Shape, at};
 
 use super::{Cases, EARLY, SIXTEEN_BIT, Slot, file};
@@ -14,6 +15,7 @@ pub(super) fn add(cases: &mut Cases) {
     versions(cases);
     cuts(cases);
     unnoticed_damage(cases);
+    transfers(cases);
     layout(cases);
 }
 
@@ -239,6 +241,14 @@ fn unnoticed_damage(cases: &mut Cases) {
         after_a_game(&long.cut(2 * at::GLOBALS_LOW.start).0),
     );
 
+    let about = "A line of text follows a game whose last spare word is not 0.";
+    let shifted = Slot::game().word(at::SLOT_WORDS - 1, 1);
+    group.add(
+        "footer-after-data",
+        about,
+        [&shifted.0[..], b"sent by mail\n"].concat(),
+    );
+
     let mut group = cases.either(
         "zeros",
         "sav/zeroed",
@@ -250,6 +260,33 @@ fn unnoticed_damage(cases: &mut Cases) {
     let mut group = cases.either("zeros", "sav/zeroed", &quotes);
     let about = "The start of a game is zeros, and its hero is still there.";
     group.add("start", about, Slot::game().run(0, [0; at::GOLD.end]));
+}
+
+/// The byte that grows is in a global, so all that it shifts is still in range.
+fn transfers(cases: &mut Cases) {
+    let mut group = cases.rejected(
+        "transfer",
+        "file/text-editor",
+        &["whole slots again once a transfer"],
+    );
+    let transfers = [
+        ("crlf", "an LF has become CRLF", Transfer::LfToCrlf, b'\n'),
+        (
+            "utf-8",
+            "a byte above 127 has become UTF-8",
+            Transfer::Latin1ToUtf8,
+            0xe9,
+        ),
+    ];
+    for (name, what, transfer, byte) in transfers {
+        let game = Slot::game().global(7, byte.into()).global(8, 1).0;
+        let about = format!("In a global, {what}, which shifts the globals after it.");
+        group.add(
+            name,
+            about,
+            Harm::Transfer(transfer).damage(&game).apply(&game),
+        );
+    }
 }
 
 /// Values at both ends of each block, so that a block which is a word out of place shows.

@@ -16,7 +16,6 @@ const DANGLING: &str = "slot/dangling-reference";
 
 pub(super) fn add(cases: &mut Cases) {
     merged_tree(cases);
-    manifest(cases);
     objects(cases);
     threads(cases);
     names(cases);
@@ -53,40 +52,6 @@ fn merged_tree(cases: &mut Cases) {
     cases
         .rejected("tree", "schema/missing-section", &quotes)
         .add("no-party", "`heroes.bin` is empty.", partless);
-}
-
-fn manifest(cases: &mut Cases) {
-    let mut group = cases.rejected(
-        "manifest",
-        "schema/wrong-type",
-        &["only an integer is an `int`"],
-    );
-    for (name, value) in [("digits", Value::from("1")), ("float", 1.0.into())] {
-        let about = format!("The manifest's version is {value:?}.");
-        let slot = small().with_manifest(|root| root.ensure("version").value = value);
-        group.add(format!("version-as-{name}"), about, slot);
-    }
-    let mut group = cases.rejected(
-        "manifest",
-        "schema/out-of-range",
-        &["Each copy must still obey"],
-    );
-    let twice = small().with_manifest(|root| _ = root.add("version", 0));
-    group.add(
-        "second-version-0",
-        "The manifest has two versions: 1, and then 0.",
-        twice,
-    );
-    let mut group = cases.rejected(
-        "manifest",
-        "schema/out-of-range",
-        &["The other RELOAD lumps each"],
-    );
-    group.add(
-        "negative-from",
-        "An order has the key -1.",
-        small().with_order("", [-1]),
-    );
 }
 
 fn reference(id: i64) -> Node {

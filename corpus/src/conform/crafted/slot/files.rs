@@ -279,6 +279,12 @@ fn letter_case(cases: &mut Cases) {
     );
 
     let mut group = cases.rejected("case", "slot/ambiguous-name", &[ANY_CASE]);
+    let readmes = small().with("readme.txt", small().bytes(README));
+    group.add(
+        "twin-readme",
+        "The README is there in two letter cases.",
+        readmes,
+    );
     let slot = small().with_listed("weather.bin", "rain");
     for name in ["tags.bin", MANIFEST, "weather.bin"] {
         let twins = slot

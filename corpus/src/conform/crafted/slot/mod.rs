@@ -6,6 +6,7 @@ mod files;
 mod journal;
 mod listing;
 mod manifest;
+mod manifest_table;
 mod merge;
 mod order;
 mod shares;
@@ -22,6 +23,7 @@ use crate::conform::folder::Folder;
 pub(super) fn add(cases: &mut Cases) {
     files::add(cases);
     manifest::add(cases);
+    manifest_table::add(cases);
     listing::add(cases);
     shares::add(cases);
     merge::add(cases);
