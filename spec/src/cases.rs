@@ -12,8 +12,8 @@ use savecheck_corpus::{Corpus, Origin};
 use savecheck_game::Names;
 use savecheck_ops::{Screen, dump};
 
-/// A file's dump is cut in the middle to so many lines.
-const MOST_LINES: usize = 80;
+/// A long dump keeps so many lines at its start and at its end.
+const LINES_AT_EACH_END: usize = 50;
 /// The section for the samples, which have no topic.
 const SAMPLES: &str = "samples";
 
@@ -183,15 +183,26 @@ fn dump_of(case: &Case, data: Data) -> Result<Vec<String>> {
     let mut text = Vec::new();
     dump::text(&contents, &Names::default(), Screen::default(), &mut text)?;
     let text = String::from_utf8(text)?;
-    let lines: Vec<_> = text.lines().collect();
-    let owned = |lines: &[&str]| Vec::from_iter(lines.iter().map(|&line| line.to_owned()));
-    if lines.len() <= MOST_LINES {
-        return Ok(owned(&lines));
+    Ok(abridged(&Vec::from_iter(text.lines())))
+}
+
+/// The lines at both ends of a dump and those near a finding, with a note in place of the others.
+fn abridged(lines: &[&str]) -> Vec<String> {
+    let is_a_finding = |line: &&str| line.trim_start().starts_with("^ ");
+    let is_shown = |index: usize| {
+        let mut near = lines.iter().skip(index.saturating_sub(2)).take(5);
+        index < LINES_AT_EACH_END
+            || index + LINES_AT_EACH_END >= lines.len()
+            || near.any(is_a_finding)
+    };
+    let indices = Vec::from_iter(0..lines.len());
+    let mut shown = Vec::new();
+    for run in indices.chunk_by(|&left, &right| is_shown(left) == is_shown(right)) {
+        if is_shown(run[0]) {
+            shown.extend(run.iter().map(|&index| lines[index].to_owned()));
+        } else {
+            shown.push(format!("... {} left out ...", plural(run.len(), "line")));
+        }
     }
-    let note = format!("... {} more lines ...", lines.len() - MOST_LINES);
-    let [start, end] = [
-        &lines[..MOST_LINES / 2],
-        &lines[lines.len() - MOST_LINES / 2..],
-    ];
-    Ok([owned(start), vec![note], owned(end)].concat())
+    shown
 }

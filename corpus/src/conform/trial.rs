@@ -114,9 +114,12 @@ impl Trial<'_> {
             (Behaviour::Rejected, Expect::Either) if !self.must_accept_warnings => None,
             (other, _) => Some(Failure::of_behaviour(other)),
         };
-        if failure.is_none() {
-            answer.stdout = Vec::new();
-        }
+        answer.stdout.truncate(if failure.is_some() {
+            most_kept_output(case)
+        } else {
+            0
+        });
+        answer.stdout.shrink_to_fit();
         Ok(Outcome {
             answer,
             written: written.filter(|_| failure.is_some()),
@@ -163,4 +166,10 @@ impl Trial<'_> {
             }
         }
     }
+}
+
+/// Far more than any right answer to a case has. Every failure's output is held until the report, so
+/// a program that floods must not have all of it kept.
+fn most_kept_output(case: &Case) -> usize {
+    (64 << 10) + 64 * case.size()
 }

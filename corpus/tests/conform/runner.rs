@@ -183,6 +183,12 @@ mod scripts {
                 .starts_with("one.dat: its output is not JSON")
         );
         assert_eq!(ran("--mode encode", "cat").failures().len(), 2);
+        let flood = script(
+            &folder,
+            "--format tag --case entries/one --timeout 600",
+            "yes",
+        );
+        assert_eq!(flood.failures(), ["one.dat: hung"]);
     }
 
     #[test]
