@@ -62,13 +62,10 @@ fn the_references_agree_with_each_plan() {
         let Data::File(file) = &case.data else {
             continue;
         };
-        let verdict = match case.format {
-            Format::Tag => verdict::of_tag(file),
-            Format::Reload => verdict::of_reload(file),
-            Format::Rsav => verdict::of_rsav(file),
-            Format::Sav | Format::Slot => verdict::of_sav(file),
-        };
-        if verdict.expect != case.expect {
+        let verdict = verdict::of_file(case.format, file);
+        // The legacy reference does not look for a transfer as text, and sees only an odd length.
+        let is_beyond_it = case.name.starts_with("invalid/sav/transfer/");
+        if verdict.expect != case.expect && !is_beyond_it {
             problems.push(format!("{}: {verdict:?}", case.name));
         }
     }

@@ -6,7 +6,9 @@ mod files;
 mod journal;
 mod listing;
 mod manifest;
+mod manifest_table;
 mod merge;
+mod order;
 mod shares;
 
 use savecheck_fuzz::reference::Node;
@@ -21,9 +23,11 @@ use crate::conform::folder::Folder;
 pub(super) fn add(cases: &mut Cases) {
     files::add(cases);
     manifest::add(cases);
+    manifest_table::add(cases);
     listing::add(cases);
     shares::add(cases);
     merge::add(cases);
+    order::add(cases);
     binary::add(cases);
     journal::add(cases);
     cases.in_layer(Layer::Values, documents::add);
