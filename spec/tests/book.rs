@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use savecheck_spec::book;
 
+/// The page is built beside the rendered book, so it is not in the repository.
+const THE_PAGE: &str = "../web/index.html";
+
 #[test]
 fn generated_parts_are_fresh() {
     let generated = savecheck_spec::generated().unwrap();
@@ -80,6 +83,9 @@ fn no_link_is_dead() {
         .flat_map(|folder| pages(folder))
     {
         for link in read(&page).0 {
+            if link == THE_PAGE {
+                continue;
+            }
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() {
                 page.clone()

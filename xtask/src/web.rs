@@ -10,8 +10,8 @@ use crate::tools;
 const TARGET: &str = "wasm32-unknown-unknown";
 const PAGE: &str = "codec/web/page";
 const VIEWER: &str = "codec/ops/src/dump/viewer";
-/// The files of the viewer that only `dump --html` uses.
-const DUMP_ONLY: [&str; 2] = ["head.html", "standalone.js"];
+/// The one file of the viewer that only `dump --html` uses.
+const DUMP_ONLY: &str = "standalone.js";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -71,7 +71,7 @@ fn compile(sh: &Shell, rustc: &Path) -> Result<PathBuf> {
 fn copy_files(sh: &Shell, from: &str, to: &Path) -> Result<()> {
     sh.create_dir(to)?;
     for file in sh.read_dir(from)? {
-        if !DUMP_ONLY.iter().any(|name| file.ends_with(name)) {
+        if !file.ends_with(DUMP_ONLY) {
             sh.copy_file(file, to)?;
         }
     }

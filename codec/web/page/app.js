@@ -3,7 +3,7 @@
 import { ask, askAbout, startChecker } from "./checker.js";
 import { listChosen, listDropped } from "./files.js";
 import { showSave } from "./save.js";
-import { element, fill } from "./viewer/dom.js";
+import { element, fill, plural } from "./viewer/dom.js";
 import { banner, sentence } from "./widgets.js";
 
 const byId = (id) => document.getElementById(id);
@@ -49,6 +49,9 @@ function listenToChooser() {
     byId(button).addEventListener("click", () => byId(input).click());
     byId(input).addEventListener("change", ({ target }) => open(kind, listChosen(target)));
   }
+  byId("other-file").addEventListener("change", ({ target }) => {
+    open("add", listChosen(target), { isForPanel: true });
+  });
   // Each of these buttons hides itself, so the focus needs somewhere to go.
   byId("forget-game").addEventListener("click", () => {
     byId("choose-game").focus();
@@ -60,12 +63,15 @@ function listenToChooser() {
   });
 }
 
-function open(kind, listing) {
-  change(async () => askAbout(kind, await listing));
+function open(kind, listing, options) {
+  change(async () => askAbout(kind, await listing), options);
 }
 
-/** Runs a request that changes what is open, and draws the result. */
-async function change(request) {
+/**
+ * Runs a request that changes what is open, and draws the result. With `isForPanel`, what it adds
+ * is for the open panel to use.
+ */
+async function change(request, { isForPanel = false } = {}) {
   setBusy(+1);
   fill(byId("notices"));
   try {
@@ -73,9 +79,9 @@ async function change(request) {
     overview = await request();
     drawChooser();
     showNotices(overview.notices);
-    const mayBeSame = overview.added.length === 0 && overview.notices.length > 0;
-    if (!mayBeSame || overview.game !== gameBefore) {
-      await pickAfterChange();
+    const wasRefused = overview.added.length === 0 && overview.notices.length > 0;
+    if (!wasRefused || overview.game !== gameBefore) {
+      await pickAfterChange(isForPanel);
     }
   } catch (error) {
     showNotices([sentence(error.message)]);
@@ -105,6 +111,15 @@ function drawChooser() {
   fill(byId("game-name"), "OHRRPGCE saves are checked against ", element("strong", {}, game), ".");
   byId("list").hidden = files.length < 2;
   fill(byId("list"), files.map(listRow));
+  byId("tally").hidden = files.length < 2;
+  fill(byId("tally"), tally(files));
+}
+
+/** Such as "3 files: 2 sound, 1 damaged." */
+function tally(files) {
+  const byLabel = Map.groupBy(files, (file) => file.verdict.label.toLowerCase());
+  const counts = Array.from(byLabel, ([label, group]) => `${group.length} ${label}`);
+  return `${plural(files.length, "file")}: ${counts.join(", ")}.`;
 }
 
 /** The rows are radio buttons, so that the list is one stop for the Tab key. */
@@ -116,13 +131,14 @@ function listRow({ id, title, verdict }) {
 }
 
 /** Picks the worst of the new saves, unless they were added to help with the one that is shown. */
-async function pickAfterChange() {
+async function pickAfterChange(isForPanel) {
   const added = overview.added.map((id) => overview.files[id]);
   const withStatus = (status) => added.find((file) => file.verdict.status === status);
   const worst = withStatus("error") ?? withStatus("warning") ?? added[0];
   const shown = overview.files[pickedId];
-  const wantsOther = byId("save").querySelector("[role=tabpanel]:not([hidden]) .other-save");
-  const file = shown && (wantsOther || !worst) ? shown : worst;
+  const panelTakesSaves = byId("save").querySelector(".takes-saves:not([hidden])") !== null;
+  const staysOnShown = shown && (isForPanel || panelTakesSaves || !worst);
+  const file = staysOnShown ? shown : worst;
   await pick(file?.id, added);
   if (worst) {
     byId("save").querySelector("h2")?.focus();
@@ -139,7 +155,7 @@ async function pick(id, added = []) {
   const radio = byId("list").querySelectorAll("input")[id];
   radio.checked = true;
   radio.parentElement.scrollIntoView({ block: "nearest" });
-  const others = overview.files.filter((file) => file.id !== id && file.format !== null);
+  const others = overview.files.filter((file) => file.id !== id && file.verdict.isSave);
   const newOther = isSame ? others.find((file) => added.includes(file)) : undefined;
   const hasGame = overview.game !== null;
   await showSave(byId("save"), { id, others, newOther, hasGame, keepsTab: isSame });

@@ -47,6 +47,8 @@ export async function drawBytes(panel, { id }) {
 }
 
 export function drawCompare(panel, { id, others, newOther }) {
+  // While this panel shows, any save that is added is one to compare with.
+  panel.classList.add("takes-saves");
   if (others.length === 0) {
     const invitation = paragraph("Add a second save, to see how the two differ.");
     fill(panel, invitation, addSaveButton("Choose another save"));

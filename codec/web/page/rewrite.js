@@ -23,22 +23,22 @@ const TARGET_NAMES = {
 };
 
 export function drawRepair(panel, { id, save, verdict, others, newOther }) {
-  const sources = others.filter((other) => other.verdict.status !== "error");
-  const from = otherSaveSelect(sources, newOther, [{ value: "", text: "No other save" }]);
+  const from = otherSaveSelect(others, newOther, [{ value: "", text: "No other save" }]);
   const trust = element("input", { type: "checkbox" });
   const result = element("div", { "aria-live": "polite" });
   const repair = () => {
     const request = ask({ kind: "repair", id, from: numberIn(from), newManifest: trust.checked });
-    return fillWithReply(result, request, (made) => drawMade(made, repairSteps(made)));
+    return fillWithReply(result, request, (made) =>
+      drawMade(made, "repaired copy", repairSteps(made)),
+    );
   };
 
   const fillGaps = [
-    element("h3", {}, "Fill gaps from an older save"),
-    paragraph("If something is gone, any sound save of the same playthrough can supply it."),
+    paragraph("An older, sound save of the same playthrough can supply what is gone."),
     element(
       "div",
       { class: "controls" },
-      sources.length > 0 && labelled("Take what is gone from", from),
+      others.length > 0 && labelled("Take what is gone from", from),
       addSaveButton("Add an older save"),
     ),
   ];
@@ -48,9 +48,9 @@ export function drawRepair(panel, { id, save, verdict, others, newOther }) {
     trust,
     withCode("Trust the slot's files as they are, as after an edit by hand (`--new-manifest`)"),
   );
-  const isSound = verdict.status === "ok";
-  const options = [!isSound && fillGaps, !isSound && save.hasManifest && trustControl];
-  fill(panel, result, element("div", { change: repair }, options));
+  const mayTrust = save.hasManifest && verdict.status !== "ok";
+  const options = [save.wantsOlderSave && fillGaps, mayTrust && trustControl];
+  fill(panel, element("div", { change: repair }, options), result);
   return repair();
 }
 
@@ -88,7 +88,8 @@ export function drawConvert(panel, { id, save }) {
       return undefined;
     }
     const how = { id, to: target.value, slot: numberIn(slot), vehicle: numberIn(vehicle) };
-    return fillWithReply(result, ask({ kind: "convert", ...how }), drawMade);
+    const draw = (made) => drawMade(made, "converted save", conversionSteps(made));
+    return fillWithReply(result, ask({ kind: "convert", ...how }), draw);
   };
 
   const controls = [
@@ -102,14 +103,22 @@ export function drawConvert(panel, { id, save }) {
   return convert();
 }
 
+function conversionSteps({ isFolder }) {
+  const steps = isFolder
+    ? "Unpack the download to get the folder."
+    : "To play it, put it with the game's other saves, under a name that is free: " +
+      "`0.rsav` for the first slot, `1.rsav` for the second, and so on.";
+  return paragraph(withCode(steps));
+}
+
 /** A save that has been made: how that went, its download with `steps` to follow, and its account. */
-function drawMade(made, steps) {
+function drawMade(made, noun, steps) {
   const { download } = made;
   return [
     banner(
       made.status,
-      element("h3", {}, withCode(made.conclusion)),
-      download && paragraph(`The copy keeps ${plural(made.kept, "value")}.`),
+      element("h3", {}, download ? `The ${noun} is ready.` : "There is nothing to download."),
+      paragraph(download && `It keeps ${plural(made.kept, "value")}. `, withCode(made.conclusion)),
       made.hints.map((hint) => paragraph(withCode(sentence(hint)))),
       download && downloadButton(download),
       steps,

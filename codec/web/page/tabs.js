@@ -45,10 +45,14 @@ export class Tabs {
     return opened.drawing;
   }
 
-  /** As `open`, from a control that may be about to be hidden. */
+  /** As `open`, from a control elsewhere. The focus and the view move to the tab. */
   goTo(name) {
-    this.#tabs.find((tab) => tab.name === name).button.focus();
-    return this.open(name);
+    const { button } = this.#tabs.find((tab) => tab.name === name);
+    button.focus();
+    const drawing = this.open(name);
+    // The page can scroll no further than its end, which moves down as the panel is drawn.
+    drawing.then(() => button.parentElement.scrollIntoView());
+    return drawing;
   }
 
   #press(event, index) {
@@ -56,7 +60,9 @@ export class Tabs {
     const targets = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: count - 1 };
     if (event.key in targets && !event.altKey) {
       event.preventDefault();
-      this.goTo(this.#tabs.at(targets[event.key] % count).name);
+      const { button, name } = this.#tabs.at(targets[event.key] % count);
+      button.focus();
+      this.open(name);
     }
   }
 }

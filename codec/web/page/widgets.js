@@ -43,10 +43,10 @@ export function otherSaveSelect(others, newOther, firstChoices = []) {
   return list;
 }
 
-/** While a panel with this button shows, a save that is added joins it, and is not shown itself. */
+/** The save that is chosen with this button joins the open panel, and is not shown itself. */
 export function addSaveButton(text) {
-  const click = () => document.getElementById("files").click();
-  return element("button", { type: "button", class: "other-save", click }, text);
+  const click = () => document.getElementById("other-file").click();
+  return element("button", { click }, text);
 }
 
 /** The number that a control holds, or null if it is empty. */

@@ -40,7 +40,7 @@ pub(crate) fn convert(open: &OpenFiles, how: &Converting) -> Result<(Made, Downl
     let conclusion = if converted.account.gone.is_empty() {
         "Nothing is left behind."
     } else {
-        "What is listed as left behind is not in the new save."
+        "What is listed as left behind is not in it."
     };
     let made = Made::new(
         conclusion,

@@ -62,7 +62,6 @@ pub(crate) struct Overview<'a> {
 struct Row<'a> {
     id: usize,
     title: &'a str,
-    format: Option<&'static str>,
     verdict: PlainVerdict,
 }
 
@@ -96,7 +95,6 @@ impl OpenFiles {
         let row = |(id, file): (usize, &'a OpenFile)| Row {
             id,
             title: &file.title,
-            format: file.contents.as_ref().map(|save| save.format.name),
             verdict: PlainVerdict::of(&file.findings, &file.prospects),
         };
         Overview {

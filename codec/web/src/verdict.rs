@@ -56,6 +56,8 @@ struct Offers {
     /// Whether a game can be chosen for it.
     takes_game: bool,
     repair_helps: bool,
+    /// Whether another save may supply what a repair alone cannot.
+    wants_older_save: bool,
     has_manifest: bool,
     /// The formats that it converts to.
     targets: Vec<&'static str>,
@@ -75,22 +77,25 @@ fn by_name<S: Serializer>(severity: &Severity, to: S) -> Result<S::Ok, S::Error>
 }
 
 pub(crate) fn verdict(file: &OpenFile) -> Verdict<'_> {
-    let offers = |contents| offers(contents, &file.prospects);
+    let verdict = PlainVerdict::of(&file.findings, &file.prospects);
+    let save = file.contents.as_ref().filter(|_| verdict.is_save);
     Verdict {
         title: &file.title,
-        verdict: PlainVerdict::of(&file.findings, &file.prospects),
+        verdict,
         rules: broken_rules(&file.findings, &file.prospects),
-        save: file.contents.as_ref().map(offers),
+        save: save.map(|save| offers(save, &file.prospects)),
     }
 }
 
 fn offers(contents: &Contents, prospects: &Prospects) -> Offers {
     let targets = convert::targets(contents.format);
+    let outlook = prospects.outlook();
     Offers {
         format: contents.format.name,
         bytes: size(contents),
         takes_game: state::is_held_by(contents.format),
-        repair_helps: matches!(prospects.outlook(), Outlook::Mends | Outlook::MendsWithLoss),
+        repair_helps: matches!(outlook, Outlook::Mends | Outlook::MendsWithLoss),
+        wants_older_save: matches!(outlook, Outlook::MendsWithLoss | Outlook::Hopeless),
         has_manifest: repair::has_manifest(contents.format),
         targets: targets.iter().map(|target| target.name).collect(),
         slots: slots_in_use(contents),

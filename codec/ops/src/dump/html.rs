@@ -7,7 +7,17 @@ use savecheck_game::Names;
 
 use super::data::viewer_data;
 
-const HEAD: &str = include_str!("viewer/head.html");
+const HEAD: &str = r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>savecheck</title>
+"#;
+const BODY: &str = r#"<body class="standalone">
+<noscript>This page needs JavaScript. Without --html, savecheck dump prints text.</noscript>
+"#;
 const STYLESHEET: &str = include_str!("viewer/viewer.css");
 
 /// The viewer's modules, each after those that it imports. The page loads the same files one by one.
@@ -34,7 +44,7 @@ pub fn html(
     names: &Names,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    writeln!(out, "{HEAD}<style>\n{STYLESHEET}</style>")?;
+    write!(out, "{HEAD}<style>\n{STYLESHEET}</style>\n{BODY}")?;
     write!(out, "<script id=\"data\" type=\"application/json\">")?;
     viewer_data(contents, &contents.check(), title, names, out)?;
     writeln!(out, "</script>\n<script type=\"module\">")?;

@@ -8,10 +8,13 @@ use super::verdict::Status;
 
 /// What a player needs to know of a save, in whole sentences.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PlainVerdict {
     /// The verdict as `check` gives it.
     pub status: Status,
+    /// False for a file of another kind, whatever it is named.
+    pub is_save: bool,
     /// A word or two, for a list of saves.
     pub label: &'static str,
     /// The verdict.
@@ -30,19 +33,21 @@ impl PlainVerdict {
             let mut rules = findings.counts().map(|(rule, _)| rule);
             rules.any(|rule| rule.severity == Severity::Error && is_of_class(rule.class))
         };
+        let is_save = !has_error(|class| class == Class::Foreign);
         let [label, headline, meaning] = match status {
             Status::Ok => SOUND,
             Status::Warning => SUSPECT,
-            Status::Error if has_error(|class| class == Class::Foreign) => FOREIGN,
+            Status::Error if !is_save => FOREIGN,
             Status::Error if has_error(|class| class != Class::Value) => DAMAGED,
             Status::Error => WRONG_VALUE,
         };
         Self {
             status,
+            is_save,
             label,
             headline,
             meaning,
-            repair: describe(prospects.outlook()),
+            repair: describe(prospects.outlook()).filter(|_| is_save),
         }
     }
 }

@@ -57,7 +57,11 @@ test("a save that is added during a repair fills its gaps", async (t) => {
   const page = await openPage(t);
   await drop(page, damaged);
   await openTab(page, "Repair");
-  await drop(page, SOUND);
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: "Add an older save" }).click();
+  await (await chooser).setFiles(SOUND);
+  await page.getByRole("combobox").waitFor();
+  await settle(page);
   await assertText(page.getByRole("tabpanel"), /comes from the other save/);
   const expected = scratchPath("2.rsav");
   savecheck("repair", damaged, expected, "--from", SOUND);
@@ -77,7 +81,7 @@ test("a slot's folder is one save, and converts as in the program", async (t) =>
 
 test("a file that is no save, or is too large, gets a clear message", async (t) => {
   const page = await openPage(t);
-  await drop(page, scratchPath("photo.png", Buffer.from("\x89PNG\r\n", "latin1")));
+  await drop(page, scratchPath("photo.rsav", Buffer.from("\x89PNG\r\n", "latin1")));
   await assertText(page.locator("#save"), /not a save[^]*found a PNG image/);
   assert.equal(await page.getByRole("tab").count(), 0);
 
@@ -116,8 +120,10 @@ test("the game adds its findings, until it is taken away", async (t) => {
 
 test("two saves are compared", async (t) => {
   const page = await openPage(t);
-  await drop(page, SOUND, sample("valid/rsav/v7-fresh.rsav"));
-  await assertText(await openTab(page, "Compare"), /state\/gold: 54321 -> /);
+  await drop(page, SOUND);
+  await openTab(page, "Compare");
+  await drop(page, sample("valid/rsav/v7-fresh.rsav"));
+  await assertText(page.getByRole("tabpanel"), /state\/gold: 0 -> 54321/);
 });
 
 test("a TAG save is asked for, with the text that it would publish", async (t) => {
@@ -143,8 +149,10 @@ test("a repair is reached and downloaded by keyboard alone", async (t) => {
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await settle(page);
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Tab");
+  // Past the panel itself, and the button for an older save.
+  for (let presses = 0; presses < 3; presses++) {
+    await page.keyboard.press("Tab");
+  }
   const started = page.waitForEvent("download");
   await page.keyboard.press("Enter");
   assert.equal((await started).suggestedFilename(), "2.rsav");

@@ -169,7 +169,7 @@ fn only_the_kinds_that_the_corpus_lacks_are_wanted() {
     let cases = [
         ("valid/tag/taglike.dat", true),
         ("valid/tag/wiki-first-entry.dat", false),
-        ("valid/sav/jul2006-typical.sav", true),
+        ("invalid/sav/early-marker.sav", true),
         ("valid/sav/ypsiliform-typical.sav", false),
         ("valid/rsav/v7-typical.rsav", false),
     ];

@@ -97,7 +97,7 @@ export class Viewer {
     const input = element("input", {
       type: "search",
       "aria-label": "Find a field, a value or an offset",
-      placeholder: "Field, value or 0xOFFSET",
+      placeholder: "Text, or 0xOFFSET",
     });
     const submit = (event) => {
       event.preventDefault();
