@@ -22,7 +22,7 @@ function commandsNote(hasTabs) {
   const note = hasTabs
     ? "The advice names commands of the savecheck program. The tabs above do what `repair`, " +
       "`convert` and `show` do. To change a value, you need the program."
-    : "The options that the advice names are those of the savecheck program.";
+    : "The advice names options of the savecheck program, which the page does not have.";
   return element("p", { class: "dim" }, withCode(note));
 }
 

@@ -5,8 +5,13 @@ function reveal(id) {
   document.getElementById(id).hidden = false;
 }
 
+// This is the newest thing that the page needs of a browser.
+const isRecentBrowser = CSS.supports("color", "light-dark(black, white)");
+
 if (location.protocol === "file:") {
   reveal("not-served");
+} else if (!isRecentBrowser) {
+  reveal("not-started");
 } else {
   import("./app.js")
     .then((app) => app.start())

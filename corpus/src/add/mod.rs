@@ -81,7 +81,7 @@ pub fn run(mut corpus: Corpus, options: &Options) -> Result<()> {
         new.iter().for_each(|feature| println!("  adds: {feature}"));
         let is_from_game = matches!(options.origin, Origin::Player | Origin::EngineWritten);
         if let Some(wanted) = wanted(&addition.contents).filter(|_| is_from_game) {
-            println!("  wanted: {}. {}", wanted.kind, wanted.reason);
+            println!("  wanted, if it is {}. {}", wanted.kind, wanted.reason);
         } else if new.is_empty() {
             println!(
                 "  adds no rule, path or version that other samples lack; a real save is welcome all the same"

@@ -144,7 +144,8 @@ export async function download(page) {
 }
 
 export async function assertText(locator, pattern) {
-  assert.match(await locator.innerText(), pattern);
+  const text = await locator.innerText();
+  assert(pattern.test(text), `expected ${pattern}, found: ${text.slice(0, 600)}`);
 }
 
 export function assertSameBytes(found, expectedPath) {

@@ -64,11 +64,12 @@ test("of a 4 MB save, only what is in view is drawn", async (t) => {
   const page = await openPage(t);
   await drop(page, scratchPath("game_save_1.dat", bytes));
   await openTab(page, "Bytes");
+  await page.getByRole("treeitem").first().waitFor();
+  assert((await page.locator("*").count()) < 5000);
   await page.getByRole("application").press("End");
   await assertText(page.getByRole("treeitem", { selected: true }), /coin249999/);
   assert.equal(
     await page.locator(".digits .cursor").getAttribute("data-offset"),
     `${bytes.length - 1}`,
   );
-  assert((await page.locator("*").count()) < 5000);
 });

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use savecheck_ops::codec::Data;
 use savecheck_ops::codec::slot::PENDING;
 use savecheck_store::{Found, classify};
 use savecheck_web::MAX_SAVE_BYTES;
@@ -58,11 +59,13 @@ fn assert_found_as_on_disk(root: &Path) {
             on_disk.check().counts().count() + misnamed,
             "{title}"
         );
-        let len: usize = on_disk.parts().iter().map(|part| part.bytes.len()).sum();
-        assert!(
-            verdict["save"]["bytes"].as_u64().unwrap() >= len as u64,
-            "{title}"
-        );
+        let len = match &on_disk.data {
+            Data::File(bytes) => bytes.len(),
+            Data::Folder(files) => files.values().map(Vec::len).sum(),
+        };
+        if verdict["verdict"]["isSave"] == true {
+            assert_eq!(verdict["save"]["bytes"], len, "{title}");
+        }
     }
     assert_eq!(titles.len(), count, "{titles:?}");
     assert!(count > 0);
