@@ -13,6 +13,9 @@ use savecheck_spec::book;
 static CASE_PAGES: LazyLock<BTreeMap<PathBuf, String>> =
     LazyLock::new(|| savecheck_spec::case_pages().unwrap().into_iter().collect());
 
+/// The page is built beside the rendered book, so it is not in the repository.
+const THE_PAGE: &str = "../web/index.html";
+
 #[test]
 fn generated_parts_are_fresh() {
     let generated = savecheck_spec::generated().unwrap();
@@ -85,6 +88,9 @@ fn no_link_is_dead() {
         .flat_map(|folder| pages(folder))
     {
         for link in read(&page).0 {
+            if link == THE_PAGE {
+                continue;
+            }
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() {
                 page.clone()

@@ -1,10 +1,14 @@
 //! Builds `target/dist`: the crates, and an archive of the program and the conformance suite.
 
-use std::env::consts::EXE_SUFFIX;
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::WalkDir;
 use xshell::{Shell, cmd};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::tools;
 
@@ -25,35 +29,73 @@ pub(crate) struct Options {
     /// Build only the program that goes into the archive
     #[arg(long)]
     program_only: bool,
+    /// The system to build for, such as x86_64-pc-windows-gnu [default: this one]
+    #[arg(long)]
+    target: Option<String>,
+}
+
+/// The system that the programs are for.
+struct Target {
+    tuple: String,
+    /// Without `--target`, cargo shares its work with other builds.
+    is_named: bool,
+}
+
+impl Target {
+    fn is_windows(&self) -> bool {
+        self.tuple.contains("-windows-")
+    }
+
+    /// A static program needs no runtime installed. With glibc, it also starts in half the time.
+    fn rustc_flags(&self) -> Option<&'static str> {
+        let is_static = self.tuple.ends_with("linux-gnu") || self.tuple.ends_with("windows-msvc");
+        is_static.then_some("-Ctarget-feature=+crt-static")
+    }
 }
 
 pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     let dist = tools::target_folder().join("dist");
-    let host = tools::host(sh)?;
+    let target = Target {
+        tuple: options.target.clone().map_or_else(|| tools::host(sh), Ok)?,
+        is_named: options.target.is_some(),
+    };
     sh.remove_path(&dist)?;
-    let program = program(sh, "savecheck", "savecheck", &sh.create_dir(&dist)?, &host)?;
+    let program = program(
+        sh,
+        "savecheck",
+        "savecheck",
+        &sh.create_dir(&dist)?,
+        &target,
+    )?;
     if !options.program_only {
         crates(sh, &sh.create_dir(dist.join("crates"))?)?;
-        archive(sh, &dist, &program, &host)?;
+        archive(sh, &dist, &program, &target)?;
     }
     println!("See {}", dist.display());
     Ok(())
 }
 
 /// Builds a program into a folder.
-///
-/// With glibc it is linked statically: it then runs on older systems too, and starts in half the time.
-fn program(sh: &Shell, package: &str, name: &str, folder: &Path, host: &str) -> Result<PathBuf> {
-    let flags = host
-        .ends_with("linux-gnu")
-        .then_some("-Ctarget-feature=+crt-static");
-    cmd!(
+fn program(
+    sh: &Shell,
+    package: &str,
+    name: &str,
+    folder: &Path,
+    target: &Target,
+) -> Result<PathBuf> {
+    let mut build = cmd!(
         sh,
-        "cargo rustc --locked --release --package {package} --bin {name} -- {flags...}"
-    )
-    .run()?;
-    let name = format!("{name}{EXE_SUFFIX}");
-    sh.copy_file(tools::target_folder().join("release").join(&name), folder)?;
+        "cargo rustc --locked --release --package {package} --bin {name}"
+    );
+    let mut built = tools::target_folder();
+    if target.is_named {
+        build = build.args(["--target", &target.tuple]);
+        built.push(&target.tuple);
+    }
+    build.arg("--").args(target.rustc_flags()).run()?;
+    let suffix = if target.is_windows() { ".exe" } else { "" };
+    let name = format!("{name}{suffix}");
+    sh.copy_file(built.join("release").join(&name), folder)?;
     Ok(folder.join(name))
 }
 
@@ -85,8 +127,8 @@ fn crates(sh: &Shell, folder: &Path) -> Result<()> {
     Ok(sh.write_file(folder.join("Cargo.toml"), manifest)?)
 }
 
-fn archive(sh: &Shell, dist: &Path, program: &Path, host: &str) -> Result<()> {
-    let name = format!("savecheck-{VERSION}-{host}");
+fn archive(sh: &Shell, dist: &Path, program: &Path, target: &Target) -> Result<()> {
+    let name = format!("savecheck-{VERSION}-{}", target.tuple);
     let folder = sh.create_dir(dist.join(&name))?;
     sh.copy_file(program, &folder)?;
     cmd!(
@@ -101,15 +143,36 @@ fn archive(sh: &Shell, dist: &Path, program: &Path, host: &str) -> Result<()> {
     for pages in ["docs", "spec/book"] {
         copy_folder(sh, Path::new(pages), &folder.join(pages))?;
     }
-    conformance_suite(sh, &sh.create_dir(folder.join("conformance"))?, host)?;
-    let archive = dist.join(format!("{name}.tar.gz"));
-    cmd!(sh, "tar -czf {archive} -C {dist} {name}").run()?;
+    conformance_suite(sh, &sh.create_dir(folder.join("conformance"))?, target)?;
+    if target.is_windows() {
+        zip(&folder, &dist.join(format!("{name}.zip")))?;
+    } else {
+        let archive = dist.join(format!("{name}.tar.gz"));
+        cmd!(sh, "tar -czf {archive} -C {dist} {name}").run()?;
+    }
     Ok(sh.remove_path(folder)?)
 }
 
+/// Explorer unpacks a zip into a folder of its name, so the files are at the top.
+fn zip(folder: &Path, archive: &Path) -> Result<()> {
+    let mut zip = ZipWriter::new(File::create(archive)?);
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        let path = entry?.into_path();
+        let name = path.strip_prefix(folder)?;
+        if path.is_dir() {
+            zip.add_directory_from_path(name, SimpleFileOptions::default())?;
+        } else {
+            zip.start_file_from_path(name, SimpleFileOptions::default())?;
+            zip.write_all(&std::fs::read(&path)?)?;
+        }
+    }
+    zip.finish()?;
+    Ok(())
+}
+
 /// The runner, and beside it the folder `cases`, in which it looks.
-fn conformance_suite(sh: &Shell, folder: &Path, host: &str) -> Result<()> {
-    program(sh, "savecheck-corpus", "savecheck-conform", folder, host)?;
+fn conformance_suite(sh: &Shell, folder: &Path, target: &Target) -> Result<()> {
+    program(sh, "savecheck-corpus", "savecheck-conform", folder, target)?;
     let cases = folder.join("cases");
     cmd!(
         sh,
