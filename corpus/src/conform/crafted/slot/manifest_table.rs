@@ -22,7 +22,7 @@ fn types(cases: &mut Cases) {
         node.value = node.value.as_int().unwrap_or(0).to_string().as_str().into();
     };
     let as_float = |node: &mut Node| node.value = node.value.as_float().unwrap_or(0.0).into();
-    let forms: [(&str, fn(&mut Node)); 2] = [("digits", as_digits), ("float", as_float)];
+    let forms = [("digits", as_digits as fn(&mut Node)), ("float", as_float)];
     for (form, convert) in forms {
         let about = |node| format!("A `{node}` has the right number, as {form}.");
         let slot = small().with_manifest(|root| convert(root.ensure("version")));
