@@ -88,7 +88,7 @@ fn every_lump(cases: &mut Cases) {
     for (path, value) in values {
         set(&mut save, path, value);
     }
-    set(&mut save, "game_client", "by hand");
+    set(&mut save, "game_client", "crafted");
     set(&mut save, "party/slot/name", &b"Zo\xeb\0"[..]);
     set(&mut save, "party/slot/exp_mult", 0.2);
     add_slice(&mut save, "Text").add("s", "Hello");
