@@ -189,10 +189,10 @@ pub enum Kind {
 /// Puts new bytes in place of some of the original's.
 #[derive(Clone)]
 pub struct Splice {
-    old: Range<usize>,
-    new: Vec<u8>,
+    pub(crate) old: Range<usize>,
+    pub(crate) new: Vec<u8>,
     /// The bytes that count as touched.
-    reach: Range<usize>,
+    pub(crate) reach: Range<usize>,
 }
 
 impl Splice {

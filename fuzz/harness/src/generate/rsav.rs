@@ -25,6 +25,10 @@ impl SoundSave {
 impl Arbitrary<'_> for SoundSave {
     fn arbitrary(u: &mut Unstructured<'_>) -> Result<Self> {
         let mut root = document(u, &RSAV, 16)?;
+        if root.first("ver").is_none() && u.arbitrary()? {
+            let version: i64 = u.int_in_range(0..=6)?;
+            root.children.insert(0, Node::new("ver", version));
+        }
         obey_rules_across_nodes(&mut root);
         Ok(Self(root))
     }

@@ -8,26 +8,92 @@ use arbitrary::Arbitrary;
 use savecheck_codec::{Contents, rsav};
 
 pub(super) use audit::audit;
+use trial::NEIGHBOURHOOD;
 pub use trial::{Original, Outcome};
 
 use crate::Target;
 use crate::generate::EngineSave;
-use crate::generate::damage::{Damage, Harm, Kind};
+use crate::generate::damage::{Damage, Harm, Kind, Splice};
+use crate::reference::tools::topics::is_under;
 use crate::target::of_cases;
 
 pub(super) static TARGETS: &[Target] = &[of_cases!(salvage)];
 
-/// Damage can cost the nodes next to it too, which lie within so many bytes.
-const NEIGHBOURHOOD: usize = 32;
+/// The nodes whose lost names the schema may leave in doubt: "Salvage" in `spec/book/rsav.md`.
+const MAY_BE_AMBIGUOUS: [&str; 18] = [
+    "game_client",
+    "maps",
+    "party/slot/battle_menus",
+    "party/slot/def_wep",
+    "party/slot/elements",
+    "party/slot/equipment",
+    "party/slot/exp",
+    "party/slot/portrait",
+    "party/slot/rename_on_add",
+    "party/slot/rename_on_status",
+    "shops/shop/slots/slot/orig_id",
+    "shops/shop/slots/slot/orig_stock",
+    "shops/shop/slots/slot/orig_type",
+    "script/suspend",
+    "vehicle",
+    "state/damage_cap",
+    "state/level_cap",
+    "slices",
+];
 
 /// A save, its damage, and perhaps an older save of its game.
 #[derive(Debug, Arbitrary)]
 pub struct Wrecked {
-    harm: Harm,
+    mishap: Mishap,
     /// Whether the damage starts beyond the last hero.
     is_late: bool,
     save: EngineSave,
     older: Option<EngineSave>,
+}
+
+#[derive(Debug, Clone, Copy, Arbitrary)]
+enum Mishap {
+    Harm(Harm),
+    /// The file is cut so many bytes into its name table.
+    CutInTable(u8),
+    BytesLost {
+        at: u32,
+        len: u8,
+    },
+    BytesAdded {
+        at: u32,
+        len: u8,
+        byte: u8,
+    },
+}
+
+impl Mishap {
+    /// With offsets that count from `start`.
+    fn damage(self, original: &Original, start: usize) -> Damage {
+        let end = original.bytes.len();
+        let wrap = |at: u32| start + at as usize % (end - start);
+        let (kind, splice) = match self {
+            Self::Harm(harm) => return harm.damage_from(&original.bytes, start),
+            Self::CutInTable(kept) => {
+                let table = original.table();
+                let at = table.start + usize::from(kept) % table.len();
+                (Kind::Cut, Splice::new(at..end, []))
+            }
+            Self::BytesLost { at, len } => {
+                let lost = wrap(at)..end.min(wrap(at) + 2 + usize::from(len));
+                (Kind::Deletion, Splice::new(lost, []))
+            }
+            Self::BytesAdded { at, len, byte } => {
+                let added = vec![byte; 2 + usize::from(len)];
+                (Kind::Insertion, Splice::insert(wrap(at), added))
+            }
+        };
+        // The sizes of the nodes around a run can hide any node that follows it.
+        let table = original.table().start;
+        let last = if splice.old.end < table { table } else { end };
+        let reach = splice.old.start..last;
+        Damage::new(kind, [Splice { reach, ..splice }])
+    }
 }
 
 /// A repair holds no value that is neither the original's nor listed, and admits to every loss. It
@@ -36,11 +102,16 @@ pub fn salvage(case: &Wrecked) {
     let original = Original::new(case.save.bytes()).expect("an unsound save was written");
     let late = original.heroes_end.map(|end| end + NEIGHBOURHOOD);
     let late = late.filter(|_| case.is_late);
-    let damage = case.harm.damage_from(&original.bytes, late.unwrap_or(0));
+    let damage = case.mishap.damage(&original, late.unwrap_or(0));
     let older = case.older.as_ref().map(EngineSave::bytes);
     let older = older.map(|bytes| Contents::new(&rsav::FORMAT, bytes));
     let outcome = original.try_out(&damage, older.as_ref());
     if outcome.errors == 0 {
+        return;
+    }
+    assert_keeps_what_is_far_away(&original, &damage, &outcome);
+    // A run of bytes that is lost or added can leave a sound node that no save had.
+    if let Mishap::BytesLost { .. } | Mishap::BytesAdded { .. } = case.mishap {
         return;
     }
     assert_eq!(outcome.untruth, None, "after {damage}");
@@ -52,14 +123,30 @@ pub fn salvage(case: &Wrecked) {
         assert_eq!(verdict, Ok(()), "after {damage}");
         assert_restored_by_a_backup(&original, &damage);
     }
-    match case.harm {
-        Harm::Transfer(transfer) if transfer.can_be_undone() => {
+    match case.mishap {
+        Mishap::Harm(Harm::Transfer(transfer)) if transfer.can_be_undone() => {
             assert!(outcome.is_exact, "after {transfer:?}: {outcome:#?}");
             assert_eq!(outcome.findings, 1, "the findings of {transfer:?}");
         }
-        Harm::Transfer(_) => {}
+        Mishap::Harm(Harm::Transfer(_)) => {}
         _ if late.is_some() => assert_rescued(&original, &damage, &outcome),
         _ => {}
+    }
+}
+
+/// A section that the damage has not come near is kept whole, but for a name that is in doubt.
+fn assert_keeps_what_is_far_away(original: &Original, damage: &Damage, outcome: &Outcome) {
+    let has_every_name = !damage.touches(&original.table());
+    let has_every_node = damage.kind == Kind::Cut && !damage.touches(&(0..original.table().start));
+    if !has_every_name && !has_every_node {
+        return;
+    }
+    for path in &outcome.lost_far_away {
+        let may_be_ambiguous = MAY_BE_AMBIGUOUS.iter().any(|top| is_under(path, top));
+        assert!(
+            may_be_ambiguous && !has_every_name,
+            "after {damage}: `{path}` is lost"
+        );
     }
 }
 

@@ -16,6 +16,9 @@ use crate::reference::state::State;
 use crate::reference::table::{Kind, Presence, RSAV};
 use crate::reference::{Node, Value};
 
+/// Damage can cost the nodes next to it too, which lie within so many bytes.
+pub(super) const NEIGHBOURHOOD: usize = 32;
+
 /// A sound RSAV file, as the reference reads it.
 pub struct Original {
     /// The file.
@@ -55,6 +58,8 @@ pub struct Outcome {
     pub lost_items: Vec<(String, Range<usize>)>,
     /// The first section outside the damage that the repair lacks altogether.
     pub lost_section: Option<String>,
+    /// Each node that it lacks, though the damage is nowhere near that node's section.
+    pub lost_far_away: Vec<String>,
     /// The first value that is neither the original's nor listed, or the first loss that is not.
     pub untruth: Option<String>,
     /// The first warning of the repair, if the original had none of that rule.
@@ -156,6 +161,9 @@ impl Original {
             if values.get(path.as_str()) == Some(&&known.value) {
                 continue;
             }
+            if !damage.touches(&self.around_section_of(path)) {
+                outcome.lost_far_away.push(path.clone());
+            }
             if known.is_of_a_hero {
                 outcome.lost_of_a_hero.get_or_insert_with(|| path.clone());
             } else if known.is_an_item && !damage.touches(&known.bytes) {
@@ -172,6 +180,14 @@ impl Original {
         let new_warning = warnings.find(|warning| own.total(warning.rule) == 0);
         outcome.new_warning = new_warning.map(ToString::to_string);
         outcome
+    }
+
+    /// The bytes of a node's section, and those of the nodes next to that.
+    fn around_section_of(&self, path: &str) -> Range<usize> {
+        let name = path.split('/').next().unwrap_or_default();
+        let section = &self.nodes[name].bytes;
+        let end = self.document.table.min(section.end + NEIGHBOURHOOD);
+        section.start.saturating_sub(NEIGHBOURHOOD)..end
     }
 
     fn lost_state(&self, root: &Node) -> Option<&'static str> {

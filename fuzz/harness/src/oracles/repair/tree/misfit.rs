@@ -49,7 +49,8 @@ impl Misfit {
             Self::UnknownNode => _ = state.add("mystery", 1),
             Self::MissingNode => state.remove("gold"),
             Self::RepeatedNode => _ = state.add("gold", 1),
-            Self::OddType => state.ensure("gold").value = "5".into(),
+            // With its length, this has the size of no integer, so no changed type explains it.
+            Self::OddType => state.ensure("gold").value = "55".into(),
             Self::UnusedValue => state.value = 1.into(),
             Self::RootName => root.name = b"RSAV".to_vec(),
         }
