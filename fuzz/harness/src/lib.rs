@@ -2,7 +2,7 @@
 //!
 //! An *oracle* is a function that panics if the product misbehaves. It takes its right answer from
 //! something other than the product: from the value that a save was [generated](generate) from,
-//! from a plain model, or from a [reference] written from the specification.
+//! from a plain model, or from a [reference](mod@reference) written from the specification.
 
 pub mod expect;
 pub mod generate;

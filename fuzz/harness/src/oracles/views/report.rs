@@ -33,7 +33,7 @@ const AGAINST_A_GAME: &str = "game/missing-item";
 const FILE_LEN: usize = 100;
 const INCOMPLETE: &str = "not fully checked";
 
-/// Findings in a save of any name, and a policy. A rule is given by its place in [`RULES`].
+/// Findings in a save of any name, and a policy. A rule is given by its place in `RULES`.
 #[derive(Debug)]
 pub struct Run {
     name: String,
