@@ -327,3 +327,32 @@ fn a_byte_lost_from_a_parent_is_one_finding() {
     sandbox.ok("repair 0.rsav mended.rsav");
     assert_same!(sandbox.read("mended.rsav"), sample(TYPICAL), "the repair");
 }
+
+/// After these holes, the end of a node passes for a parent of the sections that follow.
+#[test]
+fn a_zeroed_sector_costs_no_section_after_it() {
+    let sandbox = Sandbox::with(&[("whole.rsav", "valid/rsav/v4-slices.rsav")]);
+    let mut bytes = sandbox.read("whole.rsav");
+    bytes[1313..][..512].fill(0);
+    sandbox.write("0.rsav", &bytes);
+    sandbox.ok("repair 0.rsav mended.rsav");
+    sandbox.prints(0, "diff whole.rsav mended.rsav party inventory shops", "");
+}
+
+#[test]
+fn a_hero_is_never_filled_from_another_hero() {
+    let sandbox = Sandbox::with(&[("whole.rsav", TYPICAL)]);
+    sandbox.ok("set whole.rsav party/slot[0]/exp 305419896");
+    let bytes = sandbox.read("whole.rsav");
+    let exp = bytes
+        .windows(4)
+        .position(|word| word == 305_419_896_i32.to_le_bytes());
+    sandbox.write("0.rsav", &bytes[..exp.unwrap()]);
+    for (hero, expected) in [(0, "777"), (3, "0")] {
+        sandbox.ok(&format!(
+            "set whole.rsav party/slot[0]/exp 777 party/slot[0]/id {hero}"
+        ));
+        sandbox.ok("repair 0.rsav mended.rsav --force --from whole.rsav");
+        sandbox.prints(0, "get mended.rsav party/slot[0]/exp", expected);
+    }
+}

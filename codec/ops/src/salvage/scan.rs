@@ -58,6 +58,7 @@ impl<'a> Remains<'a> {
             doubtful,
             open: Vec::new(),
             searches: 0,
+            steps_left: end,
             at: ROOT_AT.min(end),
         };
         scanner.run();
@@ -113,6 +114,8 @@ struct Scanner<'a> {
     open: Vec<Open>,
     /// How many holes were stepped over. Those that touch are one in the list of holes.
     searches: usize,
+    /// How many more children the searches may look at, which keeps the time linear.
+    steps_left: usize,
     at: usize,
 }
 
@@ -219,7 +222,8 @@ impl Scanner<'_> {
         self.searches += 1;
         let is_hopeless = self.searches > MOST_HOLES;
         let mut offsets = (found_at + 1..end).take_while(|_| !is_hopeless);
-        self.at = offsets.find(|&at| self.is_in_step(at)).unwrap_or(end);
+        let starts_nodes = |&at: &usize| self.is_in_step(at) && self.is_filled_by_its_children(at);
+        self.at = offsets.find(starts_nodes).unwrap_or(end);
         self.note_hole(start..self.at);
 
         let kept = self.ancestors_that_go_on();
@@ -298,6 +302,29 @@ impl Scanner<'_> {
             }
         }
         true
+    }
+
+    /// The last bytes of a node can pass for a parent of the nodes that follow, whose size then
+    /// hides them. Those do not end where it does.
+    fn is_filled_by_its_children(&mut self, at: usize) -> bool {
+        let bytes = self.remains.bytes;
+        let Some(node) = LooseNode::at(bytes, at) else {
+            return false;
+        };
+        let mut next = node.children_at;
+        for _ in 0..node.children {
+            let Some(steps_left) = self.steps_left.checked_sub(1) else {
+                return true;
+            };
+            self.steps_left = steps_left;
+            match LooseNode::at(bytes, next) {
+                Some(child) if child.end <= node.end => next = child.end,
+                Some(_) => return false,
+                // A cut may have taken the others.
+                None => return node.end > bytes.len() && is_cut(&bytes[next.min(bytes.len())..]),
+            }
+        }
+        next == node.end
     }
 
     /// How many of the open nodes the nodes after a hole are still inside. That takes nodes that

@@ -13,6 +13,9 @@ use crate::reference::reload::{Document, encode, read};
 use crate::reference::table::RSAV;
 use crate::reference::{Node, Value};
 
+/// The bytes of a node with no value and no children.
+const SMALLEST_NODE: usize = 7;
+
 /// The header's field that says where the name table is.
 const TABLE_OFFSET: Range<usize> = 9..13;
 
@@ -149,6 +152,12 @@ impl Original for TreeSave {
         let old_shape = original.descendants().map(count_children);
         let has_its_shape = old_shape.eq(result.descendants().map(count_children));
         let is_salvaged = !has_its_shape || !case.account.rebuilt.is_empty();
+        // A string that is typed shorter, by just the nodes after it, reads as one that holds them.
+        let may_hide_nodes = case.damage.kind == Kind::Edit
+            && case.damaged.len() + SMALLEST_NODE <= self.bytes.len();
+        if is_salvaged && self.has_schema() && may_hide_nodes {
+            return Ok(Outcome::Undetectable);
+        }
         if is_salvaged && self.has_schema() {
             audit(&self.bytes, case.result, case.account)?;
             return Ok(Outcome::Accounted);
