@@ -19,18 +19,12 @@ use crate::target::of_cases;
 
 pub(super) static TARGETS: &[Target] = &[of_cases!(salvage)];
 
-/// The nodes whose lost names the schema may leave in doubt: "Salvage" in `spec/book/rsav.md`.
-const MAY_BE_AMBIGUOUS: [&str; 18] = [
+/// The nodes whose lost names the schema may leave in doubt: "Salvage" in `spec/book/rsav.md`. A
+/// generated hero has few of its optional nodes, and `repair_tree` works out which of them are sure.
+const MAY_BE_AMBIGUOUS: [&str; 11] = [
     "game_client",
     "maps",
-    "party/slot/battle_menus",
-    "party/slot/def_wep",
-    "party/slot/elements",
-    "party/slot/equipment",
-    "party/slot/exp",
-    "party/slot/portrait",
-    "party/slot/rename_on_add",
-    "party/slot/rename_on_status",
+    "party/slot",
     "shops/shop/slots/slot/orig_id",
     "shops/shop/slots/slot/orig_stock",
     "shops/shop/slots/slot/orig_type",
