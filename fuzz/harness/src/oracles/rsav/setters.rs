@@ -14,9 +14,9 @@ use crate::generate::SoundSave;
 use crate::generate::edges::{self, I32};
 use crate::oracles::promises::{assert_conforms, check};
 use crate::plain;
-use crate::reference::Node;
 use crate::reference::rsav::last_inventory_slot;
 use crate::reference::state::{Hero, State, View};
+use crate::reference::{Node, reload};
 
 const DIRECTIONS: [Direction; 4] = [
     Direction::Up,
@@ -158,6 +158,39 @@ pub fn follows_setters(case: &Calls) {
         before = after;
     }
     assert_conforms(&check(&rsav::FORMAT, &save.encode().unwrap()));
+    if let Some(save) = &case.save {
+        assert_keeps_unknown_nodes(save.0.clone(), &case.calls);
+    }
+}
+
+/// A node that a later engine has put in a section or in a party slot outlasts every call.
+fn assert_keeps_unknown_nodes(mut root: Node, calls: &[Call]) {
+    const UNKNOWN: &str = "mine";
+    let party = root.ensure("party");
+    let is_free = |key: &i64| party.named("slot").all(|slot| slot.value != (*key).into());
+    let empty_slot = (0..=40).find(is_free);
+    party
+        .children
+        .extend(empty_slot.map(|key| Node::new("slot", key)));
+    for slot in &mut party.children {
+        slot.add(UNKNOWN, 7);
+    }
+    for section in root.children.iter_mut().filter(|one| !one.is("slices")) {
+        section.add(UNKNOWN, 7);
+    }
+    let count = |root: &Node| root.descendants().filter(|node| node.is(UNKNOWN)).count();
+
+    let mut save = Save::decode_lenient(&reload::encode(&root)).unwrap();
+    let model = State::of(&root);
+    for call in calls {
+        // A refusal has its own check.
+        let _ = apply(&mut save, call, &model);
+    }
+    if let Some(key) = empty_slot {
+        save.set(&format!("party/slot[{key}]/id"), 1).unwrap();
+    }
+    let found = count(&plain::tree(&save.tree));
+    assert_eq!(found, count(&root), "the unknown nodes");
 }
 
 fn latin1(bytes: &[u8]) -> String {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod looking;
+mod taking;
 mod trial;
 
 use arbitrary::Arbitrary;
@@ -116,6 +117,11 @@ pub fn salvage(case: &Wrecked) {
         let verdict = looking::check(&original.bytes, damaged, has_its_progress);
         assert_eq!(verdict, Ok(()), "after {damage}");
         assert_restored_by_a_backup(&original, &damage);
+        if late.is_none() {
+            let other = with_other_heroes(&case.save);
+            let outcome = original.try_out(&damage, Some(&other));
+            assert_eq!(outcome.untruth, None, "after {damage}, with other heroes");
+        }
     }
     match case.mishap {
         Mishap::Harm(Harm::Transfer(transfer)) if transfer.can_be_undone() => {
@@ -142,6 +148,23 @@ fn assert_keeps_what_is_far_away(original: &Original, damage: &Damage, outcome: 
             "after {damage}: `{path}` is lost"
         );
     }
+}
+
+/// The same save, but that each hero is another.
+fn with_other_heroes(save: &EngineSave) -> Contents {
+    let mut root = save.0.clone();
+    for slot in root
+        .first_mut("party")
+        .into_iter()
+        .flat_map(|party| &mut party.children)
+    {
+        if let Some(id) = slot.first_mut("id")
+            && let Some(hero @ 0..) = id.value.as_int()
+        {
+            id.value = (hero ^ 1).into();
+        }
+    }
+    Contents::new(&rsav::FORMAT, EngineSave(root).bytes())
 }
 
 /// With the save itself to take from, no progress is lost, wherever the damage is.

@@ -9,6 +9,7 @@ use savecheck_ops::account::Purpose;
 use savecheck_ops::repair;
 
 use super::audit::{audit, extents, is_within};
+use super::taking;
 use crate::generate::damage::Damage;
 use crate::reference::paths::locate;
 use crate::reference::reload::{Document, decode, read};
@@ -175,6 +176,10 @@ impl Original {
         if repaired.contents != damaged {
             let audited = audit(&self.bytes, bytes, account);
             outcome.untruth = audited.and(check_lines(account, Purpose::Repair)).err();
+        }
+        if let Some(other) = other.and_then(|other| decode(other.bytes(None))) {
+            let wrongly_taken = taking::check(&root, &other, account).err();
+            outcome.untruth = outcome.untruth.or(wrongly_taken);
         }
         let mut warnings = account.warnings.iter();
         let new_warning = warnings.find(|warning| own.total(warning.rule) == 0);
