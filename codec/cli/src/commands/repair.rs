@@ -138,6 +138,12 @@ fn conclude(
     if is_copy {
         return Ok(());
     }
+    if !account.gone.is_empty() && !account.warnings.is_empty() && options.from.is_none() {
+        writeln!(
+            out,
+            "A warning remains, so the copy may not be playable. `--from OLDER_SAVE` fills its gaps."
+        )?;
+    }
     let name = match name_in_game(&options.input) {
         Some(name) => format!("the name {name}"),
         None => "its name".into(),

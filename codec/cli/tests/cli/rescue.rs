@@ -54,6 +54,8 @@ fn a_cut_costs_only_what_came_after_it() {
 #[test]
 fn what_is_gone_is_taken_from_another_save_and_listed() {
     let sandbox = cut_at(IN_THE_TAGS);
+    let alone = sandbox.ok("repair 0.rsav alone.rsav");
+    assert!(alone.contains("may not be playable. `--from"), "{alone}");
     sandbox.ok("set whole.rsav state/gold 7");
     let account = sandbox.json_lines(
         0,

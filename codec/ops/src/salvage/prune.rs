@@ -71,6 +71,9 @@ fn lose_values(top: TreeNode<'_>, place: Place, account: &mut Account) {
         .skip(1)
         .any(|node| node.value() != Value::Null)
     {
-        account.lose_part_at(|| SCHEMA.path_of(top), "only a part of it is left");
+        account.lose_part_at(
+            || SCHEMA.path_of(top),
+            "it is damaged, and half of it would mislead",
+        );
     }
 }
