@@ -181,8 +181,8 @@ fn assert_keeps_unknown_nodes(mut root: Node, calls: &[Call]) {
     let count = |root: &Node| root.descendants().filter(|node| node.is(UNKNOWN)).count();
 
     let mut save = Save::decode_lenient(&reload::encode(&root)).unwrap();
-    let model = State::of(&root);
     for call in calls {
+        let model = State::of(&plain::tree(&save.tree));
         // A refusal has its own check.
         let _ = apply(&mut save, call, &model);
     }
