@@ -1,7 +1,7 @@
 //! What `repair` promises of any bytes.
 
 use savecheck_codec::field::Role;
-use savecheck_codec::{Contents, Rule, Severity, reload, rsav, slot, tag};
+use savecheck_codec::{Class, Contents, Rule, Severity, reload, rsav, slot, tag};
 use savecheck_ops::repair::Options;
 
 use super::attempt::{Attempt, attempt};
@@ -38,8 +38,9 @@ pub fn repair(data: &[u8]) {
     }
     let account = &repaired.account;
     // Where damage hides values, a mend brings them back. A cut among the names hides none.
-    let hides_values =
-        |(rule, _): (&Rule, usize)| rule.class.hides_a_part() && rule.id != "reload/truncated";
+    let hides_values = |(rule, _): (&Rule, usize)| {
+        matches!(rule.class, Class::Foreign | Class::Unreadable) && rule.id != "reload/truncated"
+    };
     let is_reread = findings.counts().any(hides_values) || is_undone(&contents);
     let lists_no_value =
         account.changed.is_empty() && account.gone.is_empty() && account.rebuilt.is_empty();

@@ -1,6 +1,7 @@
 //! The salvage of an RSAV file, against the file as it was before the damage.
 
 mod audit;
+mod holes;
 mod looking;
 mod taking;
 mod trial;
@@ -98,6 +99,10 @@ pub fn salvage(case: &Wrecked) {
     let late = original.heroes_end.map(|end| end + NEIGHBOURHOOD);
     let late = late.filter(|_| case.is_late);
     let damage = case.mishap.damage(&original, late.unwrap_or(0));
+    if let Mishap::BytesLost { at, .. } = case.mishap {
+        holes::assert_keeps_the_rest_of_a_hero(&case.save, &original, at as usize);
+        holes::assert_doubts_unordered_globals(&case.save);
+    }
     let older = case.older.as_ref().map(EngineSave::bytes);
     let older = older.map(|bytes| Contents::new(&rsav::FORMAT, bytes));
     let outcome = original.try_out(&damage, older.as_ref());
@@ -187,7 +192,7 @@ fn assert_rescued(original: &Original, damage: &Damage, outcome: &Outcome) {
     if damage.touches(&original.table()) {
         return;
     }
-    assert_eq!(outcome.lost_of_a_hero, None, "after {damage}");
+    assert_eq!(outcome.lost_of_heroes, [], "after {damage}");
     for (path, bytes) in &outcome.lost_items {
         let around = bytes.start - NEIGHBOURHOOD..bytes.end + NEIGHBOURHOOD;
         assert!(damage.touches(&around), "after {damage}: {path} is lost");

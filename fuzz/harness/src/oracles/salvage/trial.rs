@@ -53,8 +53,8 @@ pub struct Outcome {
     pub is_exact: bool,
     /// The first of the gold, the place, the tags and the globals that the repair lacks.
     pub lost_state: Option<&'static str>,
-    /// The first value of a hero that it lacks.
-    pub lost_of_a_hero: Option<String>,
+    /// The values of heroes that it lacks, and their bytes.
+    pub lost_of_heroes: Vec<(String, Range<usize>)>,
     /// The items outside the damage that it lacks, and their bytes.
     pub lost_items: Vec<(String, Range<usize>)>,
     /// The first section outside the damage that the repair lacks altogether.
@@ -70,9 +70,9 @@ pub struct Outcome {
 impl Outcome {
     /// The first part of a player's progress that the repair lacks.
     pub fn lost_progress(&self) -> Option<String> {
-        let item = self.lost_items.first().map(|(path, _)| path.clone());
+        let node = self.lost_of_heroes.first().or(self.lost_items.first());
         let state = self.lost_state.map(String::from);
-        state.or(self.lost_of_a_hero.clone()).or(item)
+        state.or(node.map(|(path, _)| path.clone()))
     }
 }
 
@@ -118,6 +118,19 @@ impl Original {
     /// The bytes of the name table.
     pub(super) fn table(&self) -> Range<usize> {
         self.document.table..self.bytes.len()
+    }
+
+    /// The bytes of a node, with all that is in it.
+    pub(super) fn extent_of(&self, path: &str) -> Option<Range<usize>> {
+        Some(self.nodes.get(path)?.bytes.clone())
+    }
+
+    /// The same for each child of a node.
+    pub(super) fn extents_below(&self, parent: &str) -> impl Iterator<Item = Range<usize>> {
+        let is_a_child =
+            move |path: &str| path.rsplit_once('/').is_some_and(|(top, _)| top == parent);
+        let children = self.nodes.iter().filter(move |(path, _)| is_a_child(path));
+        children.map(|(_, known)| known.bytes.clone())
     }
 
     /// Damages a copy, and repairs it. What is gone may be taken from `other`.
@@ -166,7 +179,9 @@ impl Original {
                 outcome.lost_far_away.push(path.clone());
             }
             if known.is_of_a_hero {
-                outcome.lost_of_a_hero.get_or_insert_with(|| path.clone());
+                outcome
+                    .lost_of_heroes
+                    .push((path.clone(), known.bytes.clone()));
             } else if known.is_an_item && !damage.touches(&known.bytes) {
                 outcome.lost_items.push((path.clone(), known.bytes.clone()));
             }
