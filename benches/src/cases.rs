@@ -1,4 +1,4 @@
-//! The work that is timed on each input, with its goal.
+//! The work that is measured, with its goals in yardsticks.
 
 use std::hint::black_box;
 use std::io::sink;
@@ -6,187 +6,189 @@ use std::io::sink;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Contents, Data, convert, reload, sav, tag};
-use savecheck_fuzz::generate::GamePlan;
-use savecheck_fuzz::reference;
-use savecheck_game::{Comparison, Game, Names};
+use savecheck_game::{Comparison, Game, Names, Update};
 use savecheck_ops::{Screen, Style, check, diff, dump, edit, json, repair, show, state};
 use savecheck_store::Store;
 
-use crate::Input;
+use crate::generate::{self, NEW_GAME, OLD_GAME};
 
-/// The name of the case that the others are measured in: byte-at-a-time 64-bit FNV-1a.
-pub const YARDSTICK: &str = "yardstick";
+/// Measures work on so many bytes, by doing it as often as it needs to.
+pub type Meter<'m> = &'m mut dyn FnMut(usize, &mut dyn FnMut());
 
-/// One piece of work.
-pub struct Case<'a> {
-    /// Its name in reports.
-    pub name: &'static str,
-    /// The speed that it should reach, in yardsticks.
-    pub goal: Option<f64>,
-    /// Does it once.
-    pub run: Box<dyn FnMut() + 'a>,
+pub(crate) struct Case {
+    pub(crate) name: &'static str,
+    pub(crate) goal: Option<f64>,
+    /// Prepares the work, and hands it to the meter.
+    pub(crate) run: fn(&Contents, Meter<'_>),
 }
 
-#[derive(Default)]
-struct Cases<'a>(Vec<Case<'a>>);
+const fn case(name: &'static str, goal: Option<f64>, run: fn(&Contents, Meter<'_>)) -> Case {
+    Case { name, goal, run }
+}
 
-impl<'a> Cases<'a> {
-    fn add<T>(&mut self, name: &'static str, goal: Option<f64>, mut work: impl FnMut() -> T + 'a) {
-        self.0.push(Case {
-            name,
-            goal,
-            run: Box::new(move || drop(black_box(work()))),
+fn measure<T>(meter: Meter<'_>, save: &Contents, mut work: impl FnMut() -> T) {
+    let size = save.parts().iter().map(|part| part.bytes.len()).sum();
+    meter(size, &mut || drop(black_box(work())));
+}
+
+fn bytes_of(file: &Contents) -> &[u8] {
+    file.parts()[0].bytes
+}
+
+fn check_alone(save: &Contents, meter: Meter<'_>) {
+    measure(meter, save, || black_box(save).check());
+}
+
+pub(crate) const TAG: &[Case] = &[
+    case("decode", Some(3.0), |save, meter| {
+        let bytes = bytes_of(save);
+        measure(meter, save, || tag::decode(black_box(bytes)));
+    }),
+    case("check", Some(2.0), check_alone),
+    case("encode", Some(3.0), |save, meter| {
+        let document = tag::decode(bytes_of(save)).value;
+        measure(meter, save, || document.encode().unwrap());
+    }),
+];
+
+pub(crate) const RSAV: &[Case] = &[
+    case("decode", Some(2.7), |save, meter| {
+        let bytes = bytes_of(save);
+        measure(meter, save, || reload::decode(black_box(bytes)));
+    }),
+    case("check", Some(1.35), check_alone),
+    case("encode", Some(2.0), |save, meter| {
+        let document = reload::decode(bytes_of(save)).value;
+        measure(meter, save, || document.encode().unwrap());
+    }),
+];
+
+pub(crate) const RSAV_TREE: &[Case] = &[
+    case("decode to a tree", None, |save, meter| {
+        measure(meter, save, || Save::decode(bytes_of(save)).unwrap());
+    }),
+    case("encode a tree", None, |save, meter| {
+        let tree = Save::decode(bytes_of(save)).unwrap();
+        measure(meter, save, || tree.encode().unwrap());
+    }),
+    case("to slot", None, |save, meter| {
+        measure(meter, save, || {
+            let tree = Save::decode(bytes_of(save)).unwrap();
+            Slot::new(tree).encode().unwrap()
         });
-    }
+    }),
+];
+
+pub(crate) const SALVAGE: &[Case] = &[
+    case("salvage a cut", None, |save, meter| {
+        salvage(save, generate::cut(bytes_of(save)), meter);
+    }),
+    case("salvage a sector", None, |save, meter| {
+        salvage(save, generate::zeroed_sector(bytes_of(save)), meter);
+    }),
+];
+
+fn salvage(save: &Contents, damaged: Vec<u8>, meter: Meter<'_>) {
+    let damaged = Contents::new(save.format, damaged);
+    assert!(damaged.check().first_error().is_some(), "no damage is seen");
+    measure(meter, save, || {
+        repair::repair(&damaged, repair::Options::default()).unwrap()
+    });
 }
 
-fn fnv1a(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
-}
+pub(crate) const LEGACY: &[Case] = &[case("check", Some(20.0), check_alone)];
 
-/// Everything to time on one input, the yardstick first.
-pub fn cases(input: &Input) -> Vec<Case<'_>> {
-    let mut cases = Cases::default();
-    let contents = &input.contents;
-    let all = input.bytes();
-    let copy = all.clone();
-    cases.add(YARDSTICK, None, move || fnv1a(black_box(&all)));
-    let bytes = contents.parts()[0].bytes;
-    match contents.format.name {
-        "tag" => {
-            let document = tag::decode(bytes).value;
-            cases.add("decode", Some(3.0), || tag::decode(black_box(bytes)));
-            cases.add("check", Some(1.0), || contents.check());
-            cases.add("encode", Some(3.0), move || document.encode().unwrap());
-        }
-        "rsav" => {
-            let document = reload::decode(bytes).value;
-            cases.add("decode", Some(2.7), || reload::decode(black_box(bytes)));
-            cases.add("check", Some(1.35), || contents.check());
-            cases.add("encode", Some(2.0), move || document.encode().unwrap());
-        }
-        "sav" => cases.add("check", Some(5.0), || contents.check()),
-        _ => cases.add("check", Some(1.0), || contents.check()),
-    }
-    if input.in_full {
-        cases.add("plain copy", None, move || copy.clone());
-        of_the_format(&mut cases, contents, bytes);
-        of_any_save(&mut cases, contents);
-    }
-    cases.0
-}
-
-fn of_the_format<'a>(cases: &mut Cases<'a>, contents: &'a Contents, bytes: &'a [u8]) {
-    if contents.format.name == "tag" {
-        return cases.add("reference decoder", None, || {
-            reference::tag::decode(bytes).unwrap()
+pub(crate) const LEGACY_CONVERSIONS: &[Case] = &[
+    case("to rsav", None, |save, meter| {
+        measure(meter, save, || first_slot(save).encode().unwrap());
+    }),
+    case("to slot", None, |save, meter| {
+        measure(meter, save, || {
+            Slot::new(first_slot(save)).encode().unwrap()
         });
-    }
-    let slot = state::read(contents, None).unwrap();
-    let game = Game::from_bytes(GamePlan::default().build()).unwrap();
-    cases.add("check with a game", None, move || {
+    }),
+];
+
+fn first_slot(legacy: &Contents) -> Save {
+    let slot = sav::slots(bytes_of(legacy)).next().unwrap();
+    convert::from_legacy(slot).unwrap().save
+}
+
+pub(crate) const SLOT: &[Case] = &[case("check", Some(1.0), check_alone)];
+
+pub(crate) const SLOT_STORE: &[Case] = &[
+    case("decode", None, |save, meter| {
+        let Data::Folder(files) = &save.data else {
+            unreachable!("a slot is a folder");
+        };
+        measure(meter, save, || Slot::decode(files).unwrap());
+    }),
+    case("encode", None, |save, meter| {
+        let slot = state::read(save, None).unwrap();
+        measure(meter, save, || slot.encode().unwrap());
+    }),
+    case("store save and load", None, |save, meter| {
+        let slot = state::read(save, None).unwrap();
+        let scratch = tempfile::tempdir().unwrap();
+        let store = Store::at(scratch.path());
+        measure(meter, save, || {
+            store.save(0, &slot).unwrap();
+            store.load(0).unwrap()
+        });
+    }),
+];
+
+pub(crate) const AGAINST_A_GAME: &[Case] =
+    &[case("check with a game", Some(0.8), |save, meter| {
+        let game = Game::from_bytes(OLD_GAME.to_vec()).unwrap();
         let comparison = Comparison {
             game: Some(&game),
             ..Comparison::default()
         };
-        check::check(contents, &comparison).unwrap()
-    });
-    match &contents.data {
-        Data::Folder(files) => {
-            let scratch = tempfile::tempdir().unwrap();
-            let same = slot.clone();
-            let store = Store::at(scratch.path());
-            store.save(0, &slot).unwrap();
-            cases.add("decode", None, || Slot::decode(files).unwrap());
-            cases.add("encode", None, move || same.encode().unwrap());
-            cases.add("to rsav", None, || {
-                convert::to_rsav(Slot::decode(files).unwrap())
-                    .unwrap()
-                    .encode()
-                    .unwrap()
-            });
-            cases.add("store load", None, move || store.load(0).unwrap());
-            cases.add("store save and delete", None, move || {
-                let store = Store::at(scratch.path());
-                store.save(1, &slot).and_then(|_| store.delete(1)).unwrap();
-            });
-        }
-        Data::File(_) if *contents.format == sav::FORMAT => {
-            let converted = || {
-                convert::from_legacy(sav::slots(bytes).next().unwrap())
-                    .unwrap()
-                    .save
-            };
-            let file = sav::LegacyFile::decode(bytes);
-            cases.add("decode", None, || sav::LegacyFile::decode(bytes));
-            cases.add("encode", None, move || file.encode());
-            cases.add("to rsav", None, move || converted().encode().unwrap());
-            cases.add("to slot", None, move || {
-                Slot::new(converted()).encode().unwrap()
-            });
-        }
-        Data::File(_) => {
-            cases.add("reference decoder", None, || {
-                reference::reload::decode(bytes).unwrap()
-            });
-            cases.add("decode to a tree", None, || Save::decode(bytes).unwrap());
-            cases.add("encode a tree", None, move || slot.save.encode().unwrap());
-            cases.add("to slot", None, || {
-                Slot::new(Save::decode(bytes).unwrap()).encode().unwrap()
-            });
-        }
-    }
-}
+        measure(meter, save, || check::check(save, &comparison).unwrap());
+    })];
 
-fn of_any_save<'a>(cases: &mut Cases<'a>, contents: &'a Contents) {
-    let mut text = Vec::new();
-    json::export(contents, &mut text).unwrap();
-    // The last byte of a RELOAD file is part of a name, and a line end is what editors add.
-    let mut damaged = contents.clone();
-    match (&mut damaged.data, contents.format.name) {
-        (Data::File(bytes), "rsav") => _ = bytes.pop(),
-        (Data::File(bytes), "tag") => bytes.push(b'\n'),
-        _ => {}
-    }
-    cases.add("show", None, || {
+pub(crate) const ANY_SAVE: &[Case] = &[
+    case("show", None, |save, meter| {
         let options = show::Options {
             style: Style::Human,
             names: &Names::default(),
             legacy_slot: None,
         };
-        show::show(contents, options, &mut Vec::new()).unwrap()
-    });
-    cases.add("dump", None, || {
-        dump::text(
-            contents,
-            &Names::default(),
-            Screen::default(),
-            &mut Vec::new(),
-        )
-        .unwrap()
-    });
-    cases.add("dump as html", None, || {
-        dump::html(contents, "", &Names::default(), &mut sink()).unwrap()
-    });
-    // Equal bytes are not compared value by value, so the other save differs.
-    let edited = edited(contents);
-    cases.add("diff", None, move || {
-        diff::changes(contents, &edited, None).unwrap()
-    });
-    cases.add("to json", None, || {
-        json::export(contents, &mut Vec::new()).unwrap()
-    });
-    cases.add("from json", None, move || json::import(&text).unwrap());
-    cases.add("repair", None, move || {
-        repair::repair(&damaged, repair::Options::default()).unwrap()
-    });
-}
+        measure(meter, save, || {
+            show::show(save, options, &mut Vec::new()).unwrap()
+        });
+    }),
+    case("dump", Some(0.2), |save, meter| {
+        let names = Names::default();
+        measure(meter, save, || {
+            dump::text(save, &names, Screen::default(), &mut Vec::new()).unwrap()
+        });
+    }),
+    case("dump as html", None, |save, meter| {
+        let names = Names::default();
+        measure(meter, save, || {
+            dump::html(save, "", &names, &mut sink()).unwrap()
+        });
+    }),
+    case("diff", Some(0.1), |save, meter| {
+        // Equal bytes are not compared value by value, so the other save differs.
+        let other = edited(save);
+        measure(meter, save, || diff::changes(save, &other, None).unwrap());
+    }),
+    case("to json", Some(0.2), |save, meter| {
+        measure(meter, save, || json::export(save, &mut Vec::new()).unwrap());
+    }),
+    case("from json", Some(0.1), |save, meter| {
+        let mut text = Vec::new();
+        json::export(save, &mut text).unwrap();
+        measure(meter, save, || json::import(&text).unwrap());
+    }),
+];
 
 /// The save with one value changed.
-fn edited(contents: &Contents) -> Contents {
-    let path = if state::is_held_by(contents.format) {
+fn edited(save: &Contents) -> Contents {
+    let path = if state::is_held_by(save.format) {
         "state/gold"
     } else {
         "another key"
@@ -195,6 +197,15 @@ fn edited(contents: &Contents) -> Contents {
         path,
         value: Some("12345"),
     }];
-    let edited = edit::apply(contents, &edits, edit::Options::default());
+    let edited = edit::apply(save, &edits, edit::Options::default());
     edited.unwrap().contents
+}
+
+/// A game keeps what it has read, so both are opened each time.
+pub(crate) fn compare_games(meter: Meter<'_>) {
+    meter(OLD_GAME.len() + NEW_GAME.len(), &mut || {
+        let old = &Game::from_bytes(OLD_GAME.to_vec()).unwrap();
+        let new = &Game::from_bytes(NEW_GAME.to_vec()).unwrap();
+        black_box(Update { old, new }.changes().unwrap());
+    });
 }

@@ -1,12 +1,28 @@
 //! Saves in shapes and sizes that no sample has.
 
-use arbitrary::Unstructured;
 use fastrand::Rng;
 use savecheck_codec::rsav::Save;
 use savecheck_codec::tag::{Dictionary, Entry};
 use savecheck_codec::{GlobalId, Value};
 
 const TYPICAL: &[u8] = include_bytes!("../../corpus/valid/rsav/v7-typical.rsav");
+pub(crate) const TYPICAL_LEGACY: &[u8] = include_bytes!("../../corpus/valid/sav/v0-typical.sav");
+
+/// A game that the engine-written saves fit, and an update of it.
+pub(crate) const OLD_GAME: &[u8] = include_bytes!("../../corpus/games/old.rpg");
+pub(crate) const NEW_GAME: &[u8] = include_bytes!("../../corpus/games/new.rpg");
+
+/// Engine-written legacy files of one slot, from several eras.
+const LEGACY_SLOTS: [&[u8]; 6] = [
+    TYPICAL_LEGACY,
+    include_bytes!("../../corpus/valid/sav/jul2006-typical.sav"),
+    include_bytes!("../../corpus/valid/sav/v0-globals_many.sav"),
+    include_bytes!("../../corpus/valid/sav/v0-party41.sav"),
+    include_bytes!("../../corpus/valid/sav/xocolatl-full.sav"),
+    include_bytes!("../../corpus/valid/sav/ypsiliform-inventory_full.sav"),
+];
+
+const SECTOR: usize = 512;
 
 /// An engine-written save with six heroes.
 pub fn typical() -> Save {
@@ -153,13 +169,21 @@ pub fn tag(random: &mut Rng, entries: usize) -> Vec<u8> {
     dictionary.encode().expect("within the limits")
 }
 
-/// A legacy file of so many used slots, from every era.
+/// A legacy file of so many used slots, in any order of eras.
 pub fn legacy(random: &mut Rng, slots: usize) -> Vec<u8> {
-    let slot = |_| {
-        let choices = savecheck_fuzz::generate::noise(random.u64(..), 1000);
-        savecheck_fuzz::generate::legacy_game(&mut Unstructured::new(&choices))
-            .expect("any choices will do")
-            .bytes
-    };
-    (0..slots).flat_map(slot).collect()
+    let chosen = (0..slots).map(|_| LEGACY_SLOTS[random.usize(..LEGACY_SLOTS.len())]);
+    chosen.collect::<Vec<_>>().concat()
+}
+
+/// The file without its last quarter, which holds the name table.
+pub fn cut(bytes: &[u8]) -> Vec<u8> {
+    bytes[..bytes.len() * 3 / 4].to_vec()
+}
+
+/// The file with zeros in a sector near its middle.
+pub fn zeroed_sector(bytes: &[u8]) -> Vec<u8> {
+    let start = (bytes.len() / 2).next_multiple_of(SECTOR);
+    let mut damaged = bytes.to_vec();
+    damaged[start..start + SECTOR].fill(0);
+    damaged
 }

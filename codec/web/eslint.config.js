@@ -25,5 +25,5 @@ export default [
     },
   },
   { files: ["web/page/worker.js"], languageOptions: { globals: globals.worker } },
-  { files: ["web/tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/bench/**", "web/tests/**"], languageOptions: { globals: globals.node } },
 ];

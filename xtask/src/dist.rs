@@ -118,12 +118,9 @@ fn crates(sh: &Shell, folder: &Path) -> Result<()> {
         .into_iter()
         .try_for_each(|licence| sh.copy_file(licence, folder))?;
     let own = sh.read_file("Cargo.toml")?;
-    manifest += &format!(
-        "\n{}",
-        &own[own
-            .find("[profile.release]")
-            .context("no release profile")?..]
-    );
+    let mut tables = own.split("\n\n");
+    let release_profile = tables.find(|table| table.starts_with("[profile.release]"));
+    manifest += &format!("\n{}\n", release_profile.context("no release profile")?);
     Ok(sh.write_file(folder.join("Cargo.toml"), manifest)?)
 }
 

@@ -47,7 +47,7 @@ enum Task {
     Coverage(coverage::Options),
     /// Measure how many mutants of `codec` the tests catch
     Mutants(mutants::Options),
-    /// Run the benchmarks and print one table
+    /// Run the benchmarks, and hold the results to their goals
     Bench(Forwarded),
     /// Build the crates and an archive of the program and the conformance suite
     Dist(dist::Options),
