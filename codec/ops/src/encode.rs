@@ -94,7 +94,11 @@ impl Formatter for Inert {
         text: &str,
     ) -> io::Result<()> {
         let is_plain = |byte: u8| byte < 0x7f && byte != b'<';
-        if text.bytes().all(is_plain) {
+        // Unlike `all`, this has no early exit, so many bytes are tested at once.
+        if text
+            .bytes()
+            .fold(true, |so_far, byte| so_far & is_plain(byte))
+        {
             return out.write_all(text.as_bytes());
         }
         for character in text.chars() {

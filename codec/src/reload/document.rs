@@ -205,10 +205,18 @@ impl<'d> Node<'d> {
     }
 
     /// The value.
+    #[inline]
     pub fn value(self) -> Value<'d> {
         let cell = self.cell();
-        let (value, _) = head::value(self.document.bytes, cell.kind, cell.value_at());
-        value
+        match cell.kind {
+            kind::I8..=kind::I64 => Value::Int(self.document.int(cell)),
+            _ => self.value_and_end().0,
+        }
+    }
+
+    fn value_and_end(self) -> (Value<'d>, usize) {
+        let cell = self.cell();
+        head::value(self.document.bytes, cell.kind, cell.value_at())
     }
 
     /// The children in order.
@@ -255,9 +263,7 @@ impl<'d> Node<'d> {
 
     /// The bytes of the value; for a string, with its length.
     pub fn value_span(self) -> Span {
-        let cell = self.cell();
-        let start = cell.value_at();
-        let (_, end) = head::value(self.document.bytes, cell.kind, start);
-        (start..end).into()
+        let (_, end) = self.value_and_end();
+        (self.cell().value_at()..end).into()
     }
 }

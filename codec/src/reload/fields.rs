@@ -1,6 +1,7 @@
 //! A document as fields: its header, its nodes with their paths, and its name table.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::document::{Document, Node};
 use super::head::{self, SIZE_LEN, kind};
@@ -26,17 +27,20 @@ pub(crate) fn fields(bytes: &[u8], guide: impl Guide, visit: Visitor<'_>) {
         let root_name = NodeView::name(root).into();
         visit(&Field::new(Role::Encoding, "root", root_name, at..at));
     }
+    let spelled = |name: &&[u8]| spell_name(name).to_string();
     let mut walk = Walk {
         root_guide: guide,
+        spelled_names: document.names().iter().map(spelled).collect(),
         twins: Twins::new(&document),
         ancestors: Vec::new(),
         path: String::new(),
     };
     for node in document.nodes() {
         if node.cell().kind != kind::DAMAGED {
-            visit_unparsed(at..node.span().offset, visit);
-            walk.visit_node(node, visit);
-            at = node.span().range().end;
+            let own_bytes = node.span().range();
+            visit_unparsed(at..own_bytes.start, visit);
+            at = own_bytes.end;
+            walk.visit_node(node, own_bytes, visit);
         }
     }
     at = visit_name_table(bytes, &document, at, visit);
@@ -60,6 +64,8 @@ pub(crate) fn segments(own: &[u8]) -> Vec<Segment> {
 /// Visits the nodes in order. One path grows and shrinks with the walk, so depth costs nothing.
 struct Walk<'d, G> {
     root_guide: G,
+    /// Each name of the table, as a path has it.
+    spelled_names: Vec<String>,
     twins: Twins<'d>,
     ancestors: Vec<Ancestor<G>>,
     path: String,
@@ -76,7 +82,7 @@ struct Ancestor<G> {
 }
 
 impl<G: Guide> Walk<'_, G> {
-    fn visit_node(&mut self, node: Node<'_>, visit: Visitor<'_>) {
+    fn visit_node(&mut self, node: Node<'_>, own_bytes: Range<usize>, visit: Visitor<'_>) {
         let has_ended = |ancestor: &mut Ancestor<G>| ancestor.after <= node.index;
         while self.ancestors.pop_if(has_ended).is_some() {}
 
@@ -88,17 +94,18 @@ impl<G: Guide> Walk<'_, G> {
             guide = parent.guide.child(NodeView::name(node));
             is_used = parent.is_used && occurrence.is_used(guide);
             self.path.truncate(parent.path_len);
-            name = push_step(&mut self.path, node, guide, occurrence.shown(guide));
+            name = self.push_step(node, guide, occurrence.shown(guide));
         }
 
         let has_children = node.children().next().is_some();
+        let value = node.value();
         let mut field = Field {
             step: &self.path[name.start..],
             name: &self.path[name],
             depth: self.ancestors.len(),
             has_children,
-            kind: kind_without_schema(node.value(), has_children),
-            ..Field::new(Role::Data, &self.path, node.value(), node.span().range())
+            kind: kind_without_schema(value, has_children),
+            ..Field::new(Role::Data, &self.path, value, own_bytes)
         };
         if !occurrence.is_used(guide) {
             field.twin = occurrence.nth;
@@ -116,28 +123,24 @@ impl<G: Guide> Walk<'_, G> {
             });
         }
     }
-}
 
-/// Appends a node's step to its parent's path, and returns where the step's name is.
-fn push_step(
-    path: &mut String,
-    node: Node<'_>,
-    guide: impl Guide,
-    nth: Option<usize>,
-) -> std::ops::Range<usize> {
-    if !path.is_empty() {
-        path.push('/');
+    /// Appends a node's step to its parent's path, and returns where the step's name is.
+    fn push_step(&mut self, node: Node<'_>, guide: G, nth: Option<usize>) -> Range<usize> {
+        let path = &mut self.path;
+        if !path.is_empty() {
+            path.push('/');
+        }
+        let start = path.len();
+        // Writing to a string cannot fail.
+        let Some(name) = node.name() else {
+            let _ = write!(path, "?{}", node.name_index());
+            return start..path.len();
+        };
+        path.push_str(&self.spelled_names[node.name_index()]);
+        let end = path.len();
+        let _ = write!(path, "{}", spell_suffix(name, key_of(node, guide), nth));
+        start..end
     }
-    let start = path.len();
-    // Writing to a string cannot fail.
-    let Some(name) = node.name() else {
-        let _ = write!(path, "?{}", node.name_index());
-        return start..path.len();
-    };
-    let _ = write!(path, "{}", spell_name(name));
-    let end = path.len();
-    let _ = write!(path, "{}", spell_suffix(name, key_of(node, guide), nth));
-    start..end
 }
 
 fn kind_without_schema(value: Value<'_>, has_children: bool) -> FieldKind {

@@ -69,7 +69,7 @@ impl Occurrence {
 
 /// The node's key, if it is a keyed one.
 pub(super) fn key_of<'a>(node: impl NodeView<'a>, guide: impl Guide) -> Option<i64> {
-    node.value().int().filter(|_| guide.is_keyed())
+    guide.is_keyed().then(|| node.value().int())?
 }
 
 /// The step from `parent` to the child that `is_it` picks. `guide` is the child's.

@@ -65,6 +65,8 @@ struct Properties<'d> {
     translucency: Option<Node<'d>>,
     scaled: Option<Node<'d>>,
     opacity: Option<Node<'d>>,
+    /// The text of `slice_type`, if it has one.
+    type_name: Option<&'d [u8]>,
 }
 
 impl<'d> Properties<'d> {
@@ -87,12 +89,8 @@ impl<'d> Properties<'d> {
             };
             field.get_or_insert(property);
         }
+        found.type_name = found.slice_type.and_then(|node| node.value().bytes());
         found
-    }
-
-    fn type_name(&self) -> &'d [u8] {
-        let name = self.slice_type.and_then(|node| node.value().bytes());
-        name.unwrap_or_default()
     }
 }
 
@@ -140,7 +138,7 @@ fn check_type(slice: Node<'_>, properties: &Properties<'_>, findings: &mut Findi
         let message = "expected a child `type`, found none";
         return findings.add(&rules::SLICE_TYPE, slice.span(), "type", message);
     };
-    if let Value::Bytes(name) = node.value()
+    if let Some(name) = properties.type_name
         && !SLICE_TYPES.iter().any(|known| known.as_bytes() == name)
     {
         let message = format_args!("expected a slice type, found \"{}\"", excerpt(name));
@@ -165,7 +163,7 @@ fn check_size(properties: &Properties<'_>, findings: &mut Findings) {
     let Some(longer_side) = longer_side else {
         return;
     };
-    let is_one_image = match properties.type_name() {
+    let is_one_image = match properties.type_name.unwrap_or_default() {
         b"Ellipse" => true,
         b"Sprite" => int_of(properties.scaled).is_some_and(|scaled| scaled != 0),
         _ => false,
@@ -181,15 +179,17 @@ fn check_size(properties: &Properties<'_>, findings: &mut Findings) {
             format_args!("expected at most {SLOW_IMAGE_AREA} pixels, found {width} by {height}");
         return findings.add(rule, longer_side.value_span(), "", message);
     }
-    for side in sides {
-        check_range(side, -MOST_PIXELS..=MOST_PIXELS, &rules::MAY_HANG, findings);
+    if width.max(height) > MOST_PIXELS {
+        for side in sides {
+            check_range(side, -MOST_PIXELS..=MOST_PIXELS, &rules::MAY_HANG, findings);
+        }
     }
 }
 
 /// Checks the ranges that the table cannot hold: those that differ by type, and that of a float.
 fn check_by_type(properties: &Properties<'_>, findings: &mut Findings) {
     let style = properties.style;
-    match properties.type_name() {
+    match properties.type_name.unwrap_or_default() {
         b"Rectangle" => {
             check_range(style, -1..=LAST_BOX_STYLE, &UNUSUAL_VALUE, findings);
             let translucency = properties.translucency;

@@ -1,12 +1,12 @@
 //! Gives findings that have only a path in the tree their bytes in the file.
 
 use savecheck_codec::convert::Converted;
-use savecheck_codec::rsav::{self, SCHEMA};
+use savecheck_codec::rsav::SCHEMA;
 use savecheck_codec::sav::LegacySlot;
-use savecheck_codec::{Files, Finding, Findings, Part, Path, slot};
+use savecheck_codec::{Files, Finding, Findings, Path, reload, slot};
 
 pub(super) fn in_rsav(findings: &mut Findings, bytes: &[u8]) {
-    in_part(findings, Part::new(&rsav::FORMAT, bytes));
+    in_document(findings, None, bytes);
 }
 
 pub(super) fn in_slot(findings: &mut Findings, files: &Files) {
@@ -16,9 +16,7 @@ pub(super) fn in_slot(findings: &mut Findings, files: &Files) {
         finding.lump = names.find(|name| name.eq_ignore_ascii_case(lump)).cloned();
     }
     for (name, bytes) in files {
-        let mut part = Part::new(&slot::FORMAT, bytes);
-        part.name = Some(name);
-        in_part(findings, part);
+        in_document(findings, Some(name), bytes);
     }
 }
 
@@ -29,19 +27,21 @@ pub(super) fn in_legacy(findings: &mut Findings, slot: LegacySlot<'_>, converted
     }
 }
 
-fn in_part(findings: &mut Findings, part: Part<'_>) {
+fn in_document(findings: &mut Findings, lump: Option<&str>, bytes: &[u8]) {
     let mut wanted: Vec<_> = findings.iter_mut().collect();
-    wanted.retain(|finding| finding.lump.as_deref() == part.name && !finding.field.is_empty());
+    wanted.retain(|finding| finding.lump.as_deref() == lump && !finding.field.is_empty());
     if wanted.is_empty() {
         return;
     }
-    part.fields(&mut |field| {
-        for finding in &mut wanted {
-            if field.depth > 0 && finding.field == field.path {
-                finding.span = field.span;
-            }
+    let document = reload::decode(bytes).value;
+    let Some(root) = document.root().map(|root| SCHEMA.resolve(root)) else {
+        return;
+    };
+    for finding in wanted {
+        if let Some(found) = path_of(finding).and_then(|path| root.find(&path).ok()?) {
+            finding.span = found.node.span();
         }
-    });
+    }
 }
 
 fn path_of(finding: &Finding) -> Option<Path> {

@@ -1,6 +1,6 @@
 //! Writes a save as JSON, a field at a time.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use savecheck_codec::field::{Field, Role};
 use savecheck_codec::{Class, Contents, Findings, Part};
@@ -50,6 +50,8 @@ pub fn export(contents: &Contents, out: &mut dyn Write) -> Result<Account, Error
 
 /// Returns how many values it wrote.
 fn write_fields(part: Part<'_>, out: &mut dyn Write) -> io::Result<usize> {
+    // A field is a dozen small pieces, and a call through `dyn` for each costs more than they do.
+    let out = &mut BufWriter::new(out);
     write!(out, "\"fields\": [")?;
     let mut separator = "\n  ";
     let mut values = 0;
@@ -64,6 +66,7 @@ fn write_fields(part: Part<'_>, out: &mut dyn Write) -> io::Result<usize> {
     };
     try_each_field(part, write_field)?;
     write!(out, "\n]")?;
+    out.flush()?;
     Ok(values)
 }
 
