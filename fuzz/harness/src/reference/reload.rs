@@ -191,10 +191,20 @@ pub fn encode(root: &Node) -> Vec<u8> {
 
 /// As [`encode`], with a name table that starts with these names, used or not.
 pub fn encode_with_names(root: &Node, names: &[Vec<u8>]) -> Vec<u8> {
+    write(root, names, false)
+}
+
+/// As [`encode`], but that each count, length and index takes a byte more than it needs.
+pub fn encode_padded(root: &Node) -> Vec<u8> {
+    write(root, &[], true)
+}
+
+fn write(root: &Node, names: &[Vec<u8>], pads: bool) -> Vec<u8> {
     let mut writer = Writer {
         file: b"RELD\x01\x0d\0\0\0\0\0\0\0".to_vec(),
         names: Vec::new(),
         indices: HashMap::from([(&b""[..], 0)]),
+        pads,
     };
     for name in names {
         writer.index_of(name);
@@ -228,6 +238,7 @@ struct Writer<'a> {
     file: Vec<u8>,
     names: Vec<&'a [u8]>,
     indices: HashMap<&'a [u8], usize>,
+    pads: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -240,6 +251,12 @@ impl<'a> Writer<'a> {
 
     fn vli(&mut self, value: usize) {
         self.file.extend(vli(value as u128));
+        if self.pads
+            && let Some(last) = self.file.last_mut()
+        {
+            *last |= 0x80;
+            self.file.push(0);
+        }
     }
 
     fn string(&mut self, bytes: &[u8]) {

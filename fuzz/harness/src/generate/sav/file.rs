@@ -45,6 +45,11 @@ enum Base {
     Game(LegacyPlan),
     Deleted(LegacyPlan),
     Export(Era, BTreeMap<usize, i64>),
+    /// An export of which only one other word can tell whether an early global is negative.
+    DoubtfulSign {
+        global: usize,
+        other_word: usize,
+    },
     Zeros,
 }
 
@@ -135,6 +140,13 @@ impl Arbitrary<'_> for AnySlot {
                 let era = u.arbitrary()?;
                 Base::Export(era, globals(u, era)?)
             }
+            _ if u.arbitrary()? => {
+                let other_words = at::global(legacy_global(u, at::LAST_GLOBAL)?);
+                Base::DoubtfulSign {
+                    global: legacy_global(u, at::LAST_EARLY_GLOBAL)?,
+                    other_word: *u.choose(&other_words)?,
+                }
+            }
             _ => Base::Zeros,
         };
         let party = base.party();
@@ -147,7 +159,7 @@ impl Base {
     fn party(&self) -> Vec<usize> {
         match self {
             Self::Game(plan) | Self::Deleted(plan) => plan.party(),
-            Self::Export(..) | Self::Zeros => Vec::new(),
+            Self::Export(..) | Self::DoubtfulSign { .. } | Self::Zeros => Vec::new(),
         }
     }
 }
@@ -162,6 +174,10 @@ impl AnySlot {
                 slot.put(at::VERSION, 0);
             }
             Base::Export(era, globals) => write_globals(slot, globals, *era),
+            Base::DoubtfulSign { global, other_word } => {
+                slot.put(*other_word, 1);
+                slot.put(at::GLOBALS_LOW.start + global, -1);
+            }
             Base::Zeros => {}
         }
         for patch in &self.patches {

@@ -19,7 +19,7 @@ use super::promises::{
 use crate::expect::{same_bytes, same_items, same_tree};
 use crate::generate::AnyTree;
 use crate::reference::paths::{Located, locate};
-use crate::reference::reload::{Document, decode, encode, encode_with_names, read};
+use crate::reference::reload::{Document, decode, encode, encode_padded, encode_with_names, read};
 use crate::target::{of_bytes, of_cases};
 use crate::{Target, plain, seeds};
 
@@ -174,6 +174,7 @@ pub fn reload_values(case: &ReloadCase) {
     match case {
         ReloadCase::Sound(tree) => {
             reload_bytes(&tree.bytes());
+            reload_bytes(&encode_padded(&tree.root));
             is_written_as_the_engine_would(tree);
         }
         ReloadCase::Edited(edits) => follows_edits(edits),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use savecheck_codec::{Contents, rsav};
+
 use super::looking;
 use super::trial::{NEIGHBOURHOOD, Original};
 use crate::generate::EngineSave;
@@ -31,13 +33,18 @@ pub(super) fn assert_keeps_the_rest_of_a_hero(save: &EngineSave, original: &Orig
     let damage = zeros_over(hole.clone());
     let outcome = original.try_out(&damage, None);
     assert_eq!(outcome.untruth, None, "after {damage}");
+    // The part is there to take from the save itself, unless it is one that does not last.
+    let backup = Contents::new(&rsav::FORMAT, original.bytes.clone());
+    let with_a_backup = original.try_out(&damage, Some(&backup));
+    assert_eq!(with_a_backup.untruth, None, "after {damage}, with a backup");
     for (path, bytes) in &outcome.lost_of_heroes {
         let is_well_after = bytes.start > hole.end + NEIGHBOURHOOD;
         assert!(!is_well_after, "after {damage}: `{path}` is lost");
     }
 }
 
-/// Among globals that are out of order, a hole may have held any of them. None then reads as 0.
+/// Among globals that are out of order, a hole may have held any of them. None then reads as 0,
+/// and another save gives it back.
 pub(super) fn assert_doubts_unordered_globals(save: &EngineSave) {
     let mut root = save.0.clone();
     let Some(globals) = root.first_mut("script/globals") else {
@@ -52,4 +59,5 @@ pub(super) fn assert_doubts_unordered_globals(save: &EngineSave) {
     let damage = zeros_over(highest.expect("it has just been added"));
     let verdict = looking::check(&original.bytes, damage.apply(&original.bytes), false);
     assert_eq!(verdict, Ok(()), "after {damage}, among unordered globals");
+    super::assert_restored_by_a_backup(&original, &damage);
 }
