@@ -14,6 +14,7 @@ mod convert_outputs;
 mod diff;
 mod edit;
 mod edit_in_place;
+mod exit_codes;
 mod globals;
 mod inputs;
 mod launch;

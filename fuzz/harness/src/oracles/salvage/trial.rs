@@ -161,12 +161,16 @@ impl Original {
             }
         };
         let bytes = repaired.contents.bytes(None);
+        let account = &repaired.account;
+        let root = decode(bytes).expect("the repair is no sound document");
+        // To take what must not be taken is wrong even where it gives the original back.
+        if let Some(other) = other.and_then(|other| decode(other.bytes(None))) {
+            outcome.untruth = taking::check(&root, &other, account).err();
+        }
         outcome.is_exact = bytes == self.bytes;
         if outcome.is_exact {
             return outcome;
         }
-        let account = &repaired.account;
-        let root = decode(bytes).expect("the repair is no sound document");
         let located = locate(&root, Some(&RSAV));
         let values = located.iter().map(|one| (&*one.path, &one.node.value));
         let values: BTreeMap<_, _> = values.collect();
@@ -190,11 +194,8 @@ impl Original {
         // A repair that changes nothing passes on the warnings, and claims no more.
         if repaired.contents != damaged {
             let audited = audit(&self.bytes, bytes, account);
-            outcome.untruth = audited.and(check_lines(account, Purpose::Repair)).err();
-        }
-        if let Some(other) = other.and_then(|other| decode(other.bytes(None))) {
-            let wrongly_taken = taking::check(&root, &other, account).err();
-            outcome.untruth = outcome.untruth.or(wrongly_taken);
+            let untruth = audited.and(check_lines(account, Purpose::Repair)).err();
+            outcome.untruth = outcome.untruth.or(untruth);
         }
         let mut warnings = account.warnings.iter();
         let new_warning = warnings.find(|warning| own.total(warning.rule) == 0);
