@@ -1,7 +1,9 @@
 //! A player's way from a damaged save back to a sound one.
 
+use savecheck_codec::reload;
 use savecheck_difference::assert_same;
 
+use crate::support::column;
 use crate::{Sandbox, sample};
 
 const TYPICAL: &str = "valid/rsav/v7-typical.rsav";
@@ -357,4 +359,21 @@ fn a_hero_is_never_filled_from_another_hero() {
         sandbox.ok("repair 0.rsav mended.rsav --force --from whole.rsav");
         sandbox.prints(0, "get mended.rsav party/slot[0]/exp", expected);
     }
+}
+
+#[test]
+fn a_flag_is_not_taken_from_another_save() {
+    const LOCKED: &str = "party/slot[0]/locked";
+    let sandbox = Sandbox::with(&[("whole.rsav", TYPICAL)]);
+    sandbox.ok(&format!("set whole.rsav {LOCKED} true"));
+    let mut bytes = sandbox.read("whole.rsav");
+    let document = reload::decode(&bytes).value;
+    let flag = document.nodes().find(|node| node.name() == Some(b"locked"));
+    let start = flag.unwrap().span().offset;
+    bytes[start..start + 64].fill(0);
+    sandbox.write("0.rsav", bytes);
+
+    sandbox.ok("repair 0.rsav mended.rsav --from whole.rsav");
+    let changes = sandbox.json_lines(1, "diff whole.rsav mended.rsav --format json");
+    assert_eq!(column(&changes, "path"), [LOCKED]);
 }
