@@ -18,12 +18,6 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
     cmd!(sh, "cargo xtask check corpus/valid").run()?;
-    // Each benchmark runs once, untimed.
-    cmd!(
-        sh,
-        "cargo test --package savecheck-benches --benches -- --quiet"
-    )
-    .run()?;
     // The fuzzers only replay their corpus, so that a run of CI can be repeated. Unlike the tests'
     // replay, this one counts the comparisons of `growth`.
     let replay = fuzz::Options {
@@ -41,7 +35,9 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         .arg(tools::target_folder())
         .args(["--", "-D", "warnings"])
         .run()?;
-    Ok(cmd!(sh, "cargo xtask test --quiet").run()?)
+    cmd!(sh, "cargo xtask test --quiet").run()?;
+    // Each benchmark runs once, untimed. With `--workspace`, it shares the tests' build.
+    Ok(cmd!(sh, "cargo test --workspace --bench throughput -- --quiet").run()?)
 }
 
 /// Rewrites every snapshot that differs. Review the result with `git diff`.

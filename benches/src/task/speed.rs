@@ -45,7 +45,7 @@ fn run_criterion(home: &Path, options: &Options) -> Result<()> {
         cargo.arg(format!("--baseline-lenient={name}"));
     }
     // Criterion takes a pattern, but no benchmark's name has a character that is special in one.
-    tools::run(cargo.args(["--", options.filter()]))?;
+    tools::run(cargo.args(&options.filter))?;
     Ok(())
 }
 
