@@ -2,14 +2,10 @@
 
 use std::fmt::{self, Display};
 use std::ops::{Add, RangeInclusive, Sub};
-use std::sync::OnceLock;
 
 use crate::error::Error;
-use crate::game::Game;
 use crate::layout::{self, Layout, MapLump};
-use crate::lazy::get_or_read;
 use crate::records::{Record, after_header};
-use crate::walls::Walls;
 
 const TILE_PIXELS: i64 = 20;
 
@@ -90,6 +86,10 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    pub(crate) fn with_size(self, size: Tile) -> Self {
+        Self { size, ..self }
+    }
+
     /// The saved values of x that are on the map, in pixels.
     pub(crate) fn x(&self) -> RangeInclusive<i64> {
         self.positions(self.size.x, self.offset.x)
@@ -131,59 +131,7 @@ impl Bounds {
     }
 }
 
-/// Each map's bounds and walls, read when they are first needed.
-pub(crate) struct Terrain {
-    /// What the maps' records say, which is all of their bounds but the size.
-    settings: OnceLock<Vec<Bounds>>,
-    by_map: Vec<MapTerrain>,
-}
-
-#[derive(Default)]
-struct MapTerrain {
-    bounds: OnceLock<Option<Box<Bounds>>>,
-    walls: OnceLock<Box<Walls>>,
-}
-
-impl Terrain {
-    pub(crate) fn new(maps: i64) -> Self {
-        Self {
-            settings: OnceLock::new(),
-            by_map: (0..maps).map(|_| MapTerrain::default()).collect(),
-        }
-    }
-
-    fn of(&self, map: i64) -> Option<&MapTerrain> {
-        self.by_map.get(usize::try_from(map).ok()?)
-    }
-}
-
-impl Game {
-    /// `None` if the game lacks the map, or does not give its size.
-    pub(crate) fn bounds_of(&self, map: i64) -> Result<Option<&Bounds>, Error> {
-        let Some(terrain) = self.terrain.of(map) else {
-            return Ok(None);
-        };
-        let bounds = get_or_read(&terrain.bounds, || {
-            let read_all = || read_settings(&self.layout, self.terrain.by_map.len());
-            let all = get_or_read(&self.terrain.settings, read_all)?;
-            let settings = all.get(map as usize).copied().unwrap_or_default();
-            let size = read_size(&self.layout, map)?;
-            Ok(size.map(|size| Box::new(Bounds { size, ..settings })))
-        })?;
-        Ok(bounds.as_deref())
-    }
-
-    /// `None` for a map that has no [bounds](Self::bounds_of).
-    pub(crate) fn walls_of(&self, map: i64) -> Result<Option<&Walls>, Error> {
-        let Some((terrain, &bounds)) = self.terrain.of(map).zip(self.bounds_of(map)?) else {
-            return Ok(None);
-        };
-        let read = || Walls::read(&self.layout, map, bounds).map(Box::new);
-        Ok(Some(get_or_read(&terrain.walls, read)?))
-    }
-}
-
-fn read_settings(layout: &Layout, maps: usize) -> Result<Vec<Bounds>, Error> {
+pub(crate) fn read_settings(layout: &Layout, maps: usize) -> Result<Vec<Bounds>, Error> {
     let lump = layout.read("map")?;
     let records = Record::all(&lump, layout.record_size(layout::MAP));
     let settings = records.take(maps).map(|record| Bounds {
@@ -197,7 +145,7 @@ fn read_settings(layout: &Layout, maps: usize) -> Result<Vec<Bounds>, Error> {
     Ok(settings.collect())
 }
 
-fn read_size(layout: &Layout, map: i64) -> Result<Option<Tile>, Error> {
+pub(crate) fn read_size(layout: &Layout, map: i64) -> Result<Option<Tile>, Error> {
     let name = layout.map_lump_name(map, MapLump::Tiles);
     let start = layout.lumps.read_start(&name, SIZE_BYTES as u64)?;
     Ok((start.len() == SIZE_BYTES).then(|| stated_size(&start)))

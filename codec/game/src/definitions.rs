@@ -1,50 +1,11 @@
 //! What a game defines under a number, apart from the name. It tells a new name from a new thing.
 
-use std::ops::Range;
-use std::sync::OnceLock;
-
 use savecheck_codec::Entity;
 
 use crate::error::Error;
 use crate::game::Game;
 use crate::grid::Grid;
-use crate::layout::{self, MapLump, RecordSize};
-use crate::lazy::get_or_read;
-use crate::records::Record;
-
-/// A lump whose records define things.
-struct Records {
-    entity: Entity,
-    extension: &'static str,
-    size: RecordSize,
-    /// The words that are no text, and that every editor has.
-    words: Range<usize>,
-}
-
-const RECORDS: [Records; 3] = [
-    Records {
-        entity: Entity::Item,
-        extension: "itm",
-        size: layout::ITEM,
-        words: 46..100,
-    },
-    Records {
-        entity: Entity::Attack,
-        extension: "dt6",
-        size: layout::ATTACK,
-        words: 0..24,
-    },
-    Records {
-        entity: Entity::Vehicle,
-        extension: "veh",
-        size: layout::VEHICLE,
-        words: 8..22,
-    },
-];
-
-/// The lumps of [`RECORDS`], each read when it is first needed.
-#[derive(Default)]
-pub(crate) struct DefiningLumps([OnceLock<Vec<u8>>; RECORDS.len()]);
+use crate::layout::MapLump;
 
 /// The numbers that define one thing, without the zeros at their end.
 #[derive(Debug, PartialEq, Eq)]
@@ -90,19 +51,10 @@ impl Game {
                 let tiles = Grid::read(&self.layout, id, MapLump::Tiles)?;
                 Some(Definition::new(tiles.cells().map(|(_, cell)| cell.into())))
             }
-            _ => self.defining_record(entity, id)?,
+            _ => {
+                let words = self.defining_lumps.words(&self.layout, entity, id)?;
+                words.map(Definition::new)
+            }
         })
-    }
-
-    fn defining_record(&self, entity: Entity, id: i64) -> Result<Option<Definition>, Error> {
-        let mut kinds = RECORDS.iter().zip(&self.defining_lumps.0);
-        let Some((kind, lump)) = kinds.find(|(kind, _)| kind.entity == entity) else {
-            return Ok(None);
-        };
-        let lump = get_or_read(lump, || self.layout.read(kind.extension))?;
-        let size = self.layout.record_size(kind.size);
-        let record = Record::nth(lump, size, id as usize).unwrap_or_default();
-        let words = kind.words.clone().map(|index| record.word(index));
-        Ok(Some(Definition::new(words)))
     }
 }

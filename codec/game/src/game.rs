@@ -9,9 +9,9 @@ use std::sync::OnceLock;
 use savecheck_codec::Entity;
 use savecheck_codec::slot::Fingerprints;
 
-use crate::bounds::Terrain;
+use crate::bounds::Bounds;
 use crate::counts::Counts;
-use crate::definitions::DefiningLumps;
+use crate::defining_lumps::DefiningLumps;
 use crate::error::Error;
 use crate::general::{General, HeroLimits, SaveOptions};
 use crate::heroes::{self, Hero};
@@ -22,6 +22,8 @@ use crate::record_names;
 use crate::scripts::Scripts;
 use crate::shops::{self, Shop};
 use crate::sprites::{self, Sprites};
+use crate::terrain::Terrain;
+use crate::walls::Walls;
 
 /// What saves depend on in one game. Maps and pictures are read only when they are needed.
 pub struct Game {
@@ -39,7 +41,7 @@ pub struct Game {
     /// The numbers of the game-over and load-game scripts, and those that scripts put in their place.
     pub(crate) hook_scripts: [i64; 2],
     pub(crate) set_by_scripts: [OnceLock<BTreeSet<i64>>; 2],
-    pub(crate) terrain: Terrain,
+    terrain: Terrain,
     /// The lump of the NPC definitions that all maps share.
     pub(crate) global_npcs: OnceLock<Vec<u8>>,
     pub(crate) defining_lumps: DefiningLumps,
@@ -129,6 +131,14 @@ impl Game {
             names,
             namesakes: OnceLock::new(),
         })
+    }
+
+    pub(crate) fn bounds_of(&self, map: i64) -> Result<Option<&Bounds>, Error> {
+        self.terrain.bounds_of(&self.layout, map)
+    }
+
+    pub(crate) fn walls_of(&self, map: i64) -> Result<Option<&Walls>, Error> {
+        self.terrain.walls_of(&self.layout, map)
     }
 
     /// The names of its heroes, items, attacks, maps, shops, vehicles, scripts, stats and tags, and of its

@@ -16,6 +16,7 @@ mod bounds;
 mod bytecode;
 mod check;
 mod counts;
+mod defining_lumps;
 mod definitions;
 mod error;
 mod fingerprint;
@@ -37,6 +38,7 @@ mod rules;
 mod scripts;
 mod shops;
 mod sprites;
+mod terrain;
 mod update;
 mod walls;
 

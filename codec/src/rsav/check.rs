@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use super::extra::check_extra;
 use super::order::check_order;
-use super::party::ACTIVE_SLOTS;
 use super::playable::{check_active_heroes, check_control, check_leader};
 use super::rules;
 use super::slices::check_slices;
-use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_slot};
+use super::table::{
+    ACTIVE_SLOTS, CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA, last_inventory_slot,
+};
 use crate::bits::set_bits;
 use crate::finding::{Decoded, Finding, Findings};
 use crate::limits::MAX_BITS;

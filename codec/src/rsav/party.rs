@@ -6,9 +6,6 @@ use super::table::LAST_PARTY_SLOT;
 use crate::error::Error;
 use crate::id::HeroId;
 
-/// How many of the party's slots are active, and so how many heroes walk on the map and fight.
-pub const ACTIVE_SLOTS: usize = 4;
-
 impl Save {
     /// The heroes, in the order of their party slots. The first leads.
     pub fn party(&self) -> impl Iterator<Item = Hero<'_>> {

@@ -14,6 +14,8 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::new("rsav", ROWS)
 pub const CURRENT_VERSION: i64 = 7;
 /// The last id of a script global.
 pub const LAST_GLOBAL: i64 = 50_000;
+/// How many of the party's slots are active, and so how many heroes walk on the map and fight.
+pub const ACTIVE_SLOTS: usize = 4;
 pub(super) const LAST_PARTY_SLOT: i64 = 40;
 pub(crate) const LAST_INVENTORY_SLOT: i64 = 599;
 pub(crate) const LAST_NPC: i64 = 299;
