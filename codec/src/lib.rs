@@ -12,7 +12,6 @@
 //! Some words are used throughout:
 //!
 //! - The *engine* is OHRRPGCE's, which writes and loads the saves.
-//! - A *tape* is a document's nodes in one flat list, parents first. A *cell* is one node of it.
 //! - *Twins* are siblings with the same name and key, of which a game uses only one.
 //! - A *slot*, with no other word, is a folder that holds one saved game, and a *lump* is one of its
 //!   files. A *share* is the part of the RSAV tree that one lump holds. A *legacy slot* is one saved

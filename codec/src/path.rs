@@ -53,7 +53,7 @@ impl Display for Path {
             if index > 0 {
                 f.write_str("/")?;
             }
-            spell_step(&step.name, step.key, step.nth).fmt(f)?;
+            f.write_str(&spell_step(&step.name, step.key, step.nth))?;
         }
         Ok(())
     }
@@ -90,25 +90,28 @@ pub(crate) fn spell_name(name: &[u8]) -> impl Display {
     text::escape_also(name, PUNCTUATION)
 }
 
-/// What follows a step's name. A step with an empty name always has its `#n`, or it would vanish.
-pub(crate) fn spell_suffix(name: &[u8], key: Option<i64>, nth: Option<usize>) -> impl Display {
-    let nth = if name.is_empty() {
-        nth.or(Some(1))
-    } else {
-        nth
-    };
-    fmt::from_fn(move |f| {
-        if let Some(key) = key {
-            write!(f, "[{key}]")?;
-        }
-        if let Some(nth) = nth {
-            write!(f, "#{nth}")?;
-        }
-        Ok(())
-    })
+/// Appends what follows a step's name. A nameless step always has its `#n`, or it would vanish.
+#[inline]
+pub(crate) fn push_suffix(
+    path: &mut String,
+    is_nameless: bool,
+    key: Option<i64>,
+    nth: Option<usize>,
+) {
+    if let Some(key) = key {
+        path.push('[');
+        path.push_str(itoa::Buffer::new().format(key));
+        path.push(']');
+    }
+    if let Some(nth) = nth.or(is_nameless.then_some(1)) {
+        path.push('#');
+        path.push_str(itoa::Buffer::new().format(nth));
+    }
 }
 
 /// The text of one step.
-pub(crate) fn spell_step(name: &[u8], key: Option<i64>, nth: Option<usize>) -> impl Display {
-    fmt::from_fn(move |f| write!(f, "{}{}", spell_name(name), spell_suffix(name, key, nth)))
+pub(crate) fn spell_step(name: &[u8], key: Option<i64>, nth: Option<usize>) -> String {
+    let mut step = spell_name(name).to_string();
+    push_suffix(&mut step, name.is_empty(), key, nth);
+    step
 }

@@ -29,6 +29,7 @@ impl<'a> Value<'a> {
 
     /// The integer that the engine reads from it with nothing lost: an integer, a whole float, or
     /// text that is the digits of one.
+    #[inline]
     pub fn exact_int(self) -> Option<i64> {
         match self {
             Self::Int(int) => Some(int),
@@ -38,10 +39,7 @@ impl<'a> Value<'a> {
                 let int = float as i32;
                 (f64::from(int) == float).then_some(int.into())
             }
-            Self::Bytes(bytes) => {
-                let int: i32 = str::from_utf8(bytes).ok()?.parse().ok()?;
-                Some(int.into())
-            }
+            Self::Bytes(bytes) => int_in_text(bytes).map(i64::from),
         }
     }
 
@@ -74,6 +72,11 @@ impl<'a> Value<'a> {
             _ => None,
         }
     }
+}
+
+#[cold]
+fn int_in_text(text: &[u8]) -> Option<i32> {
+    str::from_utf8(text).ok()?.parse().ok()
 }
 
 impl PartialEq for Value<'_> {

@@ -53,8 +53,8 @@ fn count_oddities(bytes: &[u8]) -> usize {
 /// given another's name mostly leaves its own unused.
 pub(crate) fn oddities(decoded: &Decoded<Document<'_>>) -> usize {
     let mut is_unused = vec![true; decoded.value.names.len()];
-    for cell in &decoded.value.cells {
-        if let Some(flag) = is_unused.get_mut(usize::from(cell.name)) {
+    for head in decoded.value.heads() {
+        if let Some(flag) = is_unused.get_mut(usize::from(head.name)) {
             *flag = false;
         }
     }
@@ -65,7 +65,24 @@ pub(crate) fn oddities(decoded: &Decoded<Document<'_>>) -> usize {
 
 /// Decodes and applies every rule of the container, leaving the findings' fields unnamed.
 pub(crate) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
-    let mut decoded = read::decode_unnamed(bytes);
+    with_names_checked(read::decode_unnamed(bytes))
+}
+
+/// As [`decode_checked`], for a file that has been found not to be regular.
+pub(crate) fn decode_irregular(bytes: &[u8]) -> Decoded<Document<'_>> {
+    with_names_checked(read::decode_irregular(bytes))
+}
+
+/// What [`decode_checked`] gives if [`Document::walk_regular`] then succeeds.
+pub(crate) fn presume_regular(bytes: &[u8]) -> Option<Decoded<Document<'_>>> {
+    let decoded = with_names_checked(Decoded {
+        value: read::presume_regular(bytes)?,
+        findings: Findings::default(),
+    });
+    decoded.value.is_whole().then_some(decoded)
+}
+
+fn with_names_checked(mut decoded: Decoded<Document<'_>>) -> Decoded<Document<'_>> {
     if decoded.value.names_whole {
         check_names(&mut decoded.value, &mut decoded.findings);
     }

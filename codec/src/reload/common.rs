@@ -2,137 +2,54 @@
 //! than 64 children and bytes of string.
 
 use super::head::{self, Head, SIZE_LEN, kind};
-use super::vli::{self, FIRST_BITS, FIRST_MASK, MORE, ONE_BYTE_END};
+use super::vli::{self, ONE_BYTE_END};
 
 /// Enough for the own bytes of any common node but a string.
 const WINDOW: usize = 16;
 
-/// Where the value is in a node whose name takes one byte, after the size, the name and the type.
-const VALUE_AT: usize = SIZE_LEN + 2;
-
-/// The first byte of a longer integer that is not negative is from `MORE` up to this.
-const LONGER_END: u8 = MORE | vli::NEGATIVE;
-
-/// Takes the nodes that [`read_common`] reads.
-pub(super) trait Sink {
-    /// Says whether it took the node.
-    fn take(&mut self, head: Head) -> bool;
+/// The node at `start`, unless it cannot be read or has a number that is wider than it needs to be.
+pub(super) fn read_unpadded(bytes: &[u8], start: usize) -> Option<Head> {
+    read_common(bytes, start).or_else(|| {
+        let mut is_padded = false;
+        let head = head::read(bytes, start, |_| is_padded = true).ok()?;
+        (!is_padded).then_some(head)
+    })
 }
 
-/// Says whether the node at `start` was a common one, and `sink` took it.
+/// The node at `start`, if it is a common one.
 ///
-/// The sink is inlined once for each shape of node, with that shape's offsets as constants.
+/// All numbers take one way through it. Their widths follow no pattern, so a branch on the width
+/// would often be mispredicted.
 #[inline(always)]
-pub(super) fn read_common(bytes: &[u8], start: usize, sink: &mut impl Sink) -> bool {
-    let Some(window) = bytes.get(start..).and_then(<[u8]>::first_chunk) else {
-        return false;
+pub(super) fn read_common(bytes: &[u8], start: usize) -> Option<Head> {
+    let window: &[u8; WINDOW] = bytes.get(start..)?.first_chunk()?;
+    let (name, name_len) = vli::read_short([window[SIZE_LEN], window[SIZE_LEN + 1]])?;
+    let kind_at = SIZE_LEN + name_len;
+    let kind = window[kind_at];
+    let value_at = kind_at + 1;
+    let (number, count_at, children) = if kind < kind::BYTES {
+        let number = head::number(window, kind, value_at);
+        if !head::is_shortest(kind, number) {
+            return None;
+        }
+        let count_at = value_at + head::width(kind);
+        // The remainder spares a bounds check.
+        (number, count_at, window[count_at % WINDOW])
+    } else if kind == kind::BYTES && window[value_at] < ONE_BYTE_END {
+        let count_at = value_at + 1 + usize::from(window[value_at]);
+        (0, count_at, *bytes.get(start + count_at)?)
+    } else {
+        return None;
     };
-    let common = Common {
-        bytes,
-        window,
+    (children < ONE_BYTE_END).then_some(Head {
         start,
-    };
-    match (window[SIZE_LEN], window[SIZE_LEN + 1]) {
-        (name @ ..ONE_BYTE_END, _) => common.with_name(name.into(), VALUE_AT, sink),
-        // A second byte of 0 would be padding.
-        (low @ MORE..LONGER_END, high @ 1..MORE) => {
-            let name = u16::from(low & FIRST_MASK) | u16::from(high) << FIRST_BITS;
-            common.with_name(name, VALUE_AT + 1, sink)
-        }
-        _ => false,
-    }
-}
-
-/// The node being read. In its methods, `value_at` is the value's offset in `window`.
-#[derive(Clone, Copy)]
-struct Common<'a> {
-    bytes: &'a [u8],
-    window: &'a [u8; WINDOW],
-    start: usize,
-}
-
-impl Common<'_> {
-    /// Tries the kinds in the order of how often saves have them.
-    #[inline(always)]
-    fn with_name(self, name: u16, value_at: usize, sink: &mut impl Sink) -> bool {
-        let kind = self.window[value_at - 1];
-        if kind == kind::I8 {
-            self.with_kind(name, value_at, kind::I8, size_of::<i8>(), sink)
-        } else if kind == kind::NULL {
-            self.with_kind(name, value_at, kind::NULL, 0, sink)
-        } else if kind == kind::BYTES {
-            self.with_string(name, value_at, sink)
-        } else if kind == kind::I16 {
-            self.is_shortest(kind::I16, value_at)
-                && self.with_kind(name, value_at, kind::I16, size_of::<i16>(), sink)
-        } else {
-            // No integer has an unknown kind as its shortest. `min` spares a bounds check.
-            let width = head::width(kind).min(size_of::<i64>());
-            (kind == kind::FLOAT || self.is_shortest(kind, value_at))
-                && self.with_kind(name, value_at, kind, width, sink)
-        }
-    }
-
-    #[inline(always)]
-    fn is_shortest(self, kind: u8, value_at: usize) -> bool {
-        head::int_kind(head::int(self.window, kind, value_at)) == kind
-    }
-
-    #[inline(always)]
-    fn with_string(self, name: u16, value_at: usize, sink: &mut impl Sink) -> bool {
-        let length = self.window[value_at];
-        if length >= ONE_BYTE_END {
-            return false;
-        }
-        let width = 1 + usize::from(length);
-        let Some(&children) = self.bytes.get(self.start + value_at + width) else {
-            return false;
-        };
-        self.finish(name, value_at, kind::BYTES, width, children, sink)
-    }
-
-    #[inline(always)]
-    fn with_kind(
-        self,
-        name: u16,
-        value_at: usize,
-        kind: u8,
-        width: usize,
-        sink: &mut impl Sink,
-    ) -> bool {
-        self.finish(
-            name,
-            value_at,
-            kind,
-            width,
-            self.window[value_at + width],
-            sink,
-        )
-    }
-
-    #[inline(always)]
-    fn finish(
-        self,
-        name: u16,
-        value_at: usize,
-        kind: u8,
-        width: usize,
-        children: u8,
-        sink: &mut impl Sink,
-    ) -> bool {
-        let window = self.window;
-        let size = u32::from_le_bytes([window[0], window[1], window[2], window[3]]);
-        let value_at = self.start + value_at;
-        let count_at = value_at + width;
-        children < ONE_BYTE_END
-            && sink.take(Head {
-                size,
-                name,
-                kind,
-                value_at,
-                children: children.into(),
-                count_at,
-                children_at: count_at + 1,
-            })
-    }
+        end: head::end_of(start, u32::from_le_bytes(*window.first_chunk()?)),
+        name,
+        kind,
+        number,
+        value_at: start + value_at,
+        children: children.into(),
+        count_at: start + count_at,
+        children_at: start + count_at + 1,
+    })
 }

@@ -1,72 +1,30 @@
-//! A decoded document: a flat tape of nodes over the input's bytes.
+//! A decoded document: the input's bytes, once they are known to be nodes, and its names.
+//!
+//! Each node has its size before it, so the file is its own index, and nothing is kept for a node.
 
 use std::ops::Range;
 
-use super::head::{self, SIZE_LEN, kind};
+use super::common::read_common;
+use super::flaw::{FlawKind, Flaws};
+use super::head::{self, Head, SIZE_LEN};
+use super::header::HEADER_LEN;
+use super::node::{Children, Node};
 use super::vli;
-use super::write::{self, Flat};
-use crate::{Error, Span, Value};
-
-/// One node on the tape, which lists them parents first.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Cell {
-    /// Where the node's bytes start.
-    pub(crate) start: u32,
-    /// The index of the first cell that is not this node or a descendant.
-    pub(crate) after: u32,
-    pub(crate) name: u16,
-    pub(crate) kind: u8,
-    /// How far the value is from `start`.
-    value_offset: u8,
-}
-
-impl Cell {
-    #[inline(always)]
-    pub(super) fn new(start: usize, name: u16, kind: u8, value_at: usize, after: u32) -> Self {
-        Self {
-            start: start as u32,
-            after,
-            name,
-            kind,
-            value_offset: (value_at - start) as u8,
-        }
-    }
-
-    /// Where the index of the node's name is.
-    pub(super) fn name_at(self) -> usize {
-        self.start as usize + SIZE_LEN
-    }
-
-    #[inline(always)]
-    fn value_at(self) -> usize {
-        self.start as usize + usize::from(self.value_offset)
-    }
-
-    /// The indices of the children of the cell at `parent`.
-    #[inline(always)]
-    pub(super) fn children(cells: &[Cell], parent: u32) -> impl Iterator<Item = u32> {
-        let mut next = parent + 1;
-        let end = cells[parent as usize].after;
-        std::iter::from_fn(move || {
-            (next < end).then(|| {
-                let child = next;
-                next = cells[child as usize].after;
-                child
-            })
-        })
-    }
-}
 
 /// A decoded document that borrows its bytes. Of a damaged one, as much as could be read.
 #[derive(Debug, Clone)]
 pub struct Document<'a> {
     pub(super) bytes: &'a [u8],
-    pub(crate) cells: Vec<Cell>,
     pub(super) names: Vec<&'a [u8]>,
-    /// Where the root ends, or else where reading stopped.
+    pub(super) flaws: Flaws,
+    /// Where the reading of nodes stopped. None starts here or later.
+    pub(super) stop: usize,
+    /// Where the root ends, or else where the name table starts.
     pub(super) nodes_end: usize,
     /// The bytes of the name table that were read.
     pub(super) table: Range<usize>,
+    /// Whether it is [regular](super::walk), or is presumed to be.
+    pub(super) is_regular: bool,
     /// Whether every node was read.
     pub(super) nodes_whole: bool,
     /// Whether the table was read to its end, and has a usable name for every node.
@@ -77,10 +35,12 @@ impl<'a> Document<'a> {
     pub(super) fn empty(bytes: &'a [u8]) -> Self {
         Self {
             bytes,
-            cells: Vec::new(),
             names: vec![b""],
+            flaws: Flaws::default(),
+            stop: 0,
             nodes_end: 0,
             table: bytes.len()..bytes.len(),
+            is_regular: false,
             nodes_whole: false,
             names_whole: false,
         }
@@ -88,20 +48,97 @@ impl<'a> Document<'a> {
 
     /// The root, unless damage comes before it.
     pub fn root(&self) -> Option<Node<'_>> {
-        self.nodes().next()
+        Some(self.at(self.first_start_in(HEADER_LEN..self.stop)?))
     }
 
     /// Every node, parents first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (0..self.cells.len() as u32).map(|index| self.at(index))
+        let mut heads = self.heads();
+        let count = self.heads().count();
+        (0..count).map(move |_| self.at(heads.next().expect("they were counted").start))
     }
 
-    /// The node with this place on the tape.
-    pub(crate) fn at(&self, index: u32) -> Node<'_> {
-        Node {
+    /// What the own bytes of every node say, parents first.
+    #[inline]
+    pub(super) fn heads(&self) -> Heads<'_> {
+        self.heads_in(HEADER_LEN..self.stop)
+    }
+
+    /// As [`heads`](Self::heads), for bytes that start with a node.
+    #[inline]
+    pub(super) fn heads_in(&self, rest: Range<usize>) -> Heads<'_> {
+        Heads {
             document: self,
-            index,
+            rest,
         }
+    }
+
+    /// What the own bytes of the node at this offset say, and where it really ends.
+    #[inline(always)]
+    pub(super) fn head_at(&self, start: usize) -> Head {
+        match read_common(self.bytes, start) {
+            Some(head) if self.flaws.is_empty() => head,
+            // To build it anew keeps the common case from being passed through memory too.
+            _ => Head {
+                start,
+                ..self.uncommon_head_at(start)
+            },
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn uncommon_head_at(&self, start: usize) -> Head {
+        let flaw = self.flaws.at(start);
+        let is_damaged = flaw.is_some_and(|flaw| flaw.kind == FlawKind::Damaged);
+        let end = self.end_of(start);
+        match head::read(self.bytes, start, |_| ()) {
+            Ok(head) if !is_damaged => Head { end, ..head },
+            _ => {
+                let stored = vli::read(self.bytes, start + SIZE_LEN);
+                let name = head::name_index(stored.map_or(-1, |(index, _)| index));
+                Head::damaged(start..end, name)
+            }
+        }
+    }
+
+    /// The node that starts at this offset.
+    pub(crate) fn at(&self, start: usize) -> Node<'_> {
+        Node::new(self, self.head_at(start))
+    }
+
+    /// The children of a node, in order.
+    #[inline]
+    pub(super) fn children_of(&self, parent: Head) -> Children<'_> {
+        Children {
+            document: self,
+            rest: parent.children_at..parent.end.min(self.stop),
+        }
+    }
+
+    /// Where the first node starts, in bytes that start with a node or with a gap.
+    #[inline]
+    pub(super) fn first_start_in(&self, mut bytes: Range<usize>) -> Option<usize> {
+        while let Some(flaw) = self.flaws.at(bytes.start)
+            && flaw.kind == FlawKind::Gap
+        {
+            bytes.start = flaw.end();
+        }
+        (!bytes.is_empty()).then_some(bytes.start)
+    }
+
+    /// Where the node that starts at this offset ends.
+    #[inline]
+    pub(super) fn end_of(&self, start: usize) -> usize {
+        match self.flaws.at(start) {
+            Some(flaw) => flaw.end(),
+            None => head::stated_end(self.bytes, start).unwrap_or(usize::MAX),
+        }
+    }
+
+    /// The bytes of a node's count of children and of all its descendants.
+    pub(crate) fn bytes_below(&self, node: Head) -> Option<&'a [u8]> {
+        self.bytes.get(node.count_at..node.end)
     }
 
     /// The name table, after the empty name that has index 0.
@@ -118,152 +155,22 @@ impl<'a> Document<'a> {
     pub fn is_whole(&self) -> bool {
         self.nodes_whole && self.names_whole
     }
-
-    /// Builds a file from the nodes and the name table.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] unless the document [is whole](Self::is_whole).
-    pub fn encode(&self) -> Result<Vec<u8>, Error> {
-        if !self.is_whole() {
-            return Err(Error::Invalid(
-                "part of the document could not be read".into(),
-            ));
-        }
-        self.encode_with_names(&self.names)
-    }
-
-    /// Builds a file from the nodes and another name table, which starts with the empty name.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] if a name holds a NUL or a limit is passed.
-    pub fn encode_with_names(&self, names: &[&[u8]]) -> Result<Vec<u8>, Error> {
-        let cells = self.cells.iter().zip(0..);
-        let nodes = cells.map(|(&cell, index)| self.flatten(cell, index));
-        write::encode(nodes, names, self.bytes.len())
-    }
-
-    #[inline(always)]
-    fn flatten(&self, cell: Cell, index: u32) -> Flat<'a> {
-        let name = cell.name.into();
-        let children = if cell.after == index + 1 {
-            0
-        } else {
-            Cell::children(&self.cells, index).count()
-        };
-        match cell.kind {
-            // These two have no shorter form to look for. For a null the byte is that of the count,
-            // and the encoder ignores it.
-            kind @ (kind::NULL | kind::I8) => Flat {
-                name,
-                kind,
-                number: self.bytes[cell.value_at()].into(),
-                bytes: &[],
-                children,
-            },
-            kind => {
-                let (value, _) = head::value(self.bytes, kind, cell.value_at());
-                Flat::new(name, value, children)
-            }
-        }
-    }
-
-    /// The integer of a cell whose kind is an integer's.
-    #[inline(always)]
-    pub(crate) fn int(&self, cell: Cell) -> i64 {
-        match cell.kind {
-            kind::I8 => (self.bytes[cell.value_at()] as i8).into(),
-            kind => head::int(self.bytes, kind, cell.value_at()),
-        }
-    }
 }
 
-/// A node of a [`Document`].
-#[derive(Debug, Clone, Copy)]
-pub struct Node<'d> {
-    pub(super) document: &'d Document<'d>,
-    pub(crate) index: u32,
+/// The nodes in some bytes that are still to come, parents first.
+pub(super) struct Heads<'d> {
+    document: &'d Document<'d>,
+    rest: Range<usize>,
 }
 
-impl<'d> Node<'d> {
-    pub(crate) fn cell(self) -> Cell {
-        self.document.cells[self.index as usize]
-    }
+impl Iterator for Heads<'_> {
+    type Item = Head;
 
-    /// The name; `None` if the table does not have it.
-    pub fn name(self) -> Option<&'d [u8]> {
-        self.document.names.get(self.name_index()).copied()
-    }
-
-    /// The name's place in the table.
-    pub fn name_index(self) -> usize {
-        self.cell().name.into()
-    }
-
-    /// Whether the node has this name.
-    pub(crate) fn is(self, name: &str) -> bool {
-        self.name() == Some(name.as_bytes())
-    }
-
-    /// The value.
-    #[inline]
-    pub fn value(self) -> Value<'d> {
-        let cell = self.cell();
-        match cell.kind {
-            kind::I8..=kind::I64 => Value::Int(self.document.int(cell)),
-            _ => self.value_and_end().0,
-        }
-    }
-
-    fn value_and_end(self) -> (Value<'d>, usize) {
-        let cell = self.cell();
-        head::value(self.document.bytes, cell.kind, cell.value_at())
-    }
-
-    /// The children in order.
-    pub fn children(self) -> impl Iterator<Item = Node<'d>> {
-        Cell::children(&self.document.cells, self.index).map(move |index| Node { index, ..self })
-    }
-
-    /// The children with this name.
-    pub fn children_named(self, name: &str) -> impl Iterator<Item = Node<'d>> {
-        self.children().filter(move |child| child.is(name))
-    }
-
-    /// The first child with this name.
-    pub fn child(self, name: &str) -> Option<Node<'d>> {
-        self.children_named(name).next()
-    }
-
-    /// The integer of the first child with this name.
-    pub fn child_int(self, name: &str) -> Option<i64> {
-        self.child(name)?.value().int()
-    }
-
-    /// The node's own bytes, from its size to its count of children.
-    pub fn span(self) -> Span {
-        let cell = self.cell();
-        let value_end = self.value_span().range().end;
-        let end = match vli::read(self.document.bytes, value_end) {
-            Some((_, count_end)) if cell.kind != kind::DAMAGED => count_end,
-            _ => value_end,
-        };
-        (cell.start as usize..end).into()
-    }
-
-    /// The bytes of all its descendants.
-    pub(crate) fn descendant_bytes(self) -> &'d [u8] {
-        let document = self.document;
-        let start = self.span().range().end;
-        let end = match document.cells.get(self.cell().after as usize) {
-            Some(next) => next.start as usize,
-            None => document.nodes_end,
-        };
-        document.bytes.get(start..end).unwrap_or_default()
-    }
-
-    /// The bytes of the value; for a string, with its length.
-    pub fn value_span(self) -> Span {
-        let (_, end) = self.value_and_end();
-        (self.cell().value_at()..end).into()
+    #[inline(always)]
+    fn next(&mut self) -> Option<Head> {
+        let start = self.document.first_start_in(self.rest.clone())?;
+        let head = self.document.head_at(start);
+        self.rest.start = head.children_at;
+        Some(head)
     }
 }

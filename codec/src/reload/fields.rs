@@ -3,14 +3,14 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::document::{Document, Node};
-use super::head::{self, SIZE_LEN, kind};
-use super::paths::{Guide, key_of};
-use super::twins::Twins;
+use super::document::Document;
+use super::head::{self, Head, SIZE_LEN, kind};
+use super::paths::{Guide, Occurrence};
+use super::twins::{Standings, Twins};
 use super::view::NodeView;
 use super::{names, read, vli};
 use crate::field::{Field, FieldKind, Role, Visitor, visit_unparsed};
-use crate::path::{spell_name, spell_suffix};
+use crate::path::{push_suffix, spell_name};
 use crate::segment::{self, Segment, SegmentKind};
 use crate::value::Value;
 
@@ -27,21 +27,15 @@ pub(crate) fn fields(bytes: &[u8], guide: impl Guide, visit: Visitor<'_>) {
         let root_name = NodeView::name(root).into();
         visit(&Field::new(Role::Encoding, "root", root_name, at..at));
     }
-    let spelled = |name: &&[u8]| spell_name(name).to_string();
-    let mut walk = Walk {
-        root_guide: guide,
-        spelled_names: document.names().iter().map(spelled).collect(),
-        twins: Twins::new(&document),
-        ancestors: Vec::new(),
-        path: String::new(),
-    };
-    for node in document.nodes() {
-        if node.cell().kind != kind::DAMAGED {
-            let own_bytes = node.span().range();
-            visit_unparsed(at..own_bytes.start, visit);
-            at = own_bytes.end;
-            walk.visit_node(node, own_bytes, visit);
+    let mut walk = Walk::new(&document, guide);
+    for head in document.heads() {
+        if head.kind == kind::DAMAGED {
+            walk.pass_node(head);
+            continue;
         }
+        visit_unparsed(at..head.start, visit);
+        at = head.children_at;
+        walk.visit_node(head, visit);
     }
     at = visit_name_table(bytes, &document, at, visit);
     visit_unparsed(at..bytes.len(), visit);
@@ -63,6 +57,7 @@ pub(crate) fn segments(own: &[u8]) -> Vec<Segment> {
 
 /// Visits the nodes in order. One path grows and shrinks with the walk, so depth costs nothing.
 struct Walk<'d, G> {
+    document: &'d Document<'d>,
     root_guide: G,
     /// Each name of the table, as a path has it.
     spelled_names: Vec<String>,
@@ -73,39 +68,60 @@ struct Walk<'d, G> {
 
 /// A node whose descendants are being visited.
 struct Ancestor<G> {
-    /// The index of the first node that is not inside it.
-    after: u32,
+    end: usize,
     path_len: usize,
     guide: G,
     /// Whether the engine uses it, and not a twin of it or of one of its ancestors.
     is_used: bool,
+    /// Those of the children that are still to come.
+    standings: Standings,
 }
 
-impl<G: Guide> Walk<'_, G> {
-    fn visit_node(&mut self, node: Node<'_>, own_bytes: Range<usize>, visit: Visitor<'_>) {
-        let has_ended = |ancestor: &mut Ancestor<G>| ancestor.after <= node.index;
-        while self.ancestors.pop_if(has_ended).is_some() {}
+impl<'d, G: Guide> Walk<'d, G> {
+    fn new(document: &'d Document<'d>, root_guide: G) -> Self {
+        let spelled = |name: &&[u8]| spell_name(name).to_string();
+        Self {
+            document,
+            root_guide,
+            spelled_names: document.names().iter().map(spelled).collect(),
+            twins: Twins::new(document, root_guide),
+            ancestors: Vec::new(),
+            path: String::new(),
+        }
+    }
 
-        let occurrence = self.twins.occurrence(node);
+    /// Moves on to a node, and gives its standing among its twins.
+    fn pass_node(&mut self, head: Head) -> Occurrence {
+        let has_ended = |ancestor: &mut Ancestor<G>| ancestor.end <= head.start;
+        while self.ancestors.pop_if(has_ended).is_some() {}
+        match self.ancestors.last_mut() {
+            Some(parent) => parent.standings.take_next(),
+            None => Occurrence::ONLY,
+        }
+    }
+
+    fn visit_node(&mut self, head: Head, visit: Visitor<'_>) {
+        let occurrence = self.pass_node(head);
+        let value = head.value(self.document.bytes);
         let mut guide = self.root_guide;
         let mut is_used = true;
         let mut name = 0..0;
         if let Some(parent) = self.ancestors.last() {
-            guide = parent.guide.child(NodeView::name(node));
+            guide = self.twins.guide_to(head.name.into(), parent.guide);
             is_used = parent.is_used && occurrence.is_used(guide);
             self.path.truncate(parent.path_len);
-            name = self.push_step(node, guide, occurrence.shown(guide));
+            let key = value.int().filter(|_| guide.is_keyed());
+            name = self.push_step(head.name.into(), key, occurrence.shown(guide));
         }
 
-        let has_children = node.children().next().is_some();
-        let value = node.value();
+        let has_children = self.document.children_of(head).next().is_some();
         let mut field = Field {
             step: &self.path[name.start..],
             name: &self.path[name],
             depth: self.ancestors.len(),
             has_children,
             kind: kind_without_schema(value, has_children),
-            ..Field::new(Role::Data, &self.path, value, own_bytes)
+            ..Field::new(Role::Data, &self.path, value, head.own_bytes())
         };
         if !occurrence.is_used(guide) {
             field.twin = occurrence.nth;
@@ -114,31 +130,31 @@ impl<G: Guide> Walk<'_, G> {
         visit(&field);
 
         if has_children {
-            self.twins.rank_children(node, guide);
             self.ancestors.push(Ancestor {
-                after: node.cell().after,
+                end: head.end,
                 path_len: self.path.len(),
                 guide,
                 is_used,
+                standings: self.twins.rank_children(head, guide),
             });
         }
     }
 
     /// Appends a node's step to its parent's path, and returns where the step's name is.
-    fn push_step(&mut self, node: Node<'_>, guide: G, nth: Option<usize>) -> Range<usize> {
+    fn push_step(&mut self, name: usize, key: Option<i64>, nth: Option<usize>) -> Range<usize> {
         let path = &mut self.path;
         if !path.is_empty() {
             path.push('/');
         }
         let start = path.len();
-        // Writing to a string cannot fail.
-        let Some(name) = node.name() else {
-            let _ = write!(path, "?{}", node.name_index());
+        let Some(spelled) = self.spelled_names.get(name) else {
+            // Writing to a string cannot fail.
+            let _ = write!(path, "?{name}");
             return start..path.len();
         };
-        path.push_str(&self.spelled_names[node.name_index()]);
+        path.push_str(spelled);
         let end = path.len();
-        let _ = write!(path, "{}", spell_suffix(name, key_of(node, guide), nth));
+        push_suffix(path, spelled.is_empty(), key, nth);
         start..end
     }
 }

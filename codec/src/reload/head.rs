@@ -23,18 +23,21 @@ pub(crate) mod kind {
     pub(crate) const I64: u8 = 4;
     pub(crate) const FLOAT: u8 = 5;
     pub(crate) const BYTES: u8 = 6;
-    /// Not of the format: marks a node on the tape whose value could not be read.
+    /// Not of the format: marks a node whose value could not be read.
     pub(crate) const DAMAGED: u8 = 7;
 }
 
 /// What a node's own bytes say. Positions are from the start of the file.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Head {
-    /// The size field as it is stored.
-    pub(super) size: u32,
+pub(crate) struct Head {
+    pub(crate) start: usize,
+    /// Where its last descendant ends.
+    pub(crate) end: usize,
     /// As [`name_index`] gives it.
-    pub(super) name: u16,
-    pub(super) kind: u8,
+    pub(crate) name: u16,
+    pub(crate) kind: u8,
+    /// The integer, or a float's bits. It is 0 for any other value.
+    pub(crate) number: i64,
     /// Where the value starts, or for a string its length.
     pub(super) value_at: usize,
     /// The count of children, clamped to 32 bits in a way that leaves an impossible one impossible.
@@ -43,6 +46,46 @@ pub(super) struct Head {
     pub(super) count_at: usize,
     /// Where the first child starts.
     pub(super) children_at: usize,
+}
+
+impl Head {
+    /// For a node that takes these bytes, and of which only the name is known.
+    pub(super) fn damaged(extent: Range<usize>, name: u16) -> Self {
+        Self {
+            start: extent.start,
+            end: extent.end,
+            name,
+            kind: kind::DAMAGED,
+            number: 0,
+            value_at: extent.start,
+            children: 0,
+            count_at: extent.start,
+            children_at: extent.end,
+        }
+    }
+
+    /// Whether its size leaves no room for children.
+    #[inline]
+    pub(crate) fn is_leaf(self) -> bool {
+        // The two differ by less than 32 bits hold. If all their bits were compared, the compiler
+        // would go on to the next node from `children_at`, which takes far longer to work out.
+        self.children_at as u32 == self.end as u32
+    }
+
+    /// The bytes from the size to the count of children. A damaged node has none.
+    #[inline]
+    pub(super) fn own_bytes(self) -> Range<usize> {
+        if self.kind == kind::DAMAGED {
+            return self.start..self.start;
+        }
+        self.start..self.children_at
+    }
+
+    /// The value. `bytes` are those that the head was read from.
+    #[inline]
+    pub(super) fn value(self, bytes: &[u8]) -> Value<'_> {
+        value(bytes, self.kind, self.value_at)
+    }
 }
 
 /// Why a node's own bytes cannot be read.
@@ -55,7 +98,6 @@ pub(super) enum Fault {
 }
 
 /// Reads the node at `start`, telling `padded` of each number that is wider than it needs to be.
-#[inline(always)]
 pub(super) fn read(
     bytes: &[u8],
     start: usize,
@@ -87,15 +129,17 @@ pub(super) fn read(
         return Err(Fault::Type(kind_at));
     };
     let (children, children_at) = read_vli(count_at)?;
-    let is_wide_int = (kind::I16..=kind::I64).contains(&kind);
-    if is_wide_int && int_kind(int(bytes, kind, value_at)) != kind {
+    let number = number(bytes, kind, value_at);
+    if !is_shortest(kind, number) {
         padded(kind_at..count_at);
     }
     let children = children.clamp(-1, MAX_SAVE_BYTES as i64) as i32;
     Ok(Head {
-        size,
+        start,
+        end: end_of(start, size),
         name: name_index(name),
         kind,
+        number,
         value_at,
         children,
         count_at,
@@ -111,22 +155,75 @@ pub(super) fn end_of(start: usize, size: u32) -> usize {
 }
 
 /// Where the size of the node at `start` says that it ends.
+#[inline]
 pub(super) fn stated_end(bytes: &[u8], start: usize) -> Option<usize> {
     let size = u32::from_le_bytes(array(bytes, start)?);
     Some(end_of(start, size))
 }
 
 /// Any index that is out of range becomes one that no table reaches.
+#[inline]
 pub(super) fn name_index(stored: i64) -> u16 {
     (stored as u64).min(MAX_NAMES as u64 + 1) as u16
 }
 
+/// How the numbers of one kind are stored. A table of these spares a branch on the kind.
+struct Storage {
+    width: usize,
+    /// Of eight bytes that start with the number, how many bits are not its own.
+    spare_bits: usize,
+    /// Multiplying by this shifts those bits out. For a kind that has no number it is 0.
+    factor: i64,
+    /// A narrower kind holds the integers from minus this up to just below it.
+    narrower_limit: u64,
+}
+
+impl Storage {
+    const NONE: Self = Self {
+        width: 0,
+        spare_bits: 0,
+        factor: 0,
+        narrower_limit: 0,
+    };
+
+    const fn new(width: usize, narrower_limit: u64) -> Self {
+        let spare_bits = 8 * (8 - width);
+        Self {
+            width,
+            spare_bits,
+            factor: 1 << spare_bits,
+            narrower_limit,
+        }
+    }
+
+    #[inline]
+    fn of(kind: u8) -> &'static Self {
+        static BY_KIND: [Storage; 8] = [
+            Storage::NONE,
+            Storage::new(1, 0),
+            Storage::new(2, 1 << 7),
+            Storage::new(4, 1 << 15),
+            Storage::new(8, 1 << 31),
+            Storage::new(8, 0),
+            Storage::NONE,
+            Storage::NONE,
+        ];
+        // The remainder spares a bounds check.
+        &BY_KIND[usize::from(kind) % BY_KIND.len()]
+    }
+}
+
 /// The bytes that a number of this kind takes.
-#[inline(always)]
+#[inline]
 pub(super) fn width(kind: u8) -> usize {
-    static WIDTHS: [u8; 8] = [0, 1, 2, 4, 8, 8, 0, 0];
-    // The remainder spares a bounds check.
-    WIDTHS[usize::from(kind) % WIDTHS.len()].into()
+    Storage::of(kind).width
+}
+
+/// Whether no narrower kind holds a number that is stored as this one.
+#[inline]
+pub(super) fn is_shortest(kind: u8, number: i64) -> bool {
+    let limit = Storage::of(kind).narrower_limit;
+    limit.wrapping_add_signed(number) >= 2 * limit
 }
 
 /// The narrowest kind that holds `value`.
@@ -140,12 +237,11 @@ pub(super) fn int_kind(value: i64) -> u8 {
 }
 
 /// The number of this kind at `at`, sign-extended; for a float, its bits.
-#[inline(always)]
-pub(super) fn int(bytes: &[u8], kind: u8, at: usize) -> i64 {
-    // Loading eight bytes and shifting the spare ones out spares a branch on the width.
+#[inline]
+pub(super) fn number(bytes: &[u8], kind: u8, at: usize) -> i64 {
     let word = array(bytes, at).unwrap_or_else(|| last_bytes(&bytes[at..]));
-    let spare = (i64::BITS - u8::BITS * width(kind) as u32) % i64::BITS;
-    i64::from_le_bytes(word) << spare >> spare
+    let storage = Storage::of(kind);
+    i64::from_le_bytes(word).wrapping_mul(storage.factor) >> storage.spare_bits
 }
 
 /// The end of the file, filled up with zeros.
@@ -154,20 +250,23 @@ fn last_bytes(rest: &[u8]) -> [u8; 8] {
     std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))
 }
 
-/// The value that [`read`] found at `at`, and where it ends.
+/// The value of this kind at `at`. A string that the bytes do not hold is no value.
 #[inline(always)]
-pub(super) fn value(bytes: &[u8], kind: u8, at: usize) -> (Value<'_>, usize) {
-    let value = match kind {
-        kind::I8..=kind::I64 => Value::Int(int(bytes, kind, at)),
-        kind::FLOAT => Value::Float(f64::from_bits(int(bytes, kind, at) as u64)),
-        kind::BYTES => {
-            let (length, text) = vli::read(bytes, at).unwrap_or((0, at));
-            let end = text + length as usize;
-            return (Value::Bytes(&bytes[text..end]), end);
-        }
+pub(super) fn value(bytes: &[u8], kind: u8, at: usize) -> Value<'_> {
+    if (kind::I8..=kind::I64).contains(&kind) {
+        return Value::Int(number(bytes, kind, at));
+    }
+    match kind {
+        kind::FLOAT => Value::Float(f64::from_bits(number(bytes, kind, at) as u64)),
+        kind::BYTES => string(bytes, at).map_or(Value::Null, Value::Bytes),
         _ => Value::Null,
-    };
-    (value, at + width(kind))
+    }
+}
+
+#[inline]
+fn string(bytes: &[u8], at: usize) -> Option<&[u8]> {
+    let (length, text_at) = vli::read(bytes, at)?;
+    bytes[text_at..].get(..usize::try_from(length).ok()?)
 }
 
 /// The `N` bytes at `at`, unless the input ends first.

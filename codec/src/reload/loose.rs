@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::head::{self, SMALLEST_NODE};
+use super::common::read_unpadded;
+use super::head::SMALLEST_NODE;
 use super::header::{self, FIXED_HEADER, HEADER_LEN};
 use super::{names, vli};
 use crate::Value;
@@ -33,22 +34,20 @@ impl<'a> LooseNode<'a> {
     /// The node at an offset, if its own bytes are as an engine writes them: each number in its
     /// shortest form, and a size that leaves room for just such children as it has.
     pub fn at(bytes: &'a [u8], at: usize) -> Option<Self> {
-        let mut is_padded = false;
-        let head = head::read(bytes, at, |_| is_padded = true).ok()?;
-        let end = head::end_of(at, head.size);
-        let room = end.checked_sub(head.children_at)?;
+        let head = read_unpadded(bytes, at)?;
+        let room = head.end.checked_sub(head.children_at)?;
         let children = usize::try_from(head.children).ok()?;
         let fits = children <= room / SMALLEST_NODE && (children > 0 || room == 0);
-        if is_padded || !fits || usize::from(head.name) > MAX_NAMES {
+        if !fits || usize::from(head.name) > MAX_NAMES {
             return None;
         }
         Some(Self {
             name: head.name.into(),
-            value: head::value(bytes, head.kind, head.value_at).0,
+            value: head.value(bytes),
             value_end: head.count_at,
             children,
             children_at: head.children_at,
-            end,
+            end: head.end,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The path of a node. It depends on a schema, which this module knows only as a [`Guide`].
 
-use super::document::{Document, Node};
+use super::document::Document;
+use super::node::Node;
 use super::view::NodeView;
 use crate::field::Field;
 use crate::finding::Findings;
@@ -10,6 +11,13 @@ use crate::path::spell_step;
 pub(crate) trait Guide: Copy {
     /// The guide for a child with this name.
     fn child(self, name: &[u8]) -> Self;
+
+    /// A number that stands for a name in [`numbered_child`](Self::numbered_child), so that a walk
+    /// looks each name up once. Only the root's guide is asked.
+    fn number_of(self, name: &[u8]) -> u16;
+
+    /// As [`child`](Self::child), for the name that has this number.
+    fn numbered_child(self, number: u16) -> Self;
 
     /// Whether the node's integer tells it from its siblings.
     fn is_keyed(self) -> bool;
@@ -28,6 +36,14 @@ pub(crate) struct NoSchema;
 
 impl Guide for NoSchema {
     fn child(self, _: &[u8]) -> Self {
+        self
+    }
+
+    fn number_of(self, _: &[u8]) -> u16 {
+        0
+    }
+
+    fn numbered_child(self, _: u16) -> Self {
         self
     }
 
@@ -51,6 +67,12 @@ pub(super) struct Occurrence {
 }
 
 impl Occurrence {
+    /// That of a node with no twin.
+    pub(super) const ONLY: Self = Self {
+        nth: 1,
+        is_last: true,
+    };
+
     /// Whether this is the one that the engine uses.
     pub(super) fn is_used(self, guide: impl Guide) -> bool {
         if guide.last_counts() {
@@ -68,7 +90,7 @@ impl Occurrence {
 }
 
 /// The node's key, if it is a keyed one.
-pub(super) fn key_of<'a>(node: impl NodeView<'a>, guide: impl Guide) -> Option<i64> {
+fn key_of<'a>(node: impl NodeView<'a>, guide: impl Guide) -> Option<i64> {
     guide.is_keyed().then(|| node.value().int())?
 }
 
@@ -89,7 +111,7 @@ pub(crate) fn step_to<'a, N: NodeView<'a>>(
         is_last: twins.next().is_none(),
     };
     let name = &child.name()[..child.name().len().min(LONGEST_NAME)];
-    spell_step(name, key, occurrence.shown(guide)).to_string()
+    spell_step(name, key, occurrence.shown(guide))
 }
 
 /// Gives each finding the path of the node that its bytes are in, and sorts them.
@@ -115,11 +137,11 @@ fn steps_to(root: Node<'_>, mut guide: impl Guide, offset: usize) -> Vec<String>
     const STEPS_AT_EACH_END: usize = 6;
     let mut steps = Vec::new();
     let mut parent = root;
-    let starts_in_time = |child: &Node<'_>| child.cell().start as usize <= offset;
+    let starts_in_time = |child: &Node<'_>| child.start() <= offset;
     while let Some(node) = parent.children().take_while(starts_in_time).last() {
         guide = guide.child(NodeView::name(node));
         steps.push(match node.name() {
-            Some(_) => step_to(parent, node, guide, |twin| twin.index == node.index),
+            Some(_) => step_to(parent, node, guide, |twin| twin.start == node.start),
             None => format!("?{}", node.name_index()),
         });
         parent = node;

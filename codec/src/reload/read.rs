@@ -1,6 +1,7 @@
 //! Puts the header, the nodes and the name table together, and blames each fault on one field.
 
 use super::document::Document;
+use super::flaw::Flaws;
 use super::head::SIZE_LEN;
 use super::header::{self, FIXED_HEADER, HEADER_LEN, TABLE_OFFSET};
 use super::names::{self, Table};
@@ -18,8 +19,43 @@ pub(crate) fn root_name(bytes: &[u8]) -> Option<&[u8]> {
     names::peek(bytes, header::table_offset(bytes)?, index)
 }
 
+/// The document that a file is if it proves to be regular. Its nodes have not been read, which is
+/// left to [`Document::walk_regular`]. `None` if the header or the name table has any fault.
+pub(super) fn presume_regular(bytes: &[u8]) -> Option<Document<'_>> {
+    let offset = header::table_offset(bytes)?;
+    // A file that ends with a zero may have lost its tail.
+    let is_usual = bytes.starts_with(FIXED_HEADER) && !bytes.ends_with(&[0]);
+    if !is_usual || file::refusal(bytes).is_some() {
+        return None;
+    }
+    let table = Table::read(bytes, offset);
+    (table.fills(bytes) && table.findings.is_empty()).then(|| Document {
+        bytes,
+        names: table.names,
+        flaws: Flaws::default(),
+        stop: offset,
+        nodes_end: offset,
+        table: table.range,
+        is_regular: true,
+        nodes_whole: true,
+        names_whole: true,
+    })
+}
+
 /// Reads a document, and leaves the findings' fields for the caller to name.
 pub(crate) fn decode_unnamed(bytes: &[u8]) -> Decoded<Document<'_>> {
+    let is_regular = |document: &Document<'_>| document.require_regular().is_ok();
+    match presume_regular(bytes).filter(is_regular) {
+        Some(document) => Decoded {
+            value: document,
+            findings: Findings::default(),
+        },
+        None => decode_irregular(bytes),
+    }
+}
+
+/// As [`decode_unnamed`], for a file that has been found not to be regular.
+pub(super) fn decode_irregular(bytes: &[u8]) -> Decoded<Document<'_>> {
     let decoded = parse(bytes);
     let document = &decoded.value;
     let zeros = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
@@ -68,28 +104,28 @@ fn parse(bytes: &[u8]) -> Decoded<Document<'_>> {
 /// Reads what follows a sound header, which says that the name table is at `offset`.
 fn parse_body(bytes: &[u8], offset: usize) -> Decoded<Document<'_>> {
     let nodes = nodes::read(bytes, offset);
+    let nodes_whole = nodes.is_whole();
     let mut findings = nodes.findings;
-    let last_name_at = match nodes.cells.last() {
-        Some(cell) => cell.name_at(),
-        None => HEADER_LEN,
-    };
+    let last_name_at = nodes.last_node.map_or(HEADER_LEN, |start| start + SIZE_LEN);
     let mut table = match nodes.end {
         Some(root_end) => find_table(bytes, offset, root_end, &mut findings),
         None if (last_name_at..bytes.len()).contains(&offset) => Table::read(bytes, offset),
         None => Table::absent(bytes.len()),
     };
     // After damaged nodes, a table that makes no sense was probably looked for in the wrong place.
-    let is_table_misplaced = findings.first_error().is_some() && !nodes.whole && !table.is_sound();
+    let is_table_misplaced = findings.first_error().is_some() && !nodes_whole && !table.is_sound();
     if !is_table_misplaced {
         findings.absorb(std::mem::take(&mut table.findings), None);
     }
     let mut document = Document {
         bytes,
-        cells: nodes.cells,
         names: Vec::new(),
+        flaws: nodes.flaws,
+        stop: nodes.stop,
         nodes_end: nodes.end.unwrap_or(table.range.start),
         table: table.range.clone(),
-        nodes_whole: nodes.whole,
+        is_regular: false,
+        nodes_whole,
         names_whole: table.is_whole(),
     };
     if document.names_whole {
@@ -159,9 +195,9 @@ fn check_table_end(
 }
 
 fn report_nameless_nodes(document: &Document<'_>, declared: usize, findings: &mut Findings) {
-    for cell in &document.cells {
-        if usize::from(cell.name) > declared {
-            let at = cell.name_at();
+    for head in document.heads() {
+        if usize::from(head.name) > declared {
+            let at = head.start + SIZE_LEN;
             let (index, end) = vli::read(document.bytes, at).unwrap_or((0, at));
             let message = format_args!("expected a name from 0 to {declared}, found {index}");
             findings.add(&rules::NAME_INDEX, at..end, "", message);

@@ -10,7 +10,7 @@ use crate::limits::MAX_NAMES;
 /// names that fill the rest of the file. So it has two witnesses.
 pub fn recount_names(bytes: &[u8]) -> Option<Vec<u8>> {
     let document = decode(bytes).value;
-    let count = document.nodes().map(|node| node.name_index()).max()?;
+    let count = usize::from(document.heads().map(|head| head.name).max()?);
     if !document.has_all_nodes() || count > MAX_NAMES {
         return None;
     }

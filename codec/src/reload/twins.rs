@@ -2,75 +2,118 @@
 
 use hashbrown::HashMap;
 
-use super::document::{Document, Node};
+use super::document::Document;
+use super::head::Head;
+use super::node::Node;
 use super::paths::{Guide, Occurrence};
-use super::view::NodeView;
 
-/// In [`Twins::standings`]: another twin follows. The other bits count those that came before.
+/// In a standing: another twin follows. The other bits count those that came before.
 const HAS_LATER_TWIN: u32 = 1 << 31;
-
-/// While siblings are sorted, each is its index on the tape with this bit below it.
-const IS_KEYED: u32 = 1;
 
 pub(super) struct Twins<'d> {
     document: &'d Document<'d>,
-    /// For each name in the table, the index of its first copy: copies count as one name.
-    first_copies: Vec<usize>,
-    /// For each node on the tape.
-    standings: Vec<u32>,
+    /// For each name in the table.
+    names: Vec<Name>,
 }
 
-impl<'d> Twins<'d> {
-    pub(super) fn new(document: &'d Document<'d>) -> Self {
-        let mut seen = HashMap::new();
-        let names = document.names().iter().zip(0..);
-        Self {
-            document,
-            first_copies: names
-                .map(|(name, index)| *seen.entry(name).or_insert(index))
-                .collect(),
-            standings: vec![0; document.nodes().len()],
-        }
-    }
+struct Name {
+    /// The index of its first copy in the table: copies count as one name.
+    first_copy: u16,
+    /// What the guide calls it.
+    number: u16,
+    /// Where the last parent that had a child of this name starts, and that child's key.
+    last_parent: u32,
+    last_key: Option<i64>,
+}
 
-    /// Works out the standing of each child. Sorting their indices takes far less memory than a
-    /// table of their names and keys would.
-    pub(super) fn rank_children(&mut self, parent: Node<'_>, guide: impl Guide) {
-        let count = parent.children().count();
-        if count < 2 {
-            return;
-        }
-        let mut siblings = Vec::with_capacity(count);
-        for child in parent.children() {
-            let is_keyed = guide.child(NodeView::name(child)).is_keyed();
-            let mark = if is_keyed { IS_KEYED } else { 0 };
-            siblings.push((child.index << 1) | mark);
-        }
+/// The standings of one node's children, in order. There are none if no child has a twin.
+#[derive(Default)]
+pub(super) struct Standings(std::vec::IntoIter<u32>);
 
-        let document = self.document;
-        let first_copies = &self.first_copies;
-        let name_and_key = |sibling: u32| {
-            let node = document.at(sibling >> 1);
-            let name = first_copies.get(node.name_index()).copied();
-            let key = (sibling & IS_KEYED != 0).then(|| node.value().int());
-            (name.unwrap_or(node.name_index()), key.flatten())
-        };
-        siblings.sort_unstable_by_key(|&sibling| (name_and_key(sibling), sibling));
-        for twins in siblings.chunk_by(|&a, &b| name_and_key(a) == name_and_key(b)) {
-            for (earlier, twin) in twins.iter().enumerate() {
-                let is_last = earlier + 1 == twins.len();
-                let flag = if is_last { 0 } else { HAS_LATER_TWIN };
-                self.standings[(twin >> 1) as usize] = earlier as u32 | flag;
-            }
-        }
-    }
-
-    /// The standing of a node whose parent has been ranked.
-    pub(super) fn occurrence(&self, node: Node<'_>) -> Occurrence {
-        let standing = self.standings[node.index as usize];
+impl Standings {
+    /// The standing of the next child.
+    #[inline]
+    pub(super) fn take_next(&mut self) -> Occurrence {
+        let standing = self.0.next().unwrap_or(0);
         Occurrence {
             nth: 1 + (standing & !HAS_LATER_TWIN) as usize,
             is_last: standing & HAS_LATER_TWIN == 0,
         }
+    }
+}
+
+impl<'d> Twins<'d> {
+    pub(super) fn new(document: &'d Document<'d>, root_guide: impl Guide) -> Self {
+        let mut seen = HashMap::with_capacity(document.names().len());
+        let names = document.names().iter().zip(0..).map(|(name, index)| Name {
+            first_copy: *seen.entry(name).or_insert(index),
+            number: root_guide.number_of(name),
+            last_parent: 0,
+            last_key: None,
+        });
+        Self {
+            document,
+            names: names.collect(),
+        }
+    }
+
+    /// The guide for a child whose name has this index.
+    #[inline]
+    pub(super) fn guide_to<G: Guide>(&self, name: usize, parent: G) -> G {
+        match self.names.get(name) {
+            Some(name) => parent.numbered_child(name.number),
+            None => parent.child(b""),
+        }
+    }
+
+    /// What twins have in common. `guide` is the parent's.
+    #[inline]
+    fn name_and_key(&self, child: Node<'_>, guide: impl Guide) -> (usize, Option<i64>) {
+        let index = child.name_index();
+        let name = self.names.get(index).map(|name| name.first_copy.into());
+        let is_keyed = self.guide_to(index, guide).is_keyed();
+        let key = is_keyed.then(|| child.value().int());
+        (name.unwrap_or(index), key.flatten())
+    }
+
+    /// Whether the children plainly have no twins: a name comes again only with a higher key.
+    fn are_all_different(&mut self, parent: Head, guide: impl Guide) -> bool {
+        let start = parent.start as u32;
+        self.document.children_of(parent).all(|child| {
+            let (name, key) = self.name_and_key(child, guide);
+            let Some(name) = self.names.get_mut(name) else {
+                return false;
+            };
+            let is_new = name.last_parent != start || key > name.last_key;
+            name.last_parent = start;
+            name.last_key = key;
+            is_new
+        })
+    }
+
+    /// Works out the standing of each child. Sorting their places takes far less memory than a
+    /// table of their names and keys would.
+    pub(super) fn rank_children(&mut self, parent: Head, guide: impl Guide) -> Standings {
+        if self.are_all_different(parent, guide) {
+            return Standings::default();
+        }
+        let count = self.document.children_of(parent).count();
+        let mut siblings = Vec::with_capacity(count);
+        for (child, place) in self.document.children_of(parent).zip(0_u32..) {
+            siblings.push((child.start, place));
+        }
+        let likeness =
+            |&(start, _): &(u32, u32)| self.name_and_key(self.document.at(start as usize), guide);
+        siblings.sort_unstable_by_key(|sibling| (likeness(sibling), *sibling));
+
+        let mut standings = vec![0; count];
+        for twins in siblings.chunk_by(|a, b| likeness(a) == likeness(b)) {
+            for (earlier, &(_, place)) in twins.iter().enumerate() {
+                let is_last = earlier + 1 == twins.len();
+                let flag = if is_last { 0 } else { HAS_LATER_TWIN };
+                standings[place as usize] = earlier as u32 | flag;
+            }
+        }
+        Standings(standings.into_iter())
     }
 }

@@ -1,6 +1,6 @@
-//! What code needs of a node to read a tape and a tree alike.
+//! What code needs of a node to read a document and a tree alike.
 
-use super::document::Node;
+use super::node::Node;
 use super::tree::TreeNode;
 use crate::value::Value;
 

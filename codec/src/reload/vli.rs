@@ -3,12 +3,12 @@
 use crate::output::Window;
 
 /// In any byte: another follows.
-pub(super) const MORE: u8 = 0x80;
+const MORE: u8 = 0x80;
 /// In the first byte: the value is the complement of the bits.
-pub(super) const NEGATIVE: u8 = 0x40;
+const NEGATIVE: u8 = 0x40;
 /// How many bits of the value the first byte holds.
-pub(super) const FIRST_BITS: usize = 6;
-pub(super) const FIRST_MASK: u8 = 0x3f;
+const FIRST_BITS: usize = 6;
+const FIRST_MASK: u8 = 0x3f;
 /// How many bits of the value each later byte holds.
 const LATER_BITS: usize = 7;
 /// A value below this is one byte, which is the value itself.
@@ -19,24 +19,32 @@ const MAX_BYTES: usize = 10;
 /// The integer at `at` and where it ends, or `None` if the input ends first.
 ///
 /// One that passes 64 bits reads as `i64::MAX`, which no count, length or index can be.
-#[inline(always)]
+#[inline]
 pub(super) fn read(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
-    let first = *bytes.get(at)?;
+    let pair = bytes.get(at..)?.first_chunk().copied();
+    match pair.and_then(read_short) {
+        Some((value, len)) => Some((value.into(), at + len)),
+        None => read_any(bytes, at),
+    }
+}
+
+/// The integer that starts with these bytes, and its length, if it ends within them and is neither
+/// negative nor padded.
+#[inline]
+pub(super) fn read_short([first, second]: [u8; 2]) -> Option<(u16, usize)> {
     if first < ONE_BYTE_END {
-        return Some((first.into(), at + 1));
+        return Some((first.into(), 1));
     }
-    // A missing second byte is made to look unfinished, which leaves it to `read_long` to refuse.
-    let second = *bytes.get(at + 1).unwrap_or(&MORE);
-    if first & (MORE | NEGATIVE) == MORE && second < MORE {
-        let value = i64::from(first & FIRST_MASK) | i64::from(second) << FIRST_BITS;
-        return Some((value, at + 2));
+    let low = first.wrapping_sub(MORE);
+    if low > FIRST_MASK || !(1..MORE).contains(&second) {
+        return None;
     }
-    read_long(bytes, at)
+    Some((u16::from(low) | u16::from(second) << FIRST_BITS, 2))
 }
 
 #[cold]
-fn read_long(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
-    let first = bytes[at];
+fn read_any(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
+    let first = *bytes.get(at)?;
     let mut magnitude = i128::from(first & FIRST_MASK);
     let mut len = 1;
     while bytes[at + len - 1] & MORE != 0 {
@@ -64,7 +72,22 @@ pub(super) fn is_padded(bytes: &[u8], start: usize, end: usize) -> bool {
 /// Puts a count, a length or an index at `at`, and returns where it ends. The format has no use
 /// for a negative.
 #[inline(always)]
-pub(super) fn put(window: &mut Window, mut at: usize, value: usize) -> usize {
+pub(super) fn put(window: &mut Window, at: usize, value: usize) -> usize {
+    // The remainders spare bounds checks. No caller comes near the window's end.
+    if value < ONE_BYTE_END.into() {
+        window[at % window.len()] = value as u8;
+        return at + 1;
+    }
+    if value < 1 << (FIRST_BITS + LATER_BITS) {
+        window[at % window.len()] = value as u8 & FIRST_MASK | MORE;
+        window[(at + 1) % window.len()] = (value >> FIRST_BITS) as u8;
+        return at + 2;
+    }
+    put_any(window, at, value)
+}
+
+#[cold]
+fn put_any(window: &mut Window, mut at: usize, value: usize) -> usize {
     let mut byte = value as u8 & FIRST_MASK;
     let mut rest = value >> FIRST_BITS;
     while rest != 0 {

@@ -1,8 +1,8 @@
-//! The one encoder, for tapes and trees alike.
+//! The one encoder, for documents and trees alike.
 
-use super::head::{self, SIZE_LEN, SMALLEST_NODE, USUAL_DEPTH, kind};
+use super::head::{self, SIZE_LEN, USUAL_DEPTH, kind};
 use super::header::{FIXED_HEADER, HEADER_LEN, TABLE_OFFSET};
-use super::vli::{self, ONE_BYTE_END};
+use super::vli;
 use crate::error::invalid;
 use crate::limits::{MAX_DEPTH, MAX_NAME_BYTES, MAX_NAMES};
 use crate::output::Output;
@@ -126,16 +126,9 @@ pub(super) fn write_node(
 
 /// Writes a node's own bytes, with the size that it has if it has no children.
 #[inline(always)]
-fn write_head(out: &mut Output, node: &Flat<'_>) {
+pub(super) fn write_head(out: &mut Output, node: &Flat<'_>) {
     let start = out.len();
     let window = out.window();
-    // The limit is a power of two, so one comparison holds both numbers to it.
-    if node.kind <= kind::I8 && (node.name | node.children) < ONE_BYTE_END.into() {
-        let word = small_node(node).to_le_bytes();
-        window[..word.len()].copy_from_slice(&word);
-        out.advance(SMALLEST_NODE + usize::from(node.kind));
-        return;
-    }
     let kind_at = vli::put(window, SIZE_LEN, node.name);
     window[kind_at] = node.kind;
     let value_at = kind_at + 1;
@@ -156,26 +149,9 @@ fn write_head(out: &mut Output, node: &Flat<'_>) {
     out.advance(end);
 }
 
-/// Most nodes fit in one word: a size, and a byte each for name, type, value and count.
-#[inline(always)]
-fn small_node(node: &Flat<'_>) -> u64 {
-    const NAME_SHIFT: u64 = 8 * SIZE_LEN as u64;
-    const KIND_SHIFT: u64 = NAME_SHIFT + 8;
-    const VALUE_SHIFT: u64 = KIND_SHIFT + 8;
-    // The kind is 0 for no value and 1 for a byte, so it is also the value's width.
-    let width = u64::from(node.kind);
-    // Multiplying by the kind clears the byte of a node that has no value, with no branch.
-    let value = u64::from(node.number as u8 * node.kind);
-    let size = (SMALLEST_NODE - SIZE_LEN) as u64 + width;
-    size | (node.name as u64) << NAME_SHIFT
-        | width << KIND_SHIFT
-        | value << VALUE_SHIFT
-        | (node.children as u64) << (VALUE_SHIFT + 8 * width)
-}
-
 /// Gives the node at `start` the size that makes it end here.
 #[inline(always)]
-fn patch_size(out: &mut Output, start: usize) {
+pub(super) fn patch_size(out: &mut Output, start: usize) {
     out.patch(start, out.len() - start - SIZE_LEN);
 }
 

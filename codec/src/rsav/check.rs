@@ -15,7 +15,7 @@ use crate::bits::set_bits;
 use crate::finding::{Decoded, Finding, Findings};
 use crate::limits::MAX_BITS;
 use crate::reload::{self, Document, Judge, Node, Undone};
-use crate::schema::{self, Presence, Resolved, Scope};
+use crate::schema::{self, Checked, Presence, Resolved, Scope};
 use crate::text::{excerpt, plural};
 use crate::value::Value;
 use crate::{Class, Rule, Severity};
@@ -24,6 +24,8 @@ use crate::{Class, Rule, Severity};
 const LAST_ACTIVE_SLOT: i32 = ACTIVE_SLOTS as i32 - 1;
 /// The camera mode in which `arg1` is a place in the line.
 const FOLLOW_HERO: i32 = 0;
+/// The node that holds the format version.
+const VERSION: &str = "ver";
 
 /// Applies every rule.
 pub fn check(bytes: &[u8]) -> Findings {
@@ -93,17 +95,34 @@ pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
 }
 
 fn apply_rules(bytes: &[u8]) -> Decoded<Document<'_>> {
-    let Decoded {
-        value: document,
-        mut findings,
-    } = reload::decode_checked(bytes);
+    let checked = schema::decode(bytes, &SCHEMA, |document, findings| Scope {
+        allows_any_root: check_root_name(document, findings),
+        ..scope(int_at(document, VERSION), None)
+    });
     // One document holds both the version and the size of the inventory.
-    let context = Context::of(Some(&document), Some(&document));
-    check_tree(&document, context, None, &mut findings);
-    Decoded {
-        value: document,
-        findings,
+    let document = Some(&checked.decoded.value);
+    let context = Context::of(document, document);
+    check_sections(checked, context, None)
+}
+
+/// Checks one lump's share of a save's tree.
+pub(crate) fn check_share(bytes: &[u8], context: Context, lump: &'static str) -> Findings {
+    let checked = schema::decode(bytes, &SCHEMA, |_, _| scope(context.version, Some(lump)));
+    check_sections(checked, context, Some(lump)).findings
+}
+
+fn scope(version: Option<i64>, lump: Option<&'static str>) -> Scope {
+    Scope {
+        version,
+        lump,
+        converts_numbers: true,
+        allows_any_root: false,
     }
+}
+
+fn int_at(document: &Document<'_>, path: &str) -> Option<i64> {
+    let found = SCHEMA.resolve(document.root()?).at(path)?;
+    Some(found.node.value().exact_int().unwrap_or(0))
 }
 
 /// What one part of a save must know of the others.
@@ -117,14 +136,11 @@ pub(crate) struct Context {
 impl Context {
     /// From the documents that hold `ver` and `inventory/size`.
     pub(crate) fn of(ver: Option<&Document<'_>>, size: Option<&Document<'_>>) -> Self {
-        let int_in = |document: Option<&Document<'_>>, path| {
-            let found = SCHEMA.resolve(document?.root()?).at(path)?;
-            Some(found.node.value().exact_int().unwrap_or(0))
-        };
+        let inventory_size = size.and_then(|document| int_at(document, "inventory/size"));
         Self {
-            version: int_in(ver, "ver"),
+            version: ver.and_then(|document| int_at(document, VERSION)),
             version_lost: false,
-            inventory_size: int_in(size, "inventory/size").unwrap_or(0),
+            inventory_size: inventory_size.unwrap_or(0),
         }
     }
 
@@ -134,21 +150,17 @@ impl Context {
     }
 }
 
-/// Checks a whole save's tree, or one lump's share of it, and names the findings' fields.
-pub(crate) fn check_tree(
-    document: &Document<'_>,
+/// Checks a whole save's tree, or one lump's share of it, once it has been held to the schema. It
+/// also names the findings' fields.
+fn check_sections<'a>(
+    checked: Checked<'a>,
     context: Context,
     lump: Option<&'static str>,
-    findings: &mut Findings,
-) {
-    let is_misnamed = lump.is_none() && check_root_name(document, findings);
-    let scope = Scope {
-        version: context.version,
-        lump,
-        converts_numbers: true,
-        allows_any_root: is_misnamed,
-    };
-    if schema::check(document, &SCHEMA, scope, findings)
+) -> Decoded<Document<'a>> {
+    let mut decoded = checked.decoded;
+    let document = &decoded.value;
+    let findings = &mut decoded.findings;
+    if checked.has_right_root
         && let Some(root) = document.root().filter(|_| document.is_whole())
     {
         for section in root.children() {
@@ -163,7 +175,7 @@ pub(crate) fn check_tree(
                     check_script_ids(section, findings);
                     check_control(section, findings);
                 }
-                b"slices" => check_slices(section, findings),
+                b"slices" => check_slices(section, document.names(), findings),
                 b"tags" | b"onetime" => check_bits(section, findings),
                 b"party" => check_party(section, context, findings),
                 b"inventory" => check_inventory(section, context, findings),
@@ -186,6 +198,7 @@ pub(crate) fn check_tree(
         }
     }
     schema::name_fields(document, Some(&SCHEMA), findings);
+    decoded
 }
 
 /// Reports a save whose root has another name, and says whether this is one. Any other document

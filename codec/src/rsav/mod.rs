@@ -32,7 +32,7 @@ mod slices;
 mod state;
 mod table;
 
-pub(crate) use check::{Context, check_tree};
+pub(crate) use check::{Context, check_share};
 pub use check::{check, is_known_name, misfit, undo};
 pub(crate) use extra::check_extra;
 pub use format::FORMAT;

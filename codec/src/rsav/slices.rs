@@ -17,22 +17,31 @@ use crate::schema::rules::{OUT_OF_RANGE, UNUSUAL_VALUE};
 use crate::text::excerpt;
 use crate::value::Value;
 
-const SLICE_TYPES: [&str; 14] = [
-    "Special",
-    "Root",
-    "Container",
-    "Rectangle",
-    "Line",
-    "Sprite",
-    "Text",
-    "Map",
-    "Grid",
-    "Ellipse",
-    "Scroll",
-    "Select",
-    "Panel",
-    "Layout",
-];
+/// The types that these rules tell apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SliceType {
+    Ellipse,
+    Rectangle,
+    Scroll,
+    Sprite,
+    Other,
+    /// The engine has none of this name.
+    Unknown,
+}
+
+impl SliceType {
+    fn named(name: &[u8]) -> Self {
+        match name {
+            b"Ellipse" => Self::Ellipse,
+            b"Rectangle" => Self::Rectangle,
+            b"Scroll" => Self::Scroll,
+            b"Sprite" => Self::Sprite,
+            b"Container" | b"Grid" | b"Layout" | b"Line" | b"Map" => Self::Other,
+            b"Panel" | b"Root" | b"Select" | b"Special" | b"Text" => Self::Other,
+            _ => Self::Unknown,
+        }
+    }
+}
 
 /// The low bits of a handle are its place in the engine's table; the rest count its reuses.
 const HANDLE_SLOT_MASK: i64 = (1 << 21) - 1;
@@ -51,65 +60,90 @@ const SLOW_IMAGE_AREA: i64 = 100_000_000;
 /// An image of more pixels than this needs more memory than a 32-bit engine can get at once.
 const LARGEST_IMAGE_AREA: i64 = 1 << 30;
 
-/// The properties that these rules look at. Of a repeated one, the engine takes the first.
-#[derive(Default)]
-struct Properties<'d> {
-    slice_type: Option<Node<'d>>,
-    class: Option<Node<'d>>,
-    handle: Option<Node<'d>>,
-    extra: Option<Node<'d>>,
-    children: Option<Node<'d>>,
-    width: Option<Node<'d>>,
-    height: Option<Node<'d>>,
-    style: Option<Node<'d>>,
-    translucency: Option<Node<'d>>,
-    scaled: Option<Node<'d>>,
-    opacity: Option<Node<'d>>,
-    /// The text of `slice_type`, if it has one.
-    type_name: Option<&'d [u8]>,
+/// A property that these rules look at.
+#[derive(Clone, Copy)]
+enum Property {
+    Type,
+    Class,
+    Handle,
+    Extra,
+    Children,
+    Width,
+    Height,
+    Style,
+    Translucency,
+    Scaled,
+    Opacity,
 }
 
-impl<'d> Properties<'d> {
-    fn of(slice: Node<'d>) -> Self {
-        let mut found = Self::default();
-        for property in slice.children() {
-            let field = match property.name().unwrap_or_default() {
-                b"type" => &mut found.slice_type,
-                b"class" => &mut found.class,
-                b"tableslot_handle" => &mut found.handle,
-                b"extra" => &mut found.extra,
-                b"children" => &mut found.children,
-                b"w" => &mut found.width,
-                b"h" => &mut found.height,
-                b"style" => &mut found.style,
-                b"trans" => &mut found.translucency,
-                b"scaled" => &mut found.scaled,
-                b"opacity" => &mut found.opacity,
-                _ => continue,
-            };
-            field.get_or_insert(property);
-        }
-        found.type_name = found.slice_type.and_then(|node| node.value().bytes());
-        found
+impl Property {
+    const COUNT: usize = Self::Opacity as usize + 1;
+
+    fn named(name: &[u8]) -> Option<Self> {
+        Some(match name {
+            b"type" => Self::Type,
+            b"class" => Self::Class,
+            b"tableslot_handle" => Self::Handle,
+            b"extra" => Self::Extra,
+            b"children" => Self::Children,
+            b"w" => Self::Width,
+            b"h" => Self::Height,
+            b"style" => Self::Style,
+            b"trans" => Self::Translucency,
+            b"scaled" => Self::Scaled,
+            b"opacity" => Self::Opacity,
+            _ => return None,
+        })
     }
 }
 
-pub(super) fn check_slices(slices: Node<'_>, findings: &mut Findings) {
+/// Those of one slice. Of a repeated one, the engine takes the first.
+struct Properties<'d> {
+    nodes: [Option<Node<'d>>; Property::COUNT],
+    /// A type that is missing or is no text counts as another one.
+    slice_type: SliceType,
+}
+
+impl<'d> Properties<'d> {
+    /// `by_name` has the property for each name in the document's table.
+    fn of(slice: Node<'d>, by_name: &[Option<Property>]) -> Self {
+        let mut found = Self {
+            nodes: [None; _],
+            slice_type: SliceType::Other,
+        };
+        for node in slice.children() {
+            if let Some(&Some(property)) = by_name.get(node.name_index()) {
+                found.nodes[property as usize].get_or_insert(node);
+            }
+        }
+        if let Some(Value::Bytes(name)) = found.get(Property::Type).map(Node::value) {
+            found.slice_type = SliceType::named(name);
+        }
+        found
+    }
+
+    fn get(&self, property: Property) -> Option<Node<'d>> {
+        self.nodes[property as usize]
+    }
+}
+
+pub(super) fn check_slices(slices: Node<'_>, names: &[&[u8]], findings: &mut Findings) {
     let Some(layer) = slices.child("sprite_layer") else {
         return;
     };
     let lookups = SCRIPT_LAYER_LOOKUP..=SCRIPT_LAYER_LOOKUP;
     check_range(layer.child("lookup"), lookups, &UNUSUAL_VALUE, findings);
 
+    let by_name: Vec<_> = names.iter().copied().map(Property::named).collect();
     let mut handles = HashSet::new();
-    let children = check_slice(layer, &mut handles, findings);
+    let children = check_slice(layer, &by_name, &mut handles, findings);
     let mut levels = Vec::from_iter(children.map(Node::children));
     while let Some(level) = levels.last_mut() {
         let Some(slice) = level.next() else {
             levels.pop();
             continue;
         };
-        let children = check_slice(slice, &mut handles, findings);
+        let children = check_slice(slice, &by_name, &mut handles, findings);
         levels.extend(children.map(Node::children));
     }
 }
@@ -117,34 +151,35 @@ pub(super) fn check_slices(slices: Node<'_>, findings: &mut Findings) {
 /// Checks one slice, and returns the node that holds its children.
 fn check_slice<'d>(
     slice: Node<'d>,
+    by_name: &[Option<Property>],
     handles: &mut HashSet<i64>,
     findings: &mut Findings,
 ) -> Option<Node<'d>> {
-    let properties = Properties::of(slice);
+    let properties = Properties::of(slice, by_name);
     check_type(slice, &properties, findings);
     check_size(&properties, findings);
     check_by_type(&properties, findings);
-    if let Some(handle) = properties.handle {
+    if let Some(handle) = properties.get(Property::Handle) {
         check_handle(handle, handles, findings);
     }
-    if let Some(extra) = properties.extra {
+    if let Some(extra) = properties.get(Property::Extra) {
         check_extra(extra, findings);
     }
-    properties.children
+    properties.get(Property::Children)
 }
 
 fn check_type(slice: Node<'_>, properties: &Properties<'_>, findings: &mut Findings) {
-    let Some(node) = properties.slice_type else {
+    let Some(node) = properties.get(Property::Type) else {
         let message = "expected a child `type`, found none";
         return findings.add(&rules::SLICE_TYPE, slice.span(), "type", message);
     };
-    if let Some(name) = properties.type_name
-        && !SLICE_TYPES.iter().any(|known| known.as_bytes() == name)
+    if properties.slice_type == SliceType::Unknown
+        && let Value::Bytes(name) = node.value()
     {
         let message = format_args!("expected a slice type, found \"{}\"", excerpt(name));
         findings.add(&rules::SLICE_TYPE, node.value_span(), "", message);
     }
-    if let Some(class) = properties.class
+    if let Some(class) = properties.get(Property::Class)
         && let Value::Bytes(name @ [_, ..]) = class.value()
     {
         let message = format_args!("expected no class, found \"{}\"", excerpt(name));
@@ -153,19 +188,24 @@ fn check_type(slice: Node<'_>, properties: &Properties<'_>, findings: &mut Findi
 }
 
 fn check_size(properties: &Properties<'_>, findings: &mut Findings) {
-    let sides = [properties.width, properties.height];
+    let sides = [
+        properties.get(Property::Width),
+        properties.get(Property::Height),
+    ];
     let [width, height] = sides.map(|side| int_of(side).unwrap_or(0).abs());
     let longer_side = if width >= height {
-        properties.width
+        properties.get(Property::Width)
     } else {
-        properties.height
+        properties.get(Property::Height)
     };
     let Some(longer_side) = longer_side else {
         return;
     };
-    let is_one_image = match properties.type_name.unwrap_or_default() {
-        b"Ellipse" => true,
-        b"Sprite" => int_of(properties.scaled).is_some_and(|scaled| scaled != 0),
+    let is_one_image = match properties.slice_type {
+        SliceType::Ellipse => true,
+        SliceType::Sprite => {
+            int_of(properties.get(Property::Scaled)).is_some_and(|scaled| scaled != 0)
+        }
         _ => false,
     };
     let area = width * height;
@@ -188,11 +228,11 @@ fn check_size(properties: &Properties<'_>, findings: &mut Findings) {
 
 /// Checks the ranges that the table cannot hold: those that differ by type, and that of a float.
 fn check_by_type(properties: &Properties<'_>, findings: &mut Findings) {
-    let style = properties.style;
-    match properties.type_name.unwrap_or_default() {
-        b"Rectangle" => {
+    let style = properties.get(Property::Style);
+    match properties.slice_type {
+        SliceType::Rectangle => {
             check_range(style, -1..=LAST_BOX_STYLE, &UNUSUAL_VALUE, findings);
-            let translucency = properties.translucency;
+            let translucency = properties.get(Property::Translucency);
             check_range(
                 translucency,
                 0..=LAST_TRANSLUCENCY,
@@ -201,9 +241,9 @@ fn check_by_type(properties: &Properties<'_>, findings: &mut Findings) {
             );
         }
         // Unlike a rectangle, a scroll bar looks its style up unchecked.
-        b"Scroll" => check_range(style, 0..=LAST_BOX_STYLE, &OUT_OF_RANGE, findings),
-        b"Sprite" => {
-            if let Some(node) = properties.opacity
+        SliceType::Scroll => check_range(style, 0..=LAST_BOX_STYLE, &OUT_OF_RANGE, findings),
+        SliceType::Sprite => {
+            if let Some(node) = properties.get(Property::Opacity)
                 && let Some(opacity) = node.value().exact_float()
                 && !(0.0..=1.0).contains(&opacity)
             {
@@ -247,6 +287,7 @@ fn check_range(
 }
 
 /// A property's integer of 32 bits. Any other value has its finding from the table.
+#[inline]
 fn int_of(property: Option<Node<'_>>) -> Option<i64> {
     let int = property?.value().exact_int()?;
     i32::try_from(int).is_ok().then_some(int)

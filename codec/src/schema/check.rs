@@ -1,20 +1,76 @@
-//! Holds a document to a schema, in one pass over its tape.
+//! Holds a document to a schema, in one pass over its nodes.
+//!
+//! A finding's field is left for [`name_fields`](super::name_fields) to complete.
 
 use super::examine::{Examiner, Scope};
+use super::parent::Parent;
 use super::rules;
-use super::skim::{Cursor, Tables, UNORDERED};
-use super::table::Schema;
-use crate::finding::Findings;
-use crate::reload::{Document, USUAL_DEPTH};
+use super::skim::{ANY_LUMP, Skimmer};
+use super::table::{ROOT, Schema};
+use crate::finding::{Decoded, Findings};
+use crate::reload::loose::ROOT_AT;
+use crate::reload::{self, Document};
 use crate::text::excerpt;
 
-/// In a set of lumps: all of them.
-const ANY_LUMP: u32 = u32::MAX;
+/// A document that has been held to the rules of the container and to a schema.
+pub(crate) struct Checked<'a> {
+    pub(crate) decoded: Decoded<Document<'a>>,
+    /// Whether its root is the schema's, so that more checks make sense.
+    pub(crate) has_right_root: bool,
+}
 
-/// Checks the document, and says whether its root is the schema's, so that more checks make sense.
-///
-/// A finding's field is left for [`name_fields`](super::name_fields) to complete.
+/// Reads a file and checks it. `scope_of` is given the document before its nodes have been read,
+/// and once more if they prove not to be regular.
+pub(crate) fn decode<'a>(
+    bytes: &'a [u8],
+    schema: &'static Schema,
+    scope_of: impl Fn(&Document<'_>, &mut Findings) -> Scope,
+) -> Checked<'a> {
+    if let Some(mut decoded) = reload::presume_regular(bytes) {
+        let document = &decoded.value;
+        let findings = &mut decoded.findings;
+        let scope = scope_of(document, findings);
+        let has_right_root = check_root(document, schema, scope, findings);
+        let walked = if has_right_root {
+            let (mut skimmer, root) = start(document, schema, scope, findings);
+            let walked = document.walk_regular(&mut skimmer, root);
+            walked.map(|()| skimmer.examiner.report_notes())
+        } else {
+            document.require_regular()
+        };
+        if walked.is_ok() {
+            return Checked {
+                decoded,
+                has_right_root,
+            };
+        }
+    }
+    let mut decoded = reload::decode_irregular(bytes);
+    let scope = scope_of(&decoded.value, &mut decoded.findings);
+    let has_right_root = check(&decoded.value, schema, scope, &mut decoded.findings);
+    Checked {
+        decoded,
+        has_right_root,
+    }
+}
+
+/// Checks a document that has been read, and says whether its root is the schema's.
 pub(crate) fn check(
+    document: &Document<'_>,
+    schema: &'static Schema,
+    scope: Scope,
+    findings: &mut Findings,
+) -> bool {
+    if !check_root(document, schema, scope, findings) {
+        return false;
+    }
+    let (mut skimmer, root) = start(document, schema, scope, findings);
+    document.walk(&mut skimmer, root);
+    skimmer.examiner.report_notes();
+    true
+}
+
+fn check_root(
     document: &Document<'_>,
     schema: &'static Schema,
     scope: Scope,
@@ -23,55 +79,26 @@ pub(crate) fn check(
     let Some(root) = document.root().filter(|_| document.names_whole) else {
         return false;
     };
-    if !root.is(schema.root_name) && !scope.allows_any_root {
+    let is_right = root.is(schema.root_name) || scope.allows_any_root;
+    if !is_right {
         let found = excerpt(root.name().unwrap_or_default());
         let message = format_args!("expected the root `{}`, found `{found}`", schema.root_name);
         findings.add(&rules::WRONG_ROOT, root.span(), "", message);
         findings.skip_checks();
-        return false;
     }
-    let lump_id = scope.lump.and_then(|lump| schema.lump_id(lump));
-    let lumps = lump_id.map_or(ANY_LUMP, |id| 1 << id);
-    let mut examiner = Examiner::new(document, schema, scope, lumps, findings);
-    walk(document, schema, lumps, &mut examiner);
-    examiner.report_notes();
-    true
+    is_right
 }
 
-/// Skims, and has each node or end of a node at which the skim stops examined.
-fn walk(document: &Document<'_>, schema: &'static Schema, lumps: u32, examiner: &mut Examiner<'_>) {
-    let tables = Tables::new(document, schema);
-    let mut cursor = Cursor::start(&tables, lumps);
-    let mut ancestors = Vec::with_capacity(USUAL_DEPTH);
-    loop {
-        cursor.skim(&tables, &mut ancestors);
-        let Cursor { index, parent } = cursor;
-        if index >= parent.after {
-            examiner.close(parent);
-            let Some(grandparent) = ancestors.pop() else {
-                return;
-            };
-            cursor.parent = grandparent;
-            continue;
-        }
-
-        let cell = document.cells[index as usize];
-        let row = tables.row_of(cell, parent);
-        let relations = tables.relations(row);
-        let is_repeated = parent.seen & relations.single != 0;
-        let is_unread = ancestors
-            .last()
-            .is_some_and(|&grandparent| examiner.is_unread(grandparent, parent));
-        if is_unread || !examiner.examine(parent, row, index, is_repeated) {
-            cursor.skip(cell, relations);
-            continue;
-        }
-        if relations.keyed {
-            let key = document.at(index).value().exact_int();
-            cursor.note_key(key.unwrap_or(UNORDERED));
-        }
-        // A repeated container is not split among lumps, but kept whole.
-        let lumps = if is_repeated { ANY_LUMP } else { parent.lumps };
-        cursor.enter(cell, row, relations, lumps, &mut ancestors);
-    }
+/// The visitor for a walk, and what it keeps for the root.
+fn start<'s>(
+    document: &'s Document<'s>,
+    schema: &'static Schema,
+    scope: Scope,
+    findings: &'s mut Findings,
+) -> (Skimmer<'s>, Parent) {
+    let lump_id = scope.lump.and_then(|lump| schema.lump_id(lump));
+    let lumps = lump_id.map_or(ANY_LUMP, |id| 1 << id);
+    let examiner = Examiner::new(document, schema, scope, lumps, findings);
+    let root = Parent::new(ROOT_AT, ROOT, schema.root().relations(), lumps);
+    (Skimmer::new(document, schema, examiner), root)
 }

@@ -1,15 +1,15 @@
-//! Says what is wrong with a node at which the checker's hot loop has stopped.
+//! Says what is wrong with a node that the checker's hot loop cannot pass.
 
 use std::ops::RangeInclusive;
 
+use super::parent::{Parent, UNORDERED};
 use super::row::{Kind, Presence, Row};
 use super::rules;
-use super::skim::{Parent, UNORDERED};
 use super::table::{Place, ROOT, RowId, Schema};
 use super::types::{self, Fit};
 use super::variant::Variants;
 use crate::finding::Findings;
-use crate::reload::{Document, Node, kind};
+use crate::reload::{Document, Node};
 use crate::rule::Rule;
 use crate::text::excerpt;
 
@@ -51,8 +51,8 @@ pub(super) struct Examiner<'e> {
 /// A note is given once for each row, since it mostly holds for all 41 party slots alike.
 struct Note {
     row: RowId,
-    /// The first node that it is about. For an absent node, this is the parent.
-    node: u32,
+    /// Where the first node that it is about starts. For an absent node, this is the parent.
+    node: usize,
     about: About,
     count: usize,
 }
@@ -85,34 +85,22 @@ impl<'e> Examiner<'e> {
         }
     }
 
-    /// Whether a node that the hot loop has entered is a property of another type than its parent's.
-    /// The loop does not look at types, and nothing in such a node is a finding.
-    pub(super) fn is_unread(&mut self, parent: Parent, entered: Parent) -> bool {
-        let row = self.schema.at(entered.row).row();
-        !self
-            .variants
-            .reads(self.document, parent, entered.node, row)
-    }
-
     /// Reports what is not plain about a node, and says whether its children are worth checking.
     pub(super) fn examine(
         &mut self,
-        parent: Parent,
+        parent: &Parent,
         row: RowId,
-        index: u32,
+        node: Node<'_>,
         is_repeated: bool,
     ) -> bool {
-        let node = self.document.at(index);
         let place = self.schema.at(row);
         // A node that cannot be read, or has no name in the table, has its finding already.
-        let Some(name) = node.name().filter(|_| node.cell().kind != kind::DAMAGED) else {
+        let Some(name) = node.name().filter(|_| !node.is_damaged()) else {
             return false;
         };
         // To a parent of another type it is one more property that nothing reads.
-        if !self
-            .variants
-            .reads(self.document, parent, index, place.row())
-        {
+        let parent_node = self.document.at(parent.start);
+        if !self.variants.reads(parent_node, place.row()) {
             return false;
         }
         let name = excerpt(name);
@@ -145,14 +133,14 @@ impl<'e> Examiner<'e> {
         if place.row().presence == Presence::Obsolete {
             match place.row().own_rule {
                 Some(rule) => report(rule, format_args!("expected no `{name}`, found one")),
-                None => self.note(row, index, About::Obsolete),
+                None => self.note(row, node.start(), About::Obsolete),
             }
         }
         self.examine_value(node, place.row(), parent);
         true
     }
 
-    fn examine_value(&mut self, node: Node<'_>, row: &Row, parent: Parent) {
+    fn examine_value(&mut self, node: Node<'_>, row: &Row, parent: &Parent) {
         let found = node.value();
         match types::fit(row.kind, found, self.converts_numbers) {
             Fit::Right => {}
@@ -167,7 +155,7 @@ impl<'e> Examiner<'e> {
         }
     }
 
-    fn examine_integer(&mut self, node: Node<'_>, row: &Row, found: i64, parent: Parent) {
+    fn examine_integer(&mut self, node: Node<'_>, row: &Row, found: i64, parent: &Parent) {
         if !row.range.contains(&found) {
             let rule = if row.unused {
                 &rules::UNUSED_VALUE
@@ -179,7 +167,7 @@ impl<'e> Examiner<'e> {
             let rule = row.own_rule.unwrap_or(&rules::UNUSUAL_VALUE);
             report_range(rule, node, &row.usual, found, self.findings);
         } else if row.repeats_key
-            && let Some(key) = self.document.at(parent.node).value().exact_int()
+            && let Some(key) = self.document.at(parent.start).value().exact_int()
             && key != found
         {
             let message = format_args!("expected its parent's key {key}, found {found}");
@@ -198,8 +186,8 @@ impl<'e> Examiner<'e> {
     }
 
     /// At the end of a node, reports the keys that it has twice and the children that it lacks.
-    pub(super) fn close(&mut self, parent: Parent) {
-        let node = self.document.at(parent.node);
+    pub(super) fn close(&mut self, parent: &Parent) {
+        let node = self.document.at(parent.start);
         let place = self.schema.at(parent.row);
         if parent.last_key == UNORDERED {
             self.report_repeated_keys(node, place);
@@ -209,9 +197,9 @@ impl<'e> Examiner<'e> {
         if holds_only_globals || !self.document.is_whole() {
             return;
         }
-        let missing = place.relations().expected & !parent.seen;
+        let missing = place.relations().expected.without(parent.seen);
         for child in place.children() {
-            let is_missing = missing & child.relations().bit != 0;
+            let is_missing = missing.contains(child.relations().member);
             let belongs_here = child.relations().needed_in & self.lumps != 0;
             let is_old_enough = child.row().since <= self.version.unwrap_or(0).max(0);
             if is_missing && belongs_here && is_old_enough {
@@ -224,7 +212,7 @@ impl<'e> Examiner<'e> {
         let row = place.row();
         let is_own_lump = self.lumps & (1 << place.relations().lump) != 0;
         let rule = match row.presence {
-            Presence::Defaulted => return self.note(place.id, parent.index, About::Absent),
+            Presence::Defaulted => return self.note(place.id, parent.start(), About::Absent),
             Presence::Essential if is_own_lump => &rules::MISSING_SECTION,
             _ => &rules::MISSING_NODE,
         };
@@ -238,13 +226,13 @@ impl<'e> Examiner<'e> {
             let mut keys = Vec::new();
             for child in parent.children_named(row.name()) {
                 if let Some(Ok(key)) = child.value().exact_int().map(i32::try_from) {
-                    keys.push((key, child.index));
+                    keys.push((key, child.start() as u32));
                 }
             }
             keys.sort_unstable();
-            for [(key, _), (next_key, index)] in keys.array_windows() {
+            for [(key, _), (next_key, start)] in keys.array_windows() {
                 if key == next_key {
-                    let span = self.document.at(*index).span();
+                    let span = self.document.at(*start as usize).span();
                     let message = format_args!("expected a new key, found {key} again");
                     self.findings.add(&rules::REPEATED_NODE, span, "", message);
                 }
@@ -252,7 +240,7 @@ impl<'e> Examiner<'e> {
         }
     }
 
-    fn note(&mut self, row: RowId, node: u32, about: About) {
+    fn note(&mut self, row: RowId, node: usize, about: About) {
         match self.notes.iter_mut().find(|note| note.row == row) {
             Some(note) => note.count += 1,
             None => self.notes.push(Note {

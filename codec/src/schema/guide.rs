@@ -17,6 +17,15 @@ impl Guide for Option<Place> {
         self?.child(name)
     }
 
+    fn number_of(self, name: &[u8]) -> u16 {
+        self.map_or(0, |place| place.schema.column(name))
+    }
+
+    #[inline]
+    fn numbered_child(self, number: u16) -> Self {
+        self?.child_in(number)
+    }
+
     fn is_keyed(self) -> bool {
         self.is_some_and(|place| place.row().kind == Kind::Key)
     }

@@ -13,15 +13,17 @@ mod check;
 mod edit;
 mod examine;
 mod guide;
+mod parent;
 mod resolve;
 mod row;
+mod row_set;
 pub(crate) mod rules;
 mod skim;
 mod table;
 mod types;
 mod variant;
 
-pub(crate) use check::check;
+pub(crate) use check::{Checked, check, decode};
 pub(crate) use edit::FIRST_LOADED_BIT;
 pub(crate) use examine::{Scope, report_range};
 pub(crate) use guide::name_fields;

@@ -11,7 +11,7 @@ use crate::text::excerpt;
 use crate::value::Value;
 use crate::{bits, limits};
 
-/// A node of a tape or of a tree, with its place in a schema.
+/// A node of a document or of a tree, with its place in a schema.
 #[derive(Debug, Clone, Copy)]
 pub struct Resolved<N> {
     /// The node.

@@ -142,9 +142,12 @@ impl Row {
         }
     }
 
-    /// Whether an integer of a plain type still has to be looked at.
-    pub(super) fn is_bounded(&self) -> bool {
-        self.usual != I32 || self.repeats_key
+    /// The numbers that need no second look in a node of a plain type.
+    pub(super) fn plain_numbers(&self) -> RangeInclusive<i64> {
+        match self.kind {
+            Kind::Int | Kind::Key => self.usual.clone(),
+            _ => i64::MIN..=i64::MAX,
+        }
     }
 }
 

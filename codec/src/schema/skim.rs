@@ -1,192 +1,151 @@
-//! The checker's hot loop. It passes over nodes of which there is nothing to say, by table look-ups
-//! alone, and stops at any other for `examine` to look at.
+//! The checker's part in a walk. It passes nodes of which there is nothing to say, by table
+//! look-ups alone, and hands any other to `examine`.
 
-use super::table::{ROOT, Relations, RowId, RowSet, Schema};
-use crate::reload::{Cell, Document};
+use super::examine::Examiner;
+use super::parent::{Parent, UNORDERED};
+use super::table::{ROOT, Relations, RowId, Schema};
+use crate::reload::{Document, Head, Next, Node, Visitor};
 
-/// In [`Parent::last_key`]: a key has failed to rise, so some key may be there twice.
-pub(super) const UNORDERED: i64 = i64::MAX;
+/// In a set of lumps: all of them.
+pub(super) const ANY_LUMP: u32 = u32::MAX;
 
-/// A node whose children are being checked.
-#[derive(Clone, Copy)]
-pub(super) struct Parent {
-    /// The children that have come up, as bits.
-    pub(super) seen: RowSet,
-    /// The key of its last keyed child. Keys that only rise cannot repeat.
-    pub(super) last_key: i64,
-    /// Its index on the tape, and that of the first node that is not inside it.
-    pub(super) node: u32,
-    pub(super) after: u32,
-    /// The lumps whose nodes may be below it.
-    pub(super) lumps: u32,
-    /// Its row's line of children, kept here to spare the hot loop a look-up.
-    line: u32,
-    pub(super) row: RowId,
-}
-
-impl Parent {
-    fn new(node: u32, cell: Cell, row: RowId, relations: &Relations, lumps: u32) -> Self {
-        Self {
-            seen: 0,
-            last_key: i64::MIN,
-            node,
-            after: cell.after,
-            lumps,
-            line: relations.line,
-            row,
-        }
-    }
-}
-
-/// What the pass looks up.
-pub(super) struct Tables<'t> {
-    document: &'t Document<'t>,
-    schema: &'static Schema,
+pub(super) struct Skimmer<'s> {
+    document: &'s Document<'s>,
     /// The schema's column for each name in the document's table.
     columns: Vec<u16>,
+    /// These two are the schema's.
+    children: &'static [RowId],
+    relations: &'static [Relations],
+    /// Some keyed nodes, such as empty party slots, are mostly alike, and to check one is to check
+    /// them all. This is what was below the last of them, if all of it was plain.
+    previous_alike: Option<&'s [u8]>,
+    pub(super) examiner: Examiner<'s>,
 }
 
-impl<'t> Tables<'t> {
-    pub(super) fn new(document: &'t Document<'t>, schema: &'static Schema) -> Self {
+impl<'s> Skimmer<'s> {
+    pub(super) fn new(
+        document: &'s Document<'s>,
+        schema: &'static Schema,
+        examiner: Examiner<'s>,
+    ) -> Self {
         let columns = document.names().iter().map(|name| schema.column(name));
         Self {
             document,
-            schema,
             columns: columns.collect(),
+            children: &schema.children,
+            relations: &schema.relations,
+            previous_alike: None,
+            examiner,
         }
     }
 
-    /// The row of a child; [`ROOT`] if the schema does not know it.
-    #[inline(always)]
-    pub(super) fn row_of(&self, cell: Cell, parent: Parent) -> RowId {
-        let column = self.columns.get(usize::from(cell.name)).copied();
-        self.schema.children[parent.line as usize + usize::from(column.unwrap_or(0))]
+    /// The row of a child, which is [`ROOT`] if the schema does not know its name. `None` if the
+    /// document does not.
+    #[inline]
+    fn row_of(&self, node: Head, parent: &Parent) -> Option<RowId> {
+        let column = *self.columns.get(usize::from(node.name))?;
+        let index = parent.line as usize + usize::from(column);
+        self.children.get(index).copied()
     }
 
-    #[inline(always)]
-    pub(super) fn relations(&self, row: RowId) -> &'static Relations {
-        &self.schema.relations[usize::from(row)]
+    #[inline]
+    fn relations(&self, row: RowId) -> &'static Relations {
+        &self.relations[usize::from(row)]
     }
 
-    /// Puts a node's descendants into `previous`, and says whether they are the same byte for byte.
-    #[inline(never)]
-    fn replace_and_compare(&self, previous: &mut Option<&'t [u8]>, index: u32) -> bool {
-        let own = self.document.at(index).descendant_bytes();
-        self.document.is_whole() && previous.replace(own) == Some(own)
+    /// Counts a node among its parent's children, if there is nothing to say of it.
+    #[inline(always)]
+    fn take_plain(&self, parent: &mut Parent, node: Head, relations: &Relations) -> bool {
+        let is_plain = relations.plain_kinds & (1 << node.kind) != 0
+            && node.number >= relations.lowest_plain
+            && node.number <= relations.highest_plain
+            && relations.lumps & parent.lumps != 0
+            && !parent.has_had(relations);
+        if !is_plain {
+            return false;
+        }
+        parent.count(relations);
+        if relations.keyed {
+            parent.note_key(node.number);
+        }
+        true
     }
 
-    /// The key of the node whose children are being checked.
-    #[inline(always)]
-    fn key_of(&self, parent: Parent) -> i64 {
-        self.document.int(self.document.cells[parent.node as usize])
+    /// Remembers what is below a node, and says whether the last such node had the same.
+    fn is_like_previous(&mut self, node: Head) -> bool {
+        let own = self.document.bytes_below(node);
+        own.is_some() && std::mem::replace(&mut self.previous_alike, own) == own
+    }
+
+    /// Visits a node that is not plain.
+    fn examine(&mut self, parent: &mut Parent, row: RowId, node: Node<'_>) -> Next<Parent> {
+        let is_free_property = row == ROOT && self.relations(parent.row).open;
+        if is_free_property {
+            return Next::Pass;
+        }
+        self.previous_alike = None;
+        let relations = self.relations(row);
+        let is_repeated = parent.has_had(relations);
+        parent.count(relations);
+        if !self.examiner.examine(parent, row, node, is_repeated) {
+            return Next::Pass;
+        }
+        if relations.keyed {
+            parent.note_key(node.value().exact_int().unwrap_or(UNORDERED));
+        }
+        // A repeated container is not split among lumps, but kept whole.
+        let lumps = if is_repeated { ANY_LUMP } else { parent.lumps };
+        Next::Enter(Parent::new(node.start(), row, relations, lumps))
     }
 }
 
-/// Where the pass is. It is small and `Copy`, so that it stays in registers.
-#[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    pub(super) index: u32,
-    pub(super) parent: Parent,
-}
+impl Visitor for Skimmer<'_> {
+    type Parent = Parent;
 
-impl Cursor {
-    /// At the root's first child.
-    pub(super) fn start(tables: &Tables<'_>, lumps: u32) -> Self {
-        let root = tables.document.cells[0];
-        Self {
-            index: 1,
-            parent: Parent::new(0, root, ROOT, tables.relations(ROOT), lumps),
-        }
-    }
-
-    /// Counts the node, and moves to its first child or past it.
     #[inline(always)]
-    pub(super) fn enter(
-        &mut self,
-        cell: Cell,
-        row: RowId,
-        relations: &Relations,
-        lumps: u32,
-        ancestors: &mut Vec<Parent>,
-    ) {
-        self.parent.seen |= relations.bit;
-        let has_children = cell.after != self.index + 1;
-        // A node that should have children becomes a parent too, so that their lack is noticed.
-        if has_children || relations.expected != 0 {
-            ancestors.push(self.parent);
-            self.parent = Parent::new(self.index, cell, row, relations, lumps);
-        }
-        self.index += 1;
-    }
-
-    /// Counts the node, and moves past all that is in it.
-    #[inline(always)]
-    pub(super) fn skip(&mut self, cell: Cell, relations: &Relations) {
-        self.parent.seen |= relations.bit;
-        self.index = cell.after;
+    fn skim_leaf(&mut self, parent: &mut Parent, node: Head) -> bool {
+        let Some(row) = self.row_of(node, parent) else {
+            return false;
+        };
+        let relations = self.relations(row);
+        relations.is_simple_leaf && self.take_plain(parent, node, relations)
     }
 
     #[inline(always)]
-    pub(super) fn note_key(&mut self, key: i64) {
-        let has_risen = key > self.parent.last_key;
-        self.parent.last_key = if has_risen { key } else { UNORDERED };
+    fn skim_parent(&mut self, parent: &mut Parent, node: Head) -> Option<Parent> {
+        let row = self.row_of(node, parent)?;
+        let relations = self.relations(row);
+        let is_taken = relations.is_simple_parent && self.take_plain(parent, node, relations);
+        is_taken.then(|| Parent::new(node.start, row, relations, parent.lumps))
     }
 
-    /// Goes on for as long as there is nothing to report.
-    #[inline(never)]
-    pub(super) fn skim(&mut self, tables: &Tables<'_>, ancestors: &mut Vec<Parent>) {
-        let mut cursor = *self;
-        let cells = &tables.document.cells[..];
-        // Some keyed nodes, such as empty party slots, are mostly alike, and to check one is to check
-        // them all. The one that is remembered here is plain: anything else ends this call.
-        let mut previous_alike = None;
-        loop {
-            let parent = cursor.parent;
-            if cursor.index >= parent.after {
-                let missing_children = tables.relations(parent.row).expected & !parent.seen;
-                let is_settled = missing_children == 0 && parent.last_key != UNORDERED;
-                let Some(grandparent) = ancestors.pop_if(|_| is_settled) else {
-                    break;
-                };
-                cursor.parent = grandparent;
-                continue;
-            }
+    #[inline]
+    fn skim_end(&mut self, parent: &Parent) -> bool {
+        let missing_children = self.relations(parent.row).expected.without(parent.seen);
+        missing_children.is_empty() && parent.last_key != UNORDERED
+    }
 
-            let cell = cells[cursor.index as usize];
-            let row = tables.row_of(cell, parent);
-            let relations = tables.relations(row);
-            let type_bit = 1_u8.wrapping_shl(cell.kind.into());
-            let has_odd_type = relations.plain_kinds & type_bit == 0;
-            let is_repeated = parent.seen & relations.single != 0;
-            let is_misplaced = relations.lumps & parent.lumps == 0;
-            if has_odd_type || is_repeated || is_misplaced {
-                let is_free_property = row == ROOT && tables.relations(parent.row).open;
-                if !is_free_property {
-                    break;
-                }
-                cursor.index = cell.after;
-                continue;
-            }
-
-            if relations.bounded {
-                let value = tables.document.int(cell);
-                if value < relations.lowest_plain || value > relations.highest_plain {
-                    break;
-                }
-                if relations.keyed {
-                    cursor.note_key(value);
-                    if relations.often_alike
-                        && tables.replace_and_compare(&mut previous_alike, cursor.index)
-                    {
-                        cursor.skip(cell, relations);
-                        continue;
-                    }
-                } else if relations.repeats_key && value != tables.key_of(parent) {
-                    break;
-                }
-            }
-            cursor.enter(cell, row, relations, parent.lumps, ancestors);
+    fn visit(&mut self, parent: &mut Parent, node: Head) -> Next<Parent> {
+        let row = self.row_of(node, parent).unwrap_or(ROOT);
+        let relations = self.relations(row);
+        let key_of_parent = || self.document.at(parent.start).value().int();
+        let has_other_key = relations.repeats_key && key_of_parent() != Some(node.number);
+        // Below a property that its parent's type does not read, nothing is a finding.
+        let may_be_unread = relations.is_typed && !node.is_leaf();
+        if has_other_key || may_be_unread || !self.take_plain(parent, node, relations) {
+            return self.examine(parent, row, self.document.at(node.start));
         }
-        *self = cursor;
+        if relations.often_alike && self.is_like_previous(node) {
+            return Next::PassCopy;
+        }
+        // A node with no children is entered too, so that the lack of any it needs is noticed.
+        Next::Enter(Parent::new(node.start, row, relations, parent.lumps))
+    }
+
+    fn leave(&mut self, parent: &Parent) {
+        if !self.skim_end(parent) {
+            self.previous_alike = None;
+            self.examiner.close(parent);
+        }
     }
 }

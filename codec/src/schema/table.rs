@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use hashbrown::HashMap;
 
 use super::row::{Kind, Row, build};
+use super::row_set::{Member, RowSet};
 
 /// The schema that allows any tree, for documents that have none.
 pub static ANY: LazyLock<Schema> =
@@ -12,9 +13,6 @@ pub static ANY: LazyLock<Schema> =
 
 /// A row's place in its table.
 pub(super) type RowId = u16;
-
-/// A set of sibling rows, with a bit for each. A slice has some ninety properties.
-pub(super) type RowSet = u128;
 
 /// The root's row. The root is nobody's child or sibling, so as one it stands for none.
 pub(super) const ROOT: RowId = 0;
@@ -45,10 +43,9 @@ pub(super) struct Relations {
     /// Where its line of `Schema::children` starts.
     pub(super) line: u32,
     pub(super) open: bool,
-    /// Its bit among its siblings.
-    pub(super) bit: RowSet,
-    /// `bit`, unless the node may repeat.
-    pub(super) single: RowSet,
+    /// What stands for it in a set of its siblings.
+    pub(super) member: Member,
+    pub(super) repeats: bool,
     /// The children whose absence is a finding.
     pub(super) expected: RowSet,
     /// The number of the lump that holds the node itself.
@@ -59,11 +56,14 @@ pub(super) struct Relations {
     pub(super) needed_in: u32,
     /// The type codes, as bits, that need no second look.
     pub(super) plain_kinds: u8,
-    /// The ends of the range of integers that need no second look.
+    /// The ends of the range of numbers that need no second look.
     pub(super) lowest_plain: i64,
     pub(super) highest_plain: i64,
-    /// Whether the integer has to be looked at at all.
-    pub(super) bounded: bool,
+    /// Whether the hot loop can take a node that has no children, and one that has some.
+    pub(super) is_simple_leaf: bool,
+    pub(super) is_simple_parent: bool,
+    /// Whether only some types of parent read it.
+    pub(super) is_typed: bool,
     pub(super) keyed: bool,
     pub(super) often_alike: bool,
     pub(super) repeats_key: bool,
@@ -110,13 +110,16 @@ impl Schema {
         self.relations.push(Relations {
             parent: parent as RowId,
             open: row.open,
+            repeats: row.repeats(),
             lump,
             lumps: 1 << lump,
             needed_in: u32::from(row.presence.is_expected()) << lump,
             plain_kinds: row.plain_kinds(),
-            lowest_plain: *row.usual.start(),
-            highest_plain: *row.usual.end(),
-            bounded: row.is_bounded(),
+            lowest_plain: *row.plain_numbers().start(),
+            highest_plain: *row.plain_numbers().end(),
+            is_simple_leaf: !row.repeats_key,
+            is_simple_parent: !row.repeats_key && !row.often_alike && row.types.is_empty(),
+            is_typed: !row.types.is_empty(),
             keyed: row.kind == Kind::Key,
             often_alike: row.often_alike,
             repeats_key: row.repeats_key,
@@ -146,14 +149,13 @@ impl Schema {
         let row = &self.rows[id];
         let parent = usize::from(self.relations[id].parent);
         let next_sibling = self.relations[parent].first_child;
-        let bit = if next_sibling == ROOT {
+        let member = if next_sibling == ROOT {
             self.relations[parent].line = self.children.len() as u32;
             let line_end = self.children.len() + self.columns.len() + 1;
             self.children.resize(line_end, ROOT);
-            1
+            Member::FIRST
         } else {
-            let next_bit = self.relations[usize::from(next_sibling)].bit;
-            next_bit.checked_mul(2).expect("at most 128 kinds of child")
+            self.relations[usize::from(next_sibling)].member.next()
         };
         let column = self.column(row.name().as_bytes());
         let line_start = self.relations[parent].line as usize;
@@ -166,15 +168,15 @@ impl Schema {
 
         let own = &mut self.relations[id];
         own.next_sibling = next_sibling;
-        own.bit = bit;
-        own.single = if row.repeats() { 0 } else { bit };
+        own.member = member;
         let own = own.clone();
 
         let parent = &mut self.relations[parent];
         parent.first_child = id as RowId;
         parent.lumps |= own.lumps;
         if row.presence.is_expected() {
-            parent.expected |= bit;
+            parent.expected.insert(member);
+            parent.is_simple_leaf = false;
             parent.needed_in |= own.needed_in;
         }
     }
@@ -223,7 +225,7 @@ impl Schema {
 /// A row of a [`Schema`], from which the rows around it can be reached.
 #[derive(Debug, Clone, Copy)]
 pub struct Place {
-    schema: &'static Schema,
+    pub(super) schema: &'static Schema,
     pub(super) id: RowId,
 }
 
@@ -243,8 +245,14 @@ impl Place {
 
     /// The place of a child with this name.
     pub fn child(self, name: &[u8]) -> Option<Place> {
-        let column = usize::from(self.schema.column(name));
-        self.follow(self.schema.children[self.relations().line as usize + column])
+        self.child_in(self.schema.column(name))
+    }
+
+    /// The place of a child whose name has this column.
+    #[inline]
+    pub(super) fn child_in(self, column: u16) -> Option<Place> {
+        let line = self.relations().line as usize;
+        self.follow(self.schema.children[line + usize::from(column)])
     }
 
     /// The places of its children, in the order of writing.

@@ -1,8 +1,9 @@
 //! Finds the `type` of a node whose children depend on it, as a slice's properties do.
 
+use std::ops::Range;
+
 use super::row::Row;
-use super::skim::Parent;
-use crate::reload::Document;
+use crate::reload::Node;
 
 /// The types that have been looked up, of nodes that the pass is still inside.
 ///
@@ -13,41 +14,33 @@ pub(super) struct Variants<'d> {
 }
 
 struct Variant<'d> {
-    /// The node's index on the tape, and that of the first node that is not inside it.
-    node: u32,
-    after: u32,
+    /// The bytes of the node and its descendants.
+    extent: Range<usize>,
     name: &'d [u8],
 }
 
 impl<'d> Variants<'d> {
-    /// Whether a parent of this type reads the child at `index`, whose row is `row`.
-    pub(super) fn reads(
-        &mut self,
-        document: &'d Document<'d>,
-        parent: Parent,
-        index: u32,
-        row: &Row,
-    ) -> bool {
+    /// Whether the type of `parent` reads a child with this row. Parents come in a walk's order.
+    pub(super) fn reads(&mut self, parent: Node<'d>, row: &Row) -> bool {
         if row.types.is_empty() {
             return true;
         }
-        let name = self.type_of(document, parent, index);
+        let name = self.type_of(parent);
         row.types.iter().any(|known| known.as_bytes() == name)
     }
 
-    fn type_of(&mut self, document: &'d Document<'d>, parent: Parent, index: u32) -> &'d [u8] {
-        while self.known.pop_if(|known| known.after <= index).is_some() {}
+    fn type_of(&mut self, parent: Node<'d>) -> &'d [u8] {
+        let is_left = |known: &mut Variant<'_>| !known.extent.contains(&parent.start());
+        while self.known.pop_if(is_left).is_some() {}
         if let Some(known) = self.known.last()
-            && known.node == parent.node
+            && known.extent.start == parent.start()
         {
             return known.name;
         }
-        let node = document.at(parent.node).child("type");
-        let name = node.and_then(|node| node.value().bytes());
+        let name = parent.child("type").and_then(|node| node.value().bytes());
         let name = name.unwrap_or_default();
         self.known.push(Variant {
-            node: parent.node,
-            after: parent.after,
+            extent: parent.start()..parent.end(),
             name,
         });
         name

@@ -52,7 +52,7 @@ impl Layout {
     }
 }
 
-/// A layout as a manifest's tape has it.
+/// A layout as a decoded manifest has it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct StoredLayout<'d>(Option<Node<'d>>);
 

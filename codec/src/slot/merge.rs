@@ -1,9 +1,10 @@
-//! Merges the lumps' shares into one RSAV tree, straight from their tapes.
+//! Merges the lumps' shares into one RSAV tree.
 
 use super::layout::StoredLayout;
 use super::route::{Destination, Rank, Route, Router};
 use crate::Value;
-use crate::reload::{Document, NodeId, Renumbering, Tree};
+use crate::reload::loose::ROOT_AT;
+use crate::reload::{Document, Node, NodeId, Renumbering, Tree};
 use crate::rsav::{SCHEMA, put_achievements_last};
 use crate::schema::Place;
 
@@ -21,8 +22,8 @@ struct Source {
     rank: Rank,
     /// The share's index among the shares.
     share: u8,
-    /// The node's index on that share's tape.
-    index: u32,
+    /// Where the node starts in that share.
+    start: u32,
 }
 
 /// A shared container, with its copy in each lump that has one.
@@ -52,7 +53,7 @@ pub(super) fn merge(shares: &[Share<'_>], layout: StoredLayout<'_>) -> Tree {
     let root_of = |share| Source {
         rank: 0,
         share,
-        index: 0,
+        start: ROOT_AT as u32,
     };
     let root = Container {
         place: SCHEMA.root(),
@@ -69,12 +70,16 @@ impl<'m> Merger<'m> {
         &self.shares[usize::from(source.share)]
     }
 
+    fn node(&self, source: Source) -> Node<'m> {
+        self.share(source).document.at(source.start as usize)
+    }
+
     /// Gives `merged` the value and the children of a container's copies.
     fn fill(&mut self, merged: NodeId, container: &Container) {
         for &copy in &container.copies {
             let share = self.share(copy);
             if share.lump == container.place.lump() {
-                let value = share.document.at(copy.index).value();
+                let value = self.node(copy).value();
                 self.tree.set_value(merged, value);
             }
         }
@@ -99,7 +104,7 @@ impl<'m> Merger<'m> {
     /// The children of all the copies, and those of them that are shared. The first copy of a
     /// shared child stands for all its copies.
     fn gather(&self, container: &Container) -> (Vec<Source>, Vec<Container>) {
-        let children_of = |copy: &Source| self.share(*copy).document.at(copy.index).children();
+        let children_of = |copy: &Source| self.node(*copy).children();
         let most = container.copies.iter().flat_map(children_of).count();
         let mut children = Vec::with_capacity(most);
         let mut shared: Vec<Container> = Vec::new();
@@ -110,7 +115,7 @@ impl<'m> Merger<'m> {
                 let source = Source {
                     rank,
                     share: copy.share,
-                    index: child.index,
+                    start: child.start() as u32,
                 };
                 if let Destination::Shared(place) = destination {
                     let is_same = |known: &&mut Container| known.copies[0].rank == rank;
@@ -133,9 +138,9 @@ impl<'m> Merger<'m> {
             let merged = self.tree.append(parent, name, Value::Null);
             self.fill(merged, container);
         } else {
-            let node = self.share(child).document.at(child.index);
+            let node = self.node(child);
             let numbers = &mut self.numbers[usize::from(child.share)];
-            self.tree.append_from_tape(parent, node, numbers);
+            self.tree.append_from_document(parent, node, numbers);
         }
     }
 }

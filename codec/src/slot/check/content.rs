@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use super::folder::{File, Folder};
 use crate::bits::set_bits;
 use crate::reload::{self, Document};
-use crate::rsav::{Context, check_tree};
+use crate::rsav::{Context, check_share};
 use crate::schema::{self, Schema, Scope};
 use crate::slot::files::{FIX_BITS, MANIFEST, VERSION};
 use crate::slot::fix::FIXES;
@@ -31,21 +31,17 @@ pub(super) fn check(folder: &Folder<'_>, findings: &mut Findings) {
         }
     }
 
-    let mut consulted = Consulted::decode(folder);
-    let context = consulted.context(folder);
-    let ids = consulted.object_ids(folder);
-    // The others are decoded one at a time, since a name table can take many times its bytes.
+    let (context, ids) = {
+        let consulted = Consulted::decode(folder);
+        (consulted.context(folder), consulted.object_ids(folder))
+    };
+    // The lumps are decoded one at a time, since a name table can take many times its bytes.
     for (file, lump) in lumps.filter(|(_, lump)| lump.name != MANIFEST) {
-        let Some(schema) = lump.schema() else {
-            continue;
+        let own = match lump.content {
+            Content::Share => check_share(file.bytes, context, lump.name),
+            Content::Document(schema) => check_document(file.bytes, lump, schema, &ids),
+            Content::Text | Content::Binary => continue,
         };
-        let ahead = consulted.take(lump.name);
-        let decoded = ahead.unwrap_or_else(|| reload::decode_checked(file.bytes));
-        let mut own = decoded.findings;
-        match lump.content {
-            Content::Share => check_tree(&decoded.value, context, Some(lump.name), &mut own),
-            _ => check_document(&decoded.value, lump, schema, &ids, &mut own),
-        }
         findings.absorb(own, Some(file.name));
     }
 }
@@ -57,12 +53,6 @@ impl<'f> Consulted<'f> {
             Some((name, reload::decode_checked(file.bytes)))
         };
         Self(CONSULTED.into_iter().filter_map(decode).collect())
-    }
-
-    fn take(&mut self, lump: &str) -> Option<Decoded<Document<'f>>> {
-        let index = self.0.iter().position(|(name, _)| *name == lump)?;
-        let (_, decoded) = self.0.swap_remove(index);
-        Some(decoded)
     }
 
     fn whole(&self, lump: &str) -> Option<&Document<'f>> {
@@ -93,15 +83,11 @@ impl<'f> Consulted<'f> {
 }
 
 /// Checks a lump that has a schema of its own.
-fn check_document(
-    document: &Document<'_>,
-    lump: &Lump,
-    schema: &'static Schema,
-    ids: &ObjectIds,
-    findings: &mut Findings,
-) {
-    let has_right_root = schema::check(document, schema, Scope::WHOLE, findings);
-    if has_right_root
+fn check_document(bytes: &[u8], lump: &Lump, schema: &'static Schema, ids: &ObjectIds) -> Findings {
+    let mut checked = schema::decode(bytes, schema, |_, _| Scope::WHOLE);
+    let document = &checked.decoded.value;
+    let findings = &mut checked.decoded.findings;
+    if checked.has_right_root
         && document.is_whole()
         && let Some(root) = document.root()
     {
@@ -113,6 +99,7 @@ fn check_document(
         }
     }
     schema::name_fields(document, Some(schema), findings);
+    checked.decoded.findings
 }
 
 fn check_binary(file: &File<'_>, lump: &Lump) -> Findings {

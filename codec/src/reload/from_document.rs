@@ -1,9 +1,10 @@
 //! Copies a document's nodes into a tree.
 
 use super::arena::{Arena, NodeId};
-use super::document::{Document, Node};
+use super::document::Document;
 use super::head::kind;
 use super::name_set::{NameSet, Renumbering};
+use super::node::Node;
 use super::tree::Tree;
 
 /// A node whose name is lost gets the empty name.
@@ -17,7 +18,7 @@ impl From<&Document<'_>> for Tree {
         tree.set_value(NodeId::ROOT, root.value());
         let mut numbers = Renumbering::new(document.names().len());
         for child in root.children() {
-            tree.append_from_tape(NodeId::ROOT, child, &mut numbers);
+            tree.append_from_document(NodeId::ROOT, child, &mut numbers);
         }
         tree
     }
@@ -32,12 +33,10 @@ impl Tree {
     ) -> Self {
         let mut nodes = 0;
         let mut text = 0;
-        for document in documents {
-            nodes += document.cells.len();
-            for node in document.nodes() {
-                if node.cell().kind == kind::BYTES {
-                    text += node.value_span().len;
-                }
+        for head in documents.into_iter().flat_map(Document::heads) {
+            nodes += 1;
+            if head.kind == kind::BYTES {
+                text += head.count_at - head.value_at;
             }
         }
         let names = NameSet::table(names);
@@ -46,30 +45,25 @@ impl Tree {
 
     /// Adds a copy of a document's node, with its descendants, as a last child. `numbers` belongs
     /// to that document and this tree.
-    pub(crate) fn append_from_tape(
+    pub(crate) fn append_from_document(
         &mut self,
         parent: NodeId,
         top: Node<'_>,
         numbers: &mut Renumbering,
     ) {
         let document = top.document;
-        // The copies are added in the tape's order, so a copy's handle tells its place on the tape.
-        let top_copy = self.nodes.len() as u32;
-        let end_of = |copy: NodeId| document.at(top.index + (copy.0 - top_copy)).cell().after;
-        let mut previous = self.append_one(parent, top, numbers);
-        for index in top.index + 1..top.cell().after {
-            let mut parent = previous;
-            while end_of(parent) <= index {
-                parent = self.nodes[parent].parent;
+        // The copy of each node that is not finished, with the end of its original.
+        let mut open: Vec<(NodeId, usize)> = Vec::new();
+        for head in document.heads_in(top.start()..top.end().min(document.stop)) {
+            while open.pop_if(|(_, end)| *end <= head.start).is_some() {}
+            let index = usize::from(head.name);
+            let name = document.names.get(index).copied().unwrap_or_default();
+            let name = numbers.intern(index, name, &mut self.names);
+            let parent = open.last().map_or(parent, |&(copy, _)| copy);
+            let copy = self.append_numbered(parent, name, head.value(document.bytes));
+            if head.children_at < head.end {
+                open.push((copy, head.end));
             }
-            previous = self.append_one(parent, document.at(index), numbers);
         }
-    }
-
-    #[inline]
-    fn append_one(&mut self, parent: NodeId, node: Node<'_>, numbers: &mut Renumbering) -> NodeId {
-        let name = node.name().unwrap_or_default();
-        let name = numbers.intern(node.name_index(), name, &mut self.names);
-        self.append_numbered(parent, name, node.value())
     }
 }

@@ -1,64 +1,66 @@
-//! The tape that reading fills, and what is reported when a node does not fit on it.
+//! What a careful reading learns of the nodes, and what it reports when one does not fit.
 
 use std::fmt;
 use std::ops::Range;
 
-use super::document::Cell;
+use super::common::read_common;
+use super::flaw::{FlawKind, Flaws};
 use super::head::{self, Fault, Head, SIZE_LEN, SMALLEST_NODE, kind};
 use super::{rules, vli};
 use crate::Findings;
 use crate::text::plural;
 
-/// The nodes that have been read.
-pub(super) struct Tape {
-    pub(super) cells: Vec<Cell>,
+/// The result of reading the nodes.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) flaws: Flaws,
     /// Where the root ends; `None` if reading stopped before that.
     pub(super) end: Option<usize>,
-    /// Whether every node was read.
-    pub(super) whole: bool,
+    /// Where reading stopped.
+    pub(super) stop: usize,
+    /// Where the last node that was found starts.
+    pub(super) last_node: Option<usize>,
+    /// Whether a damaged node was stepped over.
+    has_damage: bool,
     pub(super) highest_name: u16,
     pub(super) findings: Findings,
 }
 
-impl Tape {
-    pub(super) fn new(bytes: &[u8]) -> Self {
-        Self {
-            // With room for the most nodes that the file can have, the tape never moves.
-            cells: Vec::with_capacity(bytes.len() / SMALLEST_NODE),
-            end: None,
-            whole: true,
-            highest_name: 0,
-            findings: Findings::default(),
-        }
+impl Survey {
+    /// Whether every node was read.
+    pub(super) fn is_whole(&self) -> bool {
+        self.end.is_some() && !self.has_damage
     }
 
-    /// Records that the node in `cell` has no descendants but those read so far.
-    pub(super) fn close(&mut self, cell: u32) {
-        self.cells[cell as usize].after = self.cells.len() as u32;
-    }
-
-    /// Reads a node of any shape, and reports its padding.
-    pub(super) fn read_uncommon(&mut self, bytes: &[u8], at: usize) -> Option<Head> {
+    /// Reads a node's own bytes, and reports their padding.
+    #[inline]
+    pub(super) fn read_head(&mut self, bytes: &[u8], at: usize) -> Option<Head> {
         let padded = |number| report_padded(&mut self.findings, number);
-        head::read(bytes, at, padded).ok()
+        read_common(bytes, at).or_else(|| head::read(bytes, at, padded).ok())
     }
 
-    /// Reports why the node at `at` does not fit in its parent, and says where to go on.
+    /// Takes a node as one of the document's.
+    pub(super) fn count_node(&mut self, head: Head) {
+        self.last_node = Some(head.start);
+        self.highest_name = self.highest_name.max(head.name);
+    }
+
+    /// Reports why the node at `at` does not fit in its parent, and says where to go on. The root
+    /// has no `parent_start`.
     #[cold]
     pub(super) fn skip_damaged(
         &mut self,
         bytes: &[u8],
         at: usize,
-        parent_cell: u32,
+        parent_start: Option<usize>,
         parent_end: usize,
     ) -> Option<usize> {
-        self.whole = false;
-        // The tape is empty, and there is no parent, if the node is the root.
-        let parent = self.cells.get(parent_cell as usize).copied();
-        if let Some(parent) = parent
+        self.has_damage = true;
+        if let Some(parent_start) = parent_start
             && parent_end - at < SMALLEST_NODE
         {
-            self.report_true_size(bytes, parent.start as usize..at);
+            self.report_true_size(bytes, parent_start..at);
+            self.flaws.add(FlawKind::Gap, at, parent_end);
             return Some(parent_end);
         }
         let end = head::stated_end(bytes, at);
@@ -86,25 +88,19 @@ impl Tape {
                 self.report_size(bytes, at, expected);
             }
         }
-        if credible_end.is_none() {
-            return parent.map(|_| parent_end);
+        let resume = credible_end.or(parent_start.and(Some(parent_end)))?;
+        // A damaged node keeps its name, so that its finding has a path.
+        if credible_end.is_some() && vli::read(bytes, at + SIZE_LEN).is_some() {
+            self.flaws.add(FlawKind::Damaged, at, resume);
+            self.last_node = Some(at);
+        } else {
+            self.flaws.add(FlawKind::Gap, at, resume);
         }
-        self.push_damaged(bytes, at);
-        credible_end
-    }
-
-    /// Keeps a damaged node's name, so that its finding has a path.
-    fn push_damaged(&mut self, bytes: &[u8], at: usize) {
-        if let Some((name, _)) = vli::read(bytes, at + SIZE_LEN) {
-            let name = head::name_index(name);
-            let after = self.cells.len() as u32 + 1;
-            let cell = Cell::new(at, name, kind::DAMAGED, at, after);
-            self.cells.push(cell);
-        }
+        Some(resume)
     }
 
     fn report_cut(&mut self, bytes: &[u8]) {
-        let missing = if self.cells.is_empty() {
+        let missing = if self.last_node.is_none() {
             "the root node"
         } else {
             "the rest of the nodes"
@@ -128,22 +124,14 @@ impl Tape {
         self.findings.add(&rules::NODE_SIZE, span, "", message);
     }
 
-    /// Reports that the node in `cell` has another number of children than it says.
+    /// Reports that a node has another number of children than it says.
     #[cold]
-    #[inline(never)]
-    pub(super) fn report_count(&mut self, bytes: &[u8], cell: u32) {
-        let start = self.cells[cell as usize].start as usize;
-        if let Ok(head) = head::read(bytes, start, |_| ()) {
-            let actual = Cell::children(&self.cells, cell).count();
-            let found = vli::read(bytes, head.count_at).map_or(0, |(count, _)| count);
-            let message = format_args!("expected the count {actual}, found {found}");
-            self.findings.add(
-                &rules::CHILD_COUNT,
-                head.count_at..head.children_at,
-                "",
-                message,
-            );
-        }
+    pub(super) fn report_count(&mut self, bytes: &[u8], head: Head, actual: i32) {
+        let found = vli::read(bytes, head.count_at).map_or(0, |(count, _)| count);
+        let message = format_args!("expected the count {actual}, found {found}");
+        let field = head.count_at..head.children_at;
+        self.findings.add(&rules::CHILD_COUNT, field, "", message);
+        self.flaws.add(FlawKind::Misstated, head.start, head.end);
     }
 }
 
