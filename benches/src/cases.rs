@@ -5,12 +5,12 @@ use std::io::sink;
 
 use savecheck_codec::rsav::Save;
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Contents, Data, convert, reload, sav, tag};
+use savecheck_codec::{Contents, Data, Findings, convert, reload, sav, tag};
 use savecheck_game::{Comparison, Game, Names, Update};
 use savecheck_ops::{Screen, Style, check, diff, dump, edit, json, repair, show, state};
 use savecheck_store::Store;
 
-use crate::generate::{self, NEW_GAME, OLD_GAME};
+use crate::generate::{self, NEW_GAME, OLD_GAME, OWN_GAME};
 
 /// Measures work on so many bytes, by doing it as often as it needs to.
 pub type Meter<'m> = &'m mut dyn FnMut(usize, &mut dyn FnMut());
@@ -138,15 +138,26 @@ pub(crate) const SLOT_STORE: &[Case] = &[
     }),
 ];
 
-pub(crate) const AGAINST_A_GAME: &[Case] =
-    &[case("check with a game", Some(0.8), |save, meter| {
-        let game = Game::from_bytes(OLD_GAME.to_vec()).unwrap();
-        let comparison = Comparison {
-            game: Some(&game),
-            ..Comparison::default()
-        };
-        measure(meter, save, || check::check(save, &comparison).unwrap());
-    })];
+pub(crate) const AGAINST_A_GAME: &[Case] = &[
+    case("check with its game", Some(0.8), |save, meter| {
+        let findings = check_with(OWN_GAME, save, meter);
+        assert!(findings.first_error().is_none(), "the save does not fit");
+    }),
+    case("check with another game", None, |save, meter| {
+        check_with(OLD_GAME, save, meter);
+    }),
+];
+
+fn check_with(game: &[u8], save: &Contents, meter: Meter<'_>) -> Findings {
+    let game = Game::from_bytes(game.to_vec()).unwrap();
+    let comparison = Comparison {
+        game: Some(&game),
+        ..Comparison::default()
+    };
+    let work = || check::check(save, &comparison).unwrap();
+    measure(meter, save, work);
+    work()
+}
 
 pub(crate) const ANY_SAVE: &[Case] = &[
     case("show", None, |save, meter| {

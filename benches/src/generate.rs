@@ -8,7 +8,9 @@ use savecheck_codec::{GlobalId, Value};
 const TYPICAL: &[u8] = include_bytes!("../../corpus/valid/rsav/v7-typical.rsav");
 pub(crate) const TYPICAL_LEGACY: &[u8] = include_bytes!("../../corpus/valid/sav/v0-typical.sav");
 
-/// A game that the engine-written saves fit, and an update of it.
+/// The game that the engine-written saves fit.
+pub(crate) const OWN_GAME: &[u8] = include_bytes!("../../corpus/games/rich.rpg");
+/// A game that lacks most of what they refer to, and an update of it.
 pub(crate) const OLD_GAME: &[u8] = include_bytes!("../../corpus/games/old.rpg");
 pub(crate) const NEW_GAME: &[u8] = include_bytes!("../../corpus/games/new.rpg");
 

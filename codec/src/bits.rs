@@ -2,9 +2,12 @@
 
 /// The numbers of the bits that are set, in rising order.
 pub fn set_bits(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    let used_bytes = (0..bytes.len()).filter(move |&at| bytes[at] != 0);
-    let candidates = used_bytes.flat_map(|at| 8 * at..8 * (at + 1));
-    candidates.filter(move |&bit| is_set(bytes, bit))
+    let words = bytes.chunks(size_of::<u64>()).enumerate();
+    let used_words = words.filter(|(_, word)| *word != [0; size_of::<u64>()]);
+    used_words.flat_map(|(index, word)| {
+        let set = (0..8 * word.len()).filter(move |&bit| is_set(word, bit));
+        set.map(move |bit| index * u64::BITS as usize + bit)
+    })
 }
 
 /// Whether a bit is set. One past the end is not.

@@ -69,13 +69,13 @@ impl Step {
         };
         let mut rest = step;
         let mut nth = None;
-        if let Some((before, number)) = rest.split_once('#') {
+        if let Some((before, number)) = split_at_first(rest, b'#') {
             let number = number.parse().ok().filter(|&number| number > 0);
             nth = Some(number.ok_or_else(malformed)?);
             rest = before;
         }
         let mut key = None;
-        if let Some((before, bracketed)) = rest.split_once('[') {
+        if let Some((before, bracketed)) = split_at_first(rest, b'[') {
             let number = bracketed.strip_suffix(']').and_then(|key| key.parse().ok());
             key = Some(number.ok_or_else(malformed)?);
             rest = before;
@@ -85,13 +85,19 @@ impl Step {
     }
 }
 
+/// As `split_once`, which is slow to start on text as short as a step.
+fn split_at_first(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == mark)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
 /// A name as a step spells it.
 pub(crate) fn spell_name(name: &[u8]) -> impl Display {
     text::escape_also(name, PUNCTUATION)
 }
 
 /// Appends what follows a step's name. A nameless step always has its `#n`, or it would vanish.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_suffix(
     path: &mut String,
     is_nameless: bool,

@@ -96,6 +96,9 @@ pub fn printable(name: &str) -> impl Display {
 /// # Errors
 /// For any other character, or a `\x` without two hex digits.
 pub fn unescape(text: &str) -> Result<Vec<u8>, BadText> {
+    if !text.bytes().any(|byte| byte == b'\\') {
+        return latin1(text);
+    }
     let mut parts = text.split("\\x");
     let mut bytes = latin1(parts.next().unwrap_or_default())?;
     for part in parts {
@@ -116,6 +119,9 @@ pub fn unescape(text: &str) -> Result<Vec<u8>, BadText> {
 /// # Errors
 /// For any other character.
 pub fn latin1(text: &str) -> Result<Vec<u8>, BadText> {
+    if text.is_ascii() {
+        return Ok(text.into());
+    }
     let byte = |c| u8::try_from(c).map_err(|_| BadText::NotLatin1(c));
     text.chars().map(byte).collect()
 }

@@ -1,6 +1,7 @@
 //! A map's NPCs, and the vehicle that one of them is.
 
-use savecheck_codec::rsav::Save;
+use savecheck_codec::reload::NodeView;
+use savecheck_codec::rsav::{Save, SaveView};
 use savecheck_codec::{TagId, VehicleId};
 
 use crate::error::Error;
@@ -34,6 +35,14 @@ impl Game {
     /// # Errors
     /// [`Error::Io`] or [`Error::TooLarge`] if the map's lumps cannot be read.
     pub fn vehicle_of(&self, save: &Save) -> Result<Option<VehicleId>, Error> {
+        self.vehicle_in(save.view())
+    }
+
+    /// As [`vehicle_of`](Self::vehicle_of), for a save in any form.
+    pub(crate) fn vehicle_in<'a>(
+        &self,
+        save: SaveView<'a, impl NodeView<'a>>,
+    ) -> Result<Option<VehicleId>, Error> {
         let instance = save
             .vehicle()
             .and_then(|vehicle| usize::try_from(vehicle.npc).ok());
@@ -120,7 +129,7 @@ impl<'g> Npcs<'g> {
 }
 
 /// A condition of n needs tag n on, one of -n needs it off, and 0 is none.
-fn is_visible(npc: Record<'_>, save: &Save) -> bool {
+fn is_visible<'a>(npc: Record<'_>, save: SaveView<'a, impl NodeView<'a>>) -> bool {
     let is_on = |id: i64| save.tag(TagId(id as i32));
     let holds = |condition: i64| condition == 0 || is_on(condition.abs()) == (condition > 0);
     let flag = npc.word(ONETIME_FLAG);

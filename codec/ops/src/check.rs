@@ -5,6 +5,7 @@ use savecheck_game::Comparison;
 
 use crate::error::Error;
 use crate::formats::{handler_of, open};
+use crate::handler::Compared;
 
 /// The whole catalogue of rules.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -16,13 +17,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// # Errors
 /// [`Error::Game`] if a game turns out to be damaged or unreadable.
 pub fn check(contents: &Contents, comparison: &Comparison<'_>) -> Result<Findings, Error> {
-    let mut findings = contents.check();
-    if comparison.game.is_some() || comparison.version.is_some() {
-        let handler = handler_of(contents.format);
-        findings.absorb(handler.check_against(contents, comparison)?, None);
-        findings.sort();
+    if comparison.game.is_none() && comparison.version.is_none() {
+        return Ok(contents.check());
     }
-    Ok(findings)
+    let handler = handler_of(contents.format);
+    let Compared { mut own, with_game } = handler.check_against(contents, comparison)?;
+    own.absorb(with_game, None);
+    own.sort();
+    Ok(own)
 }
 
 /// Refuses a save whose values cannot be read as they were saved, as every operation does but

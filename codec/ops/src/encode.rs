@@ -93,12 +93,7 @@ impl Formatter for Inert {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        let is_plain = |byte: u8| byte < 0x7f && byte != b'<';
-        // Unlike `all`, this has no early exit, so many bytes are tested at once.
-        if text
-            .bytes()
-            .fold(true, |so_far, byte| so_far & is_plain(byte))
-        {
+        if needs_no_escape(text.as_bytes()) {
             return out.write_all(text.as_bytes());
         }
         for character in text.chars() {
@@ -110,6 +105,45 @@ impl Formatter for Inert {
         }
         Ok(())
     }
+}
+
+/// Whether these bytes are the same in a string of JSON, be they UTF-8 or Latin-1.
+fn needs_no_escape(text: &[u8]) -> bool {
+    const AT_ONCE: usize = 16;
+    // With no branch and no early exit, the bytes are tested together.
+    let is_plain = |byte: u8| {
+        let is_printable = byte.wrapping_sub(b' ') <= b'~' - b' ';
+        is_printable & (byte != b'"') & (byte != b'\\') & (byte != b'<')
+    };
+    let are_plain = |bytes: &[u8; AT_ONCE]| {
+        bytes
+            .iter()
+            .fold(0, |odd, &byte| odd | u8::from(!is_plain(byte)))
+            == 0
+    };
+    match text.last_chunk() {
+        Some(last) => are_plain(last) && text.as_chunks().0.iter().all(are_plain),
+        None => text.iter().copied().all(is_plain),
+    }
+}
+
+/// As [`write_json`] for text, and much faster for most of it.
+pub(crate) fn write_text(out: &mut impl Write, text: &str) -> io::Result<()> {
+    write_string(out, text.as_bytes(), &text)
+}
+
+/// As [`write_text`], for [`Latin1`].
+pub(crate) fn write_latin1(out: &mut impl Write, text: &[u8]) -> io::Result<()> {
+    write_string(out, text, &Shown(Latin1(text)))
+}
+
+fn write_string(out: &mut impl Write, bytes: &[u8], string: &impl Serialize) -> io::Result<()> {
+    if !needs_no_escape(bytes) {
+        return write_json(out, string);
+    }
+    out.write_all(b"\"")?;
+    out.write_all(bytes)?;
+    out.write_all(b"\"")
 }
 
 /// Writes a value as JSON, with no line end.

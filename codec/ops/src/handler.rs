@@ -120,6 +120,12 @@ impl From<Contents> for Mend {
     }
 }
 
+/// What is found in a save beside its game. One reading of the save serves both checks.
+pub(crate) struct Compared {
+    pub(crate) own: Findings,
+    pub(crate) with_game: Findings,
+}
+
 /// A format's part in the operations.
 ///
 /// Each method has a default that works from the format's fields and its assembler, so a format
@@ -189,13 +195,16 @@ pub(crate) trait Handler: Sync {
         Err(Error::NotWritable(old.format.name))
     }
 
-    /// The rules between the save and its game. The save may be damaged.
+    /// The save's own rules, and those between it and its game. The save may be damaged.
     fn check_against(
         &self,
-        _contents: &Contents,
+        contents: &Contents,
         _comparison: &Comparison<'_>,
-    ) -> Result<Findings, Error> {
-        Ok(Findings::default())
+    ) -> Result<Compared, Error> {
+        Ok(Compared {
+            own: contents.check(),
+            with_game: Findings::default(),
+        })
     }
 
     /// Writes the value at a path, and returns hints.

@@ -12,12 +12,15 @@ pub(crate) struct TreeAssembler {
     tree: Option<Tree>,
     /// The last node at each depth below the root.
     ancestors: Vec<Ancestor>,
+    /// Their steps, each with a slash after it.
+    path: String,
     names: Vec<Vec<u8>>,
 }
 
 struct Ancestor {
     node: NodeId,
-    step: String,
+    /// Where its step ends in the path.
+    end: usize,
 }
 
 impl TreeAssembler {
@@ -29,19 +32,17 @@ impl TreeAssembler {
             return Ok(());
         }
 
-        let mut steps_above: Vec<_> = field.path.split('/').collect();
-        let last_step = steps_above.pop().unwrap_or_default();
+        let last_slash = memchr::memrchr(b'/', field.path.as_bytes());
+        let (above, last_step) = field.path.split_at(last_slash.map_or(0, |at| at + 1));
         // With a depth, the path is only the last step.
-        let levels_above = field.depth.checked_sub(1).unwrap_or(steps_above.len());
-        let mut spelt_out = steps_above.iter().zip(&self.ancestors);
-        let follows_parent = self.ancestors.len() >= levels_above
-            && spelt_out.all(|(step, ancestor)| *step == ancestor.step);
-        if !follows_parent {
-            return Err(invalid!(
-                "a field must follow its parent, or a sibling and its children"
-            ));
+        match field.depth.checked_sub(1) {
+            Some(levels_above) if levels_above > self.ancestors.len() => return Err(astray()),
+            Some(levels_above) => self.ancestors.truncate(levels_above),
+            None => while self.ancestors.pop_if(|it| it.end > above.len()).is_some() {},
         }
-        self.ancestors.truncate(levels_above);
+        if !self.path.starts_with(above) {
+            return Err(astray());
+        }
 
         let step = Step::parse(last_step)?;
         let value = match (step.key, field.value) {
@@ -51,12 +52,20 @@ impl TreeAssembler {
             (Some(key), value) => return Err(invalid!("expected the key {key}, found {value}")),
         };
         let parent = self.ancestors.last().map_or(root, |parent| parent.node);
+        self.path
+            .truncate(self.ancestors.last().map_or(0, |parent| parent.end));
+        self.path.push_str(last_step);
+        self.path.push('/');
         self.ancestors.push(Ancestor {
             node: tree.append(parent, step.name, value),
-            step: last_step.to_owned(),
+            end: self.path.len(),
         });
         Ok(())
     }
+}
+
+fn astray() -> Error {
+    invalid!("a field must follow its parent, or a sibling and its children")
 }
 
 fn no_root() -> Error {

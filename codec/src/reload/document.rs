@@ -107,6 +107,20 @@ impl<'a> Document<'a> {
         Node::new(self, self.head_at(start))
     }
 
+    /// The nodes from the root down to the last one that starts at or before an offset.
+    pub(super) fn lineage_at(&self, offset: usize) -> impl Iterator<Item = Node<'_>> {
+        let starts_in_time = move |child: &Node<'_>| child.start() <= offset;
+        std::iter::successors(self.root(), move |parent| {
+            parent.children().take_while(starts_in_time).last()
+        })
+    }
+
+    #[inline]
+    pub(super) fn has_children(&self, parent: Head) -> bool {
+        let below = parent.children_at..parent.end.min(self.stop);
+        self.first_start_in(below).is_some()
+    }
+
     /// The children of a node, in order.
     #[inline]
     pub(super) fn children_of(&self, parent: Head) -> Children<'_> {

@@ -104,17 +104,19 @@ impl<'d, G: Guide> Walk<'d, G> {
         let occurrence = self.pass_node(head);
         let value = head.value(self.document.bytes);
         let mut guide = self.root_guide;
+        let mut is_chosen = true;
         let mut is_used = true;
         let mut name = 0..0;
         if let Some(parent) = self.ancestors.last() {
             guide = self.twins.guide_to(head.name.into(), parent.guide);
-            is_used = parent.is_used && occurrence.is_used(guide);
+            is_chosen = occurrence.is_used(guide);
+            is_used = parent.is_used && is_chosen;
             self.path.truncate(parent.path_len);
             let key = value.int().filter(|_| guide.is_keyed());
             name = self.push_step(head.name.into(), key, occurrence.shown(guide));
         }
 
-        let has_children = self.document.children_of(head).next().is_some();
+        let has_children = self.document.has_children(head);
         let mut field = Field {
             step: &self.path[name.start..],
             name: &self.path[name],
@@ -123,7 +125,7 @@ impl<'d, G: Guide> Walk<'d, G> {
             kind: kind_without_schema(value, has_children),
             ..Field::new(Role::Data, &self.path, value, head.own_bytes())
         };
-        if !occurrence.is_used(guide) {
+        if !is_chosen {
             field.twin = occurrence.nth;
         }
         guide.describe(&mut field, is_used);

@@ -1,7 +1,6 @@
 //! The path of a node. It depends on a schema, which this module knows only as a [`Guide`].
 
 use super::document::Document;
-use super::node::Node;
 use super::view::NodeView;
 use crate::field::Field;
 use crate::finding::Findings;
@@ -75,10 +74,10 @@ impl Occurrence {
 
     /// Whether this is the one that the engine uses.
     pub(super) fn is_used(self, guide: impl Guide) -> bool {
-        if guide.last_counts() {
-            self.is_last
-        } else {
-            self.nth == 1
+        match (self.nth, self.is_last) {
+            (1, true) => true,
+            (1, false) => !guide.last_counts(),
+            (_, is_last) => is_last && guide.last_counts(),
         }
     }
 
@@ -94,17 +93,13 @@ fn key_of<'a>(node: impl NodeView<'a>, guide: impl Guide) -> Option<i64> {
     guide.is_keyed().then(|| node.value().int())?
 }
 
-/// The step from `parent` to the child that `is_it` picks. `guide` is the child's.
-pub(crate) fn step_to<'a, N: NodeView<'a>>(
-    parent: N,
-    child: N,
-    guide: impl Guide,
-    is_it: impl Fn(N) -> bool,
-) -> String {
+/// The step from `parent` to a child. `guide` is the child's.
+pub(crate) fn step_to<'a, N: NodeView<'a>>(parent: N, child: N, guide: impl Guide) -> String {
     /// A path in a message has to fit on a line.
     const LONGEST_NAME: usize = 60;
     let key = key_of(child, guide);
     let is_twin = |other: &N| other.name() == child.name() && key_of(*other, guide) == key;
+    let is_it = |twin: N| twin.position() == child.position();
     let mut twins = parent.children().filter(is_twin);
     let occurrence = Occurrence {
         nth: 1 + twins.position(is_it).unwrap_or(0),
@@ -123,7 +118,7 @@ pub(crate) fn name_fields(document: &Document<'_>, guide: impl Guide, findings: 
         if !nodes.contains(&finding.span.offset) {
             continue;
         }
-        let mut steps = steps_to(root, guide, finding.span.offset);
+        let mut steps = steps_to(document, guide, finding.span.offset);
         // A finding about a missing child has that child's name already.
         if !finding.field.is_empty() {
             steps.push(std::mem::take(&mut finding.field));
@@ -133,18 +128,16 @@ pub(crate) fn name_fields(document: &Document<'_>, guide: impl Guide, findings: 
 }
 
 /// The steps to the last node that starts at or before `offset`, cut to fit in a message.
-fn steps_to(root: Node<'_>, mut guide: impl Guide, offset: usize) -> Vec<String> {
+fn steps_to(document: &Document<'_>, mut guide: impl Guide, offset: usize) -> Vec<String> {
     const STEPS_AT_EACH_END: usize = 6;
+    let lineage: Vec<_> = document.lineage_at(offset).collect();
     let mut steps = Vec::new();
-    let mut parent = root;
-    let starts_in_time = |child: &Node<'_>| child.start() <= offset;
-    while let Some(node) = parent.children().take_while(starts_in_time).last() {
+    for &[parent, node] in lineage.array_windows() {
         guide = guide.child(NodeView::name(node));
         steps.push(match node.name() {
-            Some(_) => step_to(parent, node, guide, |twin| twin.start == node.start),
+            Some(_) => step_to(parent, node, guide),
             None => format!("?{}", node.name_index()),
         });
-        parent = node;
     }
     if steps.len() > 2 * STEPS_AT_EACH_END + 1 {
         let middle = STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END;

@@ -57,17 +57,15 @@ impl<'d> Twins<'d> {
         }
     }
 
-    /// The guide for a child whose name has this index.
-    #[inline]
+    /// The guide for a child whose name has this index. A name that is lost counts as empty.
+    #[inline(always)]
     pub(super) fn guide_to<G: Guide>(&self, name: usize, parent: G) -> G {
-        match self.names.get(name) {
-            Some(name) => parent.numbered_child(name.number),
-            None => parent.child(b""),
-        }
+        let name = self.names.get(name).unwrap_or(&self.names[0]);
+        parent.numbered_child(name.number)
     }
 
     /// What twins have in common. `guide` is the parent's.
-    #[inline]
+    #[inline(always)]
     fn name_and_key(&self, child: Node<'_>, guide: impl Guide) -> (usize, Option<i64>) {
         let index = child.name_index();
         let name = self.names.get(index).map(|name| name.first_copy.into());
@@ -94,7 +92,8 @@ impl<'d> Twins<'d> {
     /// Works out the standing of each child. Sorting their places takes far less memory than a
     /// table of their names and keys would.
     pub(super) fn rank_children(&mut self, parent: Head, guide: impl Guide) -> Standings {
-        if self.are_all_different(parent, guide) {
+        let has_one_child = self.document.is_regular && parent.children == 1;
+        if has_one_child || self.are_all_different(parent, guide) {
             return Standings::default();
         }
         let count = self.document.children_of(parent).count();

@@ -1,5 +1,7 @@
 //! What code needs of a node to read a document and a tree alike.
 
+use std::iter::successors;
+
 use super::node::Node;
 use super::tree::TreeNode;
 use crate::value::Value;
@@ -14,32 +16,63 @@ pub trait NodeView<'a>: Copy {
 
     /// The children in order.
     fn children(self) -> impl Iterator<Item = Self>;
+
+    /// A number that no other node has. In what has been read and not edited, a later node has a
+    /// higher one.
+    fn position(self) -> usize;
+
+    /// The nodes from the root down to this one.
+    fn lineage(self) -> Vec<Self>;
 }
 
 impl<'a> NodeView<'a> for Node<'a> {
+    #[inline]
     fn name(self) -> &'a [u8] {
         Node::name(self).unwrap_or_default()
     }
 
+    #[inline]
     fn value(self) -> Value<'a> {
         Node::value(self)
     }
 
+    #[inline]
     fn children(self) -> impl Iterator<Item = Self> {
         Node::children(self)
+    }
+
+    fn position(self) -> usize {
+        self.start()
+    }
+
+    fn lineage(self) -> Vec<Self> {
+        self.document.lineage_at(self.start()).collect()
     }
 }
 
 impl<'a> NodeView<'a> for TreeNode<'a> {
+    #[inline]
     fn name(self) -> &'a [u8] {
         TreeNode::name(self)
     }
 
+    #[inline]
     fn value(self) -> Value<'a> {
         TreeNode::value(self)
     }
 
+    #[inline]
     fn children(self) -> impl Iterator<Item = Self> {
         TreeNode::children(self)
+    }
+
+    fn position(self) -> usize {
+        self.id().index()
+    }
+
+    fn lineage(self) -> Vec<Self> {
+        let mut lineage: Vec<_> = successors(Some(self), |node| node.parent()).collect();
+        lineage.reverse();
+        lineage
     }
 }

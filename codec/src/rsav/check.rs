@@ -29,7 +29,7 @@ const VERSION: &str = "ver";
 
 /// Applies every rule.
 pub fn check(bytes: &[u8]) -> Findings {
-    decode_checked(bytes).findings
+    decode(bytes).findings
 }
 
 /// The first finding that says that a node is not where or what an engine would have written.
@@ -86,7 +86,8 @@ pub fn is_known_name(name: &[u8]) -> bool {
     NAMES.contains(name)
 }
 
-pub(super) fn decode_checked(bytes: &[u8]) -> Decoded<Document<'_>> {
+/// Applies every rule, and keeps the document. A [`SaveView`](super::SaveView) of its root reads it.
+pub fn decode(bytes: &[u8]) -> Decoded<Document<'_>> {
     let mut decoded = apply_rules(bytes);
     if reload::blame_one_cause(bytes, &mut decoded.findings, JUDGE) {
         schema::name_fields(&decoded.value, Some(&SCHEMA), &mut decoded.findings);

@@ -1,9 +1,11 @@
 //! One hero of the party.
 
+use std::marker::PhantomData;
+
 use super::save::Save;
 use crate::error::Error;
 use crate::id::{AttackId, HeroId, ItemId};
-use crate::reload::TreeNode;
+use crate::reload::{NodeView, TreeNode};
 use crate::schema::Resolved;
 use crate::text::Text;
 use crate::value::NewValue;
@@ -120,17 +122,20 @@ pub struct Sprite {
 
 /// An occupied party slot.
 #[derive(Debug, Clone, Copy)]
-pub struct Hero<'a> {
-    slot: Resolved<TreeNode<'a>>,
+pub struct Hero<'a, N = TreeNode<'a>> {
+    slot: Resolved<N>,
+    nodes: PhantomData<&'a ()>,
 }
 
-impl<'a> Hero<'a> {
-    pub(super) fn new(slot: Resolved<TreeNode<'a>>) -> Self {
-        Self { slot }
+impl<'a, N: NodeView<'a>> Hero<'a, N> {
+    /// `None` for an empty party slot, which has no `id` or one of -1.
+    pub(super) fn in_slot(slot: Resolved<N>) -> Option<Self> {
+        let nodes = PhantomData;
+        (slot.at("id")?.int() >= 0).then_some(Self { slot, nodes })
     }
 
     /// The party slot's node, for whatever has no getter here.
-    pub fn node(self) -> Resolved<TreeNode<'a>> {
+    pub fn node(self) -> Resolved<N> {
         self.slot
     }
 

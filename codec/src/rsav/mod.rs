@@ -31,9 +31,10 @@ mod script;
 mod slices;
 mod state;
 mod table;
+mod view;
 
 pub(crate) use check::{Context, check_share};
-pub use check::{check, is_known_name, misfit, undo};
+pub use check::{check, decode, is_known_name, misfit, undo};
 pub(crate) use extra::check_extra;
 pub use format::FORMAT;
 pub use hero::{Equipped, Experience, Hero, HeroMut, Spell, Sprite, Stat, StatValues};
@@ -44,3 +45,4 @@ pub use save::Save;
 pub use state::{Direction, Location, PlayTime, Vehicle};
 pub use table::{ACTIVE_SLOTS, CURRENT_VERSION, LAST_GLOBAL, SCHEMA};
 pub(crate) use table::{LAST_INVENTORY_SLOT, LAST_NPC, MAX_EXTRA_LENGTH, last_inventory_slot};
+pub use view::SaveView;

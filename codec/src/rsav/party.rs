@@ -1,7 +1,7 @@
 //! The party's 41 slots. The first four are active, and the rest are the reserve.
 
 use super::hero::{Hero, HeroMut};
-use super::save::{Save, holds_a_hero};
+use super::save::Save;
 use super::table::LAST_PARTY_SLOT;
 use crate::error::Error;
 use crate::id::HeroId;
@@ -9,8 +9,7 @@ use crate::id::HeroId;
 impl Save {
     /// The heroes, in the order of their party slots. The first leads.
     pub fn party(&self) -> impl Iterator<Item = Hero<'_>> {
-        let slots = self.root().entries("party/slot");
-        slots.filter(|&slot| holds_a_hero(slot)).map(Hero::new)
+        self.view().party()
     }
 
     /// The hero in a party slot.

@@ -1,6 +1,7 @@
 //! A save's tree: making, reading and writing it, and reaching any value by its path.
 
-use super::check::decode_checked;
+use super::check::decode;
+use super::hero::Hero;
 use super::order::put_achievements_last;
 use super::table::{CURRENT_VERSION, LAST_INVENTORY_SLOT, SCHEMA};
 use crate::error::Error;
@@ -74,7 +75,7 @@ impl Save {
     /// # Errors
     /// [`Error::Damaged`] if it has an error.
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let document = decode_checked(bytes).into_result()?;
+        let document = decode(bytes).into_result()?;
         let tree = Tree::from(&document);
         Ok(Self { tree })
     }
@@ -84,7 +85,7 @@ impl Save {
     /// # Errors
     /// [`Error::Damaged`] if part of the file cannot be read.
     pub fn decode_lenient(bytes: &[u8]) -> Result<Self, Error> {
-        let decoded = decode_checked(bytes);
+        let decoded = decode(bytes);
         decoded.findings.require_readable()?;
         let tree = Tree::from(&decoded.value);
         Ok(Self { tree })
@@ -100,7 +101,7 @@ impl Save {
 
     /// The format version; `None` if the save holds only exported globals.
     pub fn version(&self) -> Option<i32> {
-        self.root().at("ver").map(Resolved::int)
+        self.view().version()
     }
 
     /// The root, from which any node is found as the engine finds it.
@@ -197,18 +198,18 @@ impl Save {
         }
         let mut slot = path.clone();
         slot.steps.pop();
-        let is_occupied = self.root().find(&slot)?.is_some_and(holds_a_hero);
+        let is_occupied = self.root().find(&slot)?.and_then(Hero::in_slot).is_some();
         Ok((!is_occupied).then_some(slot))
     }
 
     /// The engine builds a hero from the game and then lays the save over it. An empty slot's
     /// fields would thus make a hero with no name and no HP.
     fn clear_stale_hero(&mut self, slot: &Path) -> Result<(), Error> {
-        let found = self.root().find(slot)?.filter(|&slot| holds_a_hero(slot));
+        let found = self.root().find(slot)?.and_then(Hero::in_slot);
         let Some(Resolved {
             node,
             place: Some(place),
-        }) = found
+        }) = found.map(Hero::node)
         else {
             return Ok(());
         };
@@ -219,9 +220,4 @@ impl Save {
         place.complete(&mut self.tree, slot);
         Ok(())
     }
-}
-
-/// An empty party slot has no `id`, or one of -1.
-pub(super) fn holds_a_hero(slot: Resolved<TreeNode<'_>>) -> bool {
-    slot.at("id").is_some_and(|id| id.int() >= 0)
 }

@@ -5,12 +5,9 @@ use std::ops::RangeInclusive;
 
 use super::save::Save;
 use super::table::{LAST_GLOBAL, SCHEMA};
-use crate::bits::set_bits;
 use crate::error::Error;
 use crate::id::{GlobalId, OnetimeId, StringId, TagId};
-use crate::limits::MAX_BITS;
 use crate::reload::TreeNode;
-use crate::schema::FIRST_LOADED_BIT;
 use crate::text::{self, Text};
 
 /// In a string's `col`: the game's usual colour for text.
@@ -19,12 +16,12 @@ const DEFAULT_COLOUR: i32 = -1;
 impl Save {
     /// The tags that are on, in rising order.
     pub fn tags(&self) -> impl Iterator<Item = TagId> {
-        self.loaded_bits("tags").map(TagId)
+        self.view().tags()
     }
 
     /// Whether a tag is on.
     pub fn tag(&self, id: TagId) -> bool {
-        self.tags().any(|tag| tag == id)
+        self.view().tag(id)
     }
 
     /// Turns a tag on or off.
@@ -37,7 +34,7 @@ impl Save {
 
     /// The one-time flags that are set, in rising order.
     pub fn onetime_flags(&self) -> impl Iterator<Item = OnetimeId> {
-        self.loaded_bits("onetime").map(OnetimeId)
+        self.view().onetime_flags()
     }
 
     /// Sets or clears a one-time flag.
@@ -46,18 +43,6 @@ impl Save {
     /// [`Error::OutOfRange`] for a flag that the engine would not load from this save.
     pub fn set_onetime_flag(&mut self, id: OnetimeId, on: bool) -> Result<(), Error> {
         self.set(&format!("onetime/data[{id}]"), on)
-    }
-
-    /// The bits of a set that are on, and that the engine loads.
-    fn loaded_bits(&self, name: &str) -> impl Iterator<Item = i32> + use<'_> {
-        let set = self.root().at(name);
-        let count = set.map_or(0, |set| set.int_at("count"));
-        let end = usize::try_from(count).unwrap_or(0).min(MAX_BITS);
-        let data = set.and_then(|set| set.at("data")?.node.value().bytes());
-        set_bits(data.unwrap_or_default())
-            .skip_while(|&bit| bit < FIRST_LOADED_BIT)
-            .take_while(move |&bit| bit < end)
-            .map(|bit| bit as i32)
     }
 
     /// The globals that are not 0.

@@ -5,7 +5,6 @@ use std::fmt::{self, Display};
 use super::save::Save;
 use crate::error::Error;
 use crate::id::{MapId, VehicleId};
-use crate::schema::Resolved;
 
 /// How many heroes walk on the map.
 const WALKING_HEROES: i32 = 4;
@@ -35,7 +34,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    fn from_stored(stored: i32) -> Self {
+    pub(super) fn from_stored(stored: i32) -> Self {
         match stored.rem_euclid(4) {
             0 => Self::Up,
             1 => Self::Right,
@@ -99,15 +98,7 @@ impl Save {
 
     /// Where the leader stands.
     pub fn location(&self) -> Location {
-        let mut walkers = self.root().entries("state/caterpillar/hero");
-        let leader = walkers.find(|walker| walker.int() == 0);
-        let of_leader = |name| leader.map_or(0, |leader| leader.int_at(name));
-        Location {
-            map: MapId(self.root().int_at("state/current_map")),
-            x: of_leader("x"),
-            y: of_leader("y"),
-            facing: Direction::from_stored(of_leader("d")),
-        }
+        self.view().location()
     }
 
     /// Moves the whole party to one spot, as a door does.
@@ -145,13 +136,6 @@ impl Save {
 
     /// The vehicle, if the party is riding one.
     pub fn vehicle(&self) -> Option<Vehicle> {
-        let vehicle = self.root().at("vehicle")?;
-        if vehicle.int_at("state/active") == 0 {
-            return None;
-        }
-        Some(Vehicle {
-            id: vehicle.at("id").map(Resolved::int).map(VehicleId),
-            npc: vehicle.int_at("state/npc"),
-        })
+        self.view().vehicle()
     }
 }

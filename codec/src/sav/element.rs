@@ -9,6 +9,7 @@ use crate::schema::Kind;
 
 /// One word of an element, for when the element cannot be shown whole.
 pub(super) static RAW_WORD: Block = Block {
+    stride: 1,
     name: "word",
     word: 0,
     count: 1,

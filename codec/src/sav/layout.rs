@@ -45,16 +45,24 @@ pub struct Block {
     pub shape: Shape,
     /// What it means.
     pub meaning: &'static str,
+    /// It follows from the shape, but by a recursion that the compiler would leave to run time.
+    pub(super) stride: usize,
+}
+
+impl Shape {
+    const fn words(self) -> usize {
+        match self {
+            Self::Word => 1,
+            Self::Text(words) | Self::Number(words) | Self::Bits(words) => words,
+            Self::Record(parts) => parts[parts.len() - 1].end(),
+        }
+    }
 }
 
 impl Block {
     /// The words in one element.
     pub const fn stride(&self) -> usize {
-        match self.shape {
-            Shape::Word => 1,
-            Shape::Text(words) | Shape::Number(words) | Shape::Bits(words) => words,
-            Shape::Record(parts) => parts[parts.len() - 1].end(),
-        }
+        self.stride
     }
 
     /// The first word of an element.
@@ -97,7 +105,7 @@ macro_rules! blocks {
     ($visibility:vis $list:ident $about:literal: $($id:ident $name:literal $word:literal $count:literal $shape:expr, $meaning:literal;)*) => {
         $(
             #[doc = $meaning]
-            pub(crate) const $id: Block = Block { name: $name, word: $word, count: $count, shape: $shape, meaning: $meaning };
+            pub(crate) const $id: Block = Block { name: $name, word: $word, count: $count, shape: $shape, meaning: $meaning, stride: $shape.words() };
         )*
         #[doc = $about]
         $visibility const $list: &[Block] = &[$($id),*];

@@ -186,6 +186,15 @@ impl SlotCheck<'_> {
     }
 
     fn check_characters(&mut self, mut words: Range<usize>) {
+        // A word is a character if its high byte is 0. With no early exit, the loop is vectorised.
+        let (all, _) = self.slot.bytes_of(words.clone()).as_chunks();
+        if all
+            .iter()
+            .fold(0, |bits, &word| bits | u16::from_le_bytes(word))
+            <= u8::MAX.into()
+        {
+            return;
+        }
         let is_no_character = |word: &usize| u8::try_from(self.slot.word(*word)).is_err();
         if let Some(word) = words.find(is_no_character) {
             self.report_word(&rules::BAD_CHARACTER, word, "0 to 255");

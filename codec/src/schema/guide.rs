@@ -27,7 +27,7 @@ impl Guide for Option<Place> {
     }
 
     fn is_keyed(self) -> bool {
-        self.is_some_and(|place| place.row().kind == Kind::Key)
+        self.is_some_and(|place| place.relations().keyed)
     }
 
     fn last_counts(self) -> bool {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::row::{Kind, Presence};
-use super::table::{Place, Schema};
+use super::table::{Place, Schema, split_names};
 use crate::error::Error;
+use crate::id::Entity;
 use crate::path::{Path, Step};
-use crate::reload::{self, Guide, NodeView, TreeNode};
+use crate::reload::{self, Guide, NodeView};
 use crate::text::excerpt;
 use crate::value::Value;
 use crate::{bits, limits};
@@ -24,11 +25,9 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
     /// The child with this name and key: the nth of them, or else the one that the engine uses.
     pub(super) fn pick(self, name: &[u8], key: Option<i64>, nth: Option<usize>) -> Option<Self> {
         let place = self.place.child(name);
-        let mut twins = self.twins(name, key);
         let node = match nth {
-            Some(nth) => twins.nth(nth.checked_sub(1)?),
-            None if place.last_counts() => twins.last(),
-            None => twins.next(),
+            Some(nth) => self.twins(name, key).nth(nth.checked_sub(1)?),
+            None => used_one(self.twins(name, key), place),
         }?;
         Some(Self { node, place })
     }
@@ -36,7 +35,11 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
     /// The children with this name and, if one is given, this key.
     pub(super) fn twins(self, name: &[u8], key: Option<i64>) -> impl Iterator<Item = N> {
         self.node.children().filter(move |child| {
-            child.name() == name && key.is_none_or(|key| child.value().exact_int() == Some(key))
+            // Siblings' names of one length mostly differ at once, which spares a call.
+            let other = child.name();
+            let is_named =
+                other.len() == name.len() && other.first() == name.first() && other == name;
+            is_named && key.is_none_or(|key| child.value().exact_int() == Some(key))
         })
     }
 
@@ -47,10 +50,7 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
 
     /// The node at a path of names with no keys, such as `state/gold`.
     pub fn at(self, names: &str) -> Option<Self> {
-        let mut names = names.split('/');
-        names.try_fold(self, |parent, name| {
-            parent.pick(name.as_bytes(), None, None)
-        })
+        split_names(names).try_fold(self, |parent, name| parent.pick(name, None, None))
     }
 
     /// The integer at a path of names, cut to 32 bits as in the engine; 0 if there is none.
@@ -72,16 +72,33 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
             None => (Some(self), names),
         };
         let place = parent.and_then(|parent| parent.place.child(name.as_bytes()));
-        let mut by_key = BTreeMap::new();
-        if let (Some(parent), Some(place)) = (parent, place) {
-            for node in parent.twins(name.as_bytes(), None) {
-                let key = node.value().exact_int();
-                if let Some(key) = key.filter(|key| place.row().range.contains(key)) {
-                    by_key.insert(key, node);
-                }
+        let entries = parent.zip(place);
+        let entries = entries.map(|(parent, place)| parent.entries_at(place));
+        let nodes = entries.unwrap_or_default().into_iter();
+        nodes.map(move |node| Self { node, place })
+    }
+
+    /// The children at a keyed place that the engine uses, in the order of their keys.
+    fn entries_at(self, place: Place) -> Vec<N> {
+        let row = place.row();
+        let with_keys = || {
+            self.twins(row.name().as_bytes(), None).filter_map(|node| {
+                let key = node.value().exact_int()?;
+                row.range.contains(&key).then_some((key, node))
+            })
+        };
+        // The engine writes them in order.
+        let mut in_order = Vec::new();
+        let mut last_key = None;
+        for (key, node) in with_keys() {
+            if last_key.replace(key) >= Some(key) {
+                let mut by_key = BTreeMap::new();
+                by_key.extend(with_keys());
+                return by_key.into_values().collect();
             }
+            in_order.push(node);
         }
-        by_key.into_values().map(move |node| Self { node, place })
+        in_order
     }
 
     /// The children that the engine reads, in the schema's order. The items of a list are left
@@ -89,14 +106,42 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
     pub fn children(self) -> Vec<Self> {
         let mut children = Vec::new();
         for place in self.place.into_iter().flat_map(Place::children) {
-            let row = place.row();
-            if row.kind == Kind::Key {
-                children.extend(self.entries(row.name()));
-            } else if !row.list && row.presence != Presence::Obsolete {
-                children.extend(self.at(row.name()));
-            }
+            self.for_each_at(place, |child| children.push(child));
         }
         children
+    }
+
+    /// Visits those of [`children`](Self::children) that are at one place.
+    fn for_each_at(self, place: Place, mut visit: impl FnMut(Self)) {
+        let row = place.row();
+        let mut visit = |node| {
+            let place = Some(place);
+            visit(Self { node, place });
+        };
+        if row.kind == Kind::Key {
+            self.entries_at(place).into_iter().for_each(visit);
+        } else if !row.list
+            && row.presence != Presence::Obsolete
+            && let Some(child) = used_one(self.twins(row.name().as_bytes(), None), Some(place))
+        {
+            visit(child);
+        }
+    }
+
+    /// Visits this node and each descendant that the engine reads, if it names one of these kinds
+    /// of thing. It is given the kind and the id.
+    pub fn for_each_reference(self, kinds: &[Entity], visit: &mut dyn FnMut(Self, Entity, i64)) {
+        let Some(place) = self.place else { return };
+        if let Some(reference) = place.row().reference
+            && kinds.contains(&reference.entity)
+            && let Some(id) = reference.id(self.int().into())
+        {
+            visit(self, reference.entity, id);
+        }
+        // No row that can nest without end has a reference, so this goes a few levels deep.
+        for child in place.children().filter(|child| child.leads_to(kinds)) {
+            self.for_each_at(child, |child| child.for_each_reference(kinds, visit));
+        }
     }
 
     /// The node at a path.
@@ -136,6 +181,19 @@ impl<'a, N: NodeView<'a>> Resolved<N> {
         let bytes = self.find(&set)?.and_then(|set| set.node.value().bytes());
         Ok(bytes.map(|bytes| Value::Int(bits::is_set(bytes, bit).into())))
     }
+}
+
+/// Which of the twins at a place the engine uses.
+fn used_one<N>(twins: impl Iterator<Item = N>, place: Option<Place>) -> Option<N> {
+    let last_counts = place.last_counts();
+    let mut used = None;
+    for twin in twins {
+        used = Some(twin);
+        if !last_counts {
+            break;
+        }
+    }
+    used
 }
 
 fn check_key(step: &Step, place: Option<Place>) -> Result<(), Error> {
@@ -212,15 +270,12 @@ impl Schema {
     }
 
     /// The path of a node, as a finding spells it.
-    pub fn path_of(&'static self, node: TreeNode<'_>) -> String {
-        let mut lineage: Vec<_> = std::iter::successors(Some(node), |node| node.parent()).collect();
-        lineage.reverse();
+    pub fn path_of<'a>(&'static self, node: impl NodeView<'a>) -> String {
         let mut place = Some(self.root());
         let mut steps = Vec::new();
-        for &[parent, child] in lineage.array_windows() {
+        for &[parent, child] in node.lineage().array_windows() {
             place = place.child(child.name());
-            let is_child = |twin: TreeNode<'_>| twin.id() == child.id();
-            steps.push(reload::step_to(parent, child, place, is_child));
+            steps.push(reload::step_to(parent, child, place));
         }
         steps.join("/")
     }

@@ -59,6 +59,8 @@ impl Presence {
 pub struct Row {
     /// From below the root, without keys.
     pub path: &'static str,
+    /// Where the last part of the path starts.
+    name_at: usize,
     /// The value it holds.
     pub kind: Kind,
     /// When it is there.
@@ -112,9 +114,12 @@ const I32: RangeInclusive<i64> = i32::MIN as i64..=i32::MAX as i64;
 impl Row {
     /// The last part of the path.
     pub fn name(&self) -> &'static str {
-        self.path
-            .rsplit_once('/')
-            .map_or(self.path, |(_, name)| name)
+        &self.path[self.name_at..]
+    }
+
+    /// The path without its last part.
+    pub(super) fn parent_path(&self) -> &'static str {
+        &self.path[..self.name_at.saturating_sub(1)]
     }
 
     /// Whether a parent may have several.
@@ -161,8 +166,13 @@ pub(crate) mod build {
     pub(crate) const MAX: i64 = i32::MAX as i64;
 
     const fn row(kind: Kind, presence: Presence, path: &'static str, meaning: &'static str) -> Row {
+        let mut name_at = path.len();
+        while name_at > 0 && path.as_bytes()[name_at - 1] != b'/' {
+            name_at -= 1;
+        }
         Row {
             path,
+            name_at,
             kind,
             presence,
             since: 0,

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::row::{Kind, Row, build};
 use super::row_set::{Member, RowSet};
+use crate::id::Entity;
 
 /// The schema that allows any tree, for documents that have none.
 pub static ANY: LazyLock<Schema> =
@@ -54,6 +55,8 @@ pub(super) struct Relations {
     pub(super) lumps: u32,
     /// The lumps that lack something if they lack it.
     pub(super) needed_in: u32,
+    /// The kinds of thing that it or a descendant names, as bits.
+    entities: u16,
     /// The type codes, as bits, that need no second look.
     pub(super) plain_kinds: u8,
     /// The ends of the range of numbers that need no second look.
@@ -114,6 +117,7 @@ impl Schema {
             lump,
             lumps: 1 << lump,
             needed_in: u32::from(row.presence.is_expected()) << lump,
+            entities: row.reference.map_or(0, |to| entity_bit(to.entity)),
             plain_kinds: row.plain_kinds(),
             lowest_plain: *row.plain_numbers().start(),
             highest_plain: *row.plain_numbers().end(),
@@ -129,7 +133,7 @@ impl Schema {
 
     /// The parent of the row that is being added: the previous row, or one of its ancestors.
     fn parent_of(&self, row: &Row) -> usize {
-        let parent_path = row.path.rsplit_once('/').map_or("", |(above, _)| above);
+        let parent_path = row.parent_path();
         let mut candidate = self.relations.len().saturating_sub(1);
         while candidate > 0 && self.rows[candidate].path != parent_path {
             candidate = self.relations[candidate].parent.into();
@@ -174,6 +178,7 @@ impl Schema {
         let parent = &mut self.relations[parent];
         parent.first_child = id as RowId;
         parent.lumps |= own.lumps;
+        parent.entities |= own.entities;
         if row.presence.is_expected() {
             parent.expected.insert(member);
             parent.is_simple_leaf = false;
@@ -217,9 +222,18 @@ impl Schema {
 
     /// The place with this path, which has no keys.
     pub fn place(&'static self, path: &str) -> Option<Place> {
-        let mut names = path.split('/');
-        names.try_fold(self.root(), |place, name| place.child(name.as_bytes()))
+        split_names(path).try_fold(self.root(), Place::child)
     }
+}
+
+/// The names of a path that has no keys.
+pub(super) fn split_names(path: &str) -> impl Iterator<Item = &[u8]> {
+    path.as_bytes().split(|&byte| byte == b'/')
+}
+
+/// A kind of thing, in a set of them.
+fn entity_bit(entity: Entity) -> u16 {
+    1 << entity as u16
 }
 
 /// A row of a [`Schema`], from which the rows around it can be reached.
@@ -275,6 +289,12 @@ impl Place {
     /// Whether its descendants are spread over more than one lump.
     pub fn is_shared(self) -> bool {
         self.relations().lumps.count_ones() > 1
+    }
+
+    /// Whether it or a descendant names one of these kinds of thing.
+    pub(super) fn leads_to(self, kinds: &[Entity]) -> bool {
+        let entities = self.relations().entities;
+        entities != 0 && kinds.iter().any(|&kind| entities & entity_bit(kind) != 0)
     }
 
     /// Whether, of several nodes here with one key, the engine uses the last and not the first.

@@ -14,7 +14,8 @@ use super::objects::ScriptObjects;
 use crate::error::Error;
 use crate::format::Files;
 use crate::id::GlobalId;
-use crate::rsav::Save;
+use crate::reload::NodeView;
+use crate::rsav::{Save, SaveView};
 
 /// Everything that a slot holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,6 +39,28 @@ pub struct Slot {
     pub manifest: Manifest,
     /// Lumps that the manifest lists and this version does not know.
     pub unknown_lumps: Files,
+}
+
+impl<'a, N: NodeView<'a>> SaveView<'a, N> {
+    /// The shops, the heroes and the map that the save depends on.
+    pub fn dependencies(self) -> BTreeSet<Dependency> {
+        let mut all = BTreeSet::new();
+        let mut add = |subject, id| all.insert(Dependency { subject, id });
+        for shop in self.root().entries("shops/shop") {
+            let mut entries = shop.entries("slots/slot");
+            if entries.any(|entry| entry.int_at("stock") != 0) {
+                add(Subject::Shop, shop.int().into());
+            }
+        }
+        for hero in self.party() {
+            add(Subject::Hero, hero.id().into());
+        }
+        // A save with no version holds only globals, and is on no map.
+        if self.version().is_some() {
+            add(Subject::Map, self.location().map.into());
+        }
+        all
+    }
 }
 
 impl Slot {
@@ -102,21 +125,8 @@ impl Slot {
 
     /// The shops, heroes, maps and scripts that the saved state depends on.
     pub fn dependencies(&self) -> BTreeSet<Dependency> {
-        let mut all = BTreeSet::new();
+        let mut all = self.save.view().dependencies();
         let mut add = |subject, id| all.insert(Dependency { subject, id });
-        for shop in self.save.root().entries("shops/shop") {
-            let mut entries = shop.entries("slots/slot");
-            if entries.any(|entry| entry.int_at("stock") != 0) {
-                add(Subject::Shop, shop.int().into());
-            }
-        }
-        for hero in self.save.party() {
-            add(Subject::Hero, hero.id().into());
-        }
-        // A save with no version holds only globals, and is on no map.
-        if self.save.version().is_some() {
-            add(Subject::Map, self.save.location().map.into());
-        }
         for key in self.maps.keys() {
             if let MapOwner::Map(id) = key.owner {
                 add(Subject::Map, id.into());

@@ -14,10 +14,10 @@ use super::merge::{Share, merge};
 use super::model::Slot;
 use super::names::GlobalNames;
 use super::objects::ScriptObjects;
-use crate::Error;
 use crate::format::Files;
 use crate::reload::{self, Tree};
 use crate::rsav::Save;
+use crate::{Error, Findings};
 
 impl Slot {
     /// Reads a slot and applies every rule. No upgrade is applied, and stray files are ignored.
@@ -35,7 +35,15 @@ impl Slot {
     /// [`Error::Damaged`] if it has an error that is not about a value, or one that kept other
     /// checks from running.
     pub fn decode_lenient(files: &Files) -> Result<Self, Error> {
-        let findings = check(files);
+        Self::decode_checked(files, &check(files))
+    }
+
+    /// As [`decode_lenient`](Self::decode_lenient), for files that have just been given to
+    /// [`check`], which has made these findings.
+    ///
+    /// # Errors
+    /// As `decode_lenient`.
+    pub fn decode_checked(files: &Files, findings: &Findings) -> Result<Self, Error> {
         findings.require_readable()?;
         // A wrong value in the manifest leaves the lumps' checksums unchecked.
         if !findings.is_complete() {

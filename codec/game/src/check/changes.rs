@@ -1,8 +1,9 @@
 //! What a save depends on, and the game has changed.
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
 use savecheck_codec::rsav::Hero;
-use savecheck_codec::slot::{Dependency, MapOwner, Subject};
+use savecheck_codec::slot::{Dependency, MapOwner, Slot, Subject};
 use savecheck_codec::text::plural;
 
 use super::context::Check;
@@ -11,7 +12,7 @@ use crate::heroes::SpellSlot;
 use crate::rules;
 use crate::update::Update;
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     pub(super) fn changes(&mut self) -> Result<(), Error> {
         let explained_shops = self.changed_entries()?;
         for Dependency { subject, id } in self.changed_dependencies()? {
@@ -39,14 +40,19 @@ impl Check<'_> {
         if let Some(old) = self.old_game {
             let old = old.fingerprints()?;
             let new = self.game.fingerprints()?;
-            let all = self.slot.dependencies().into_iter();
+            let all = self
+                .slot
+                .map_or_else(|| self.save.dependencies(), Slot::dependencies);
+            let all = all.into_iter();
             return Ok(all.filter(|one| one.has_changed(old, new)).collect());
         }
         // Fingerprints take a reading of every map, so they are not made for nothing.
-        if self.slot.manifest.fingerprints().is_empty() {
-            return Ok(Vec::new());
+        match self.slot {
+            Some(slot) if !slot.manifest.fingerprints().is_empty() => {
+                Ok(slot.changed_in(self.game.fingerprints()?))
+            }
+            _ => Ok(Vec::new()),
         }
-        Ok(self.slot.changed_in(self.game.fingerprints()?))
     }
 
     fn changed_shop(&mut self, id: i64) {
@@ -63,7 +69,7 @@ impl Check<'_> {
     }
 
     fn changed_hero(&mut self, id: i64) -> Result<(), Error> {
-        let mut copies: Vec<_> = self.slot.save.party().collect();
+        let mut copies = self.party.clone();
         copies.retain(|hero| i64::from(hero.id()) == id);
         let node = copies.first().and_then(|hero| hero.node().at("id"));
         let Some(node) = node.filter(|_| id < self.game.counts.heroes) else {
@@ -94,7 +100,8 @@ impl Check<'_> {
         let map = self.label(Entity::Map, id);
         let message =
             format_args!("expected {map} as it was, found other tiles, walls, zones or NPCs");
-        let mut owners = self.slot.maps.keys().map(|key| key.owner);
+        let keys = self.slot.into_iter().flat_map(|slot| slot.maps.keys());
+        let mut owners = keys.map(|key| key.owner);
         let has_state = owners.any(|owner| matches!(owner, MapOwner::Map(map) if id == map.into()));
         match current {
             Some(node) if has_state => self.report(&rules::MAP_CHANGED, node, message),
@@ -109,7 +116,7 @@ impl Check<'_> {
     }
 
     fn walled_in(&mut self, update: Update<'_>) -> Result<(), Error> {
-        let save = &self.slot.save;
+        let save = self.save;
         // Vehicles have rules of their own for walls.
         let passes_walls =
             save.vehicle().is_some() || self.node("script/suspend/herowalls").is_some();
@@ -133,7 +140,7 @@ impl Check<'_> {
     }
 }
 
-fn knows(hero: Hero<'_>, slot: SpellSlot, attack: i64) -> bool {
+fn knows<'a>(hero: Hero<'a, impl NodeView<'a>>, slot: SpellSlot, attack: i64) -> bool {
     hero.spells().any(|spell| {
         let is_there = slot.list == spell.list.into() && slot.place == spell.place.into();
         is_there && attack == spell.attack.into()

@@ -2,43 +2,47 @@
 
 use std::fmt::{self, Display};
 
-use savecheck_codec::reload::TreeNode;
-use savecheck_codec::rsav::SCHEMA;
+use savecheck_codec::reload::NodeView;
+use savecheck_codec::rsav::{Hero, SCHEMA, SaveView};
 use savecheck_codec::schema::Resolved;
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Entity, Findings, Rule};
+use savecheck_codec::{Entity, Findings, Rule, Span};
 
 use crate::game::Game;
 use crate::names::Names;
 use crate::update::{Change, Update};
 
-/// A node of the save.
-pub(super) type Node<'a> = Resolved<TreeNode<'a>>;
-
-pub(super) struct Check<'a> {
+pub(super) struct Check<'a, N> {
     pub(super) game: &'a Game,
     pub(super) old_game: Option<&'a Game>,
     pub(super) names: Option<&'a Names>,
-    pub(super) slot: &'a Slot,
+    pub(super) save: SaveView<'a, N>,
+    /// The save's heroes, since most checks go through them.
+    pub(super) party: Vec<Hero<'a, N>>,
+    /// The slot that holds the save, if it is in one.
+    pub(super) slot: Option<&'a Slot>,
+    /// A node's bytes in the file. Where it cannot tell, `locate` finds them afterwards.
+    pub(super) span_of: fn(N) -> Span,
     pub(super) findings: Findings,
 }
 
 /// A node that names a thing of the game.
-pub(super) struct Referrer<'a> {
-    pub(super) node: Node<'a>,
+pub(super) struct Referrer<N> {
+    pub(super) node: Resolved<N>,
     pub(super) entity: Entity,
     pub(super) id: i64,
 }
 
-impl<'a> Check<'a> {
-    /// Adds a finding that has the node's path, but not yet its bytes.
-    pub(super) fn report(&mut self, rule: &'static Rule, at: Node<'_>, message: impl Display) {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
+    /// Adds a finding about a node.
+    pub(super) fn report(&mut self, rule: &'static Rule, at: Resolved<N>, message: impl Display) {
         let path = fmt::from_fn(|f| f.write_str(&SCHEMA.path_of(at.node)));
-        self.findings.add(rule, 0..0, path, message);
+        let span = (self.span_of)(at.node);
+        self.findings.add(rule, span, path, message);
     }
 
     /// Reports that a change of the update touches the save at a node.
-    pub(super) fn report_change(&mut self, change: &Change, at: Node<'_>) {
+    pub(super) fn report_change(&mut self, change: &Change, at: Resolved<N>) {
         self.report(change.harm.rule, at, &change.message);
     }
 
@@ -48,12 +52,12 @@ impl<'a> Check<'a> {
         self.old_game.map(|old| Update { old, new })
     }
 
-    pub(super) fn node(&self, names: &str) -> Option<Node<'a>> {
-        self.slot.save.root().at(names)
+    pub(super) fn node(&self, names: &str) -> Option<Resolved<N>> {
+        self.save.root().at(names)
     }
 
     /// An entity by the name that it has now, or failing that by one that it had.
-    pub(super) fn label(&self, entity: Entity, id: i64) -> impl Display + use<'a> {
+    pub(super) fn label(&self, entity: Entity, id: i64) -> impl Display + use<'a, N> {
         let current = self.game.names();
         let sources = [Some(current), self.old_game.map(Game::names), self.names];
         let mut sources = sources.into_iter().flatten();
@@ -61,24 +65,18 @@ impl<'a> Check<'a> {
         names.unwrap_or(current).label(entity, id)
     }
 
-    /// Each reference that the game will follow, in the order of the save.
-    pub(super) fn referrers(&self) -> Vec<Referrer<'a>> {
+    /// Each reference to these kinds of thing that the game will follow, in the order of the save.
+    pub(super) fn referrers(&self, kinds: &[Entity]) -> Vec<Referrer<N>> {
         // An empty party slot keeps the fields of its last hero, which the engine ignores.
-        let mut open: Vec<_> = self.slot.save.party().map(|hero| hero.node()).collect();
-        open.extend(self.node("state"));
-        open.extend(self.node("inventory"));
-
+        let heroes = self.party.iter().map(|hero| hero.node());
+        let sections = ["state", "inventory"].map(|name| self.node(name));
         let mut referrers = Vec::new();
-        while let Some(node) = open.pop() {
-            open.extend(node.children());
-            if let Some(reference) = node.place.and_then(|place| place.row().reference)
-                && let Some(id) = reference.id(node.int().into())
-            {
-                let entity = reference.entity;
+        for top in heroes.chain(sections.into_iter().flatten()) {
+            top.for_each_reference(kinds, &mut |node, entity, id| {
                 referrers.push(Referrer { node, entity, id });
-            }
+            });
         }
-        referrers.sort_by_key(|referrer| referrer.node.node.id());
+        referrers.sort_by_key(|referrer| referrer.node.node.position());
         referrers
     }
 }

@@ -1,11 +1,12 @@
 //! What a save holds, and the engine drops when it loads the save in this game.
 
+use savecheck_codec::reload::NodeView;
+
 use super::context::Check;
-use super::pictures::child_slices;
 use crate::error::Error;
 use crate::rules;
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     pub(super) fn dropped(&mut self) -> Result<(), Error> {
         self.dropped_strings();
         self.dropped_slices();
@@ -28,7 +29,8 @@ impl Check<'_> {
     fn dropped_slices(&mut self) {
         if !self.game.saving.keeps_slices
             && let Some(layer) = self.node("slices/sprite_layer")
-            && let count @ 1.. = child_slices(layer.node).count()
+            && let Some(children) = layer.at("children")
+            && let count @ 1.. = children.node.children().count()
         {
             let message = format_args!(
                 "expected no slices, as the game saves none, found {count} on the sprite layer"
@@ -40,7 +42,7 @@ impl Check<'_> {
     /// Every hero has every element, so only the first that is lost is reported.
     fn dropped_elements(&mut self) {
         let count = self.game.limits.elements;
-        let party = self.slot.save.party();
+        let party = self.party.clone().into_iter();
         let mut elements = party.flat_map(|hero| hero.node().entries("elements/element"));
         if let Some(node) = elements.find(|element| i64::from(element.int()) >= count) {
             let found = node.int();
@@ -50,7 +52,7 @@ impl Check<'_> {
     }
 
     fn dropped_achievements(&mut self) -> Result<(), Error> {
-        for node in self.slot.save.root().entries("achievements/achievement") {
+        for node in self.save.root().entries("achievements/achievement") {
             let id = node.int();
             if !self.game.has_achievement(id)? {
                 let message = format_args!("expected one of the game's achievements, found {id}");

@@ -1,13 +1,10 @@
 //! Gives findings that have only a path in the tree their bytes in the file.
 
 use savecheck_codec::convert::Converted;
+use savecheck_codec::reload::Document;
 use savecheck_codec::rsav::SCHEMA;
 use savecheck_codec::sav::LegacySlot;
 use savecheck_codec::{Files, Finding, Findings, Path, reload, slot};
-
-pub(super) fn in_rsav(findings: &mut Findings, bytes: &[u8]) {
-    in_document(findings, None, bytes);
-}
 
 pub(super) fn in_slot(findings: &mut Findings, files: &Files) {
     for finding in findings.iter_mut() {
@@ -16,7 +13,11 @@ pub(super) fn in_slot(findings: &mut Findings, files: &Files) {
         finding.lump = names.find(|name| name.eq_ignore_ascii_case(lump)).cloned();
     }
     for (name, bytes) in files {
-        in_document(findings, Some(name), bytes);
+        let is_here = |finding: &&mut Finding| finding.lump.as_ref() == Some(name);
+        let mut here = findings.iter_mut().filter(is_here).peekable();
+        if here.peek().is_some() {
+            in_document(here, &reload::decode(bytes).value);
+        }
     }
 }
 
@@ -27,17 +28,11 @@ pub(super) fn in_legacy(findings: &mut Findings, slot: LegacySlot<'_>, converted
     }
 }
 
-fn in_document(findings: &mut Findings, lump: Option<&str>, bytes: &[u8]) {
-    let mut wanted: Vec<_> = findings.iter_mut().collect();
-    wanted.retain(|finding| finding.lump.as_deref() == lump && !finding.field.is_empty());
-    if wanted.is_empty() {
-        return;
-    }
-    let document = reload::decode(bytes).value;
+fn in_document<'f>(findings: impl Iterator<Item = &'f mut Finding>, document: &Document<'_>) {
     let Some(root) = document.root().map(|root| SCHEMA.resolve(root)) else {
         return;
     };
-    for finding in wanted {
+    for finding in findings {
         if let Some(found) = path_of(finding).and_then(|path| root.find(&path).ok()?) {
             finding.span = found.node.span();
         }

@@ -1,4 +1,4 @@
-//! A save against its game. The checks run on the one tree, and `locate` then finds the bytes.
+//! A save against its game. The checks run on the RSAV tree in any form.
 
 mod changes;
 mod context;
@@ -11,12 +11,14 @@ mod position;
 mod references;
 mod reuse;
 mod saved_scripts;
+mod slice;
 mod stock;
 mod vehicle;
 
-use savecheck_codec::rsav::Save;
+use savecheck_codec::reload::{Document, Node, NodeView, TreeNode};
+use savecheck_codec::rsav::{self, SaveView};
 use savecheck_codec::slot::{self, Slot};
-use savecheck_codec::{Files, Findings, convert, sav};
+use savecheck_codec::{Decoded, Files, Findings, Span, convert, sav};
 
 use self::context::Check;
 use crate::error::Error;
@@ -46,11 +48,19 @@ impl Comparison<'_> {
     /// # Errors
     /// If a game turns out to be damaged or unreadable.
     pub fn check_rsav(&self, bytes: &[u8]) -> Result<Findings, Error> {
-        let Ok(save) = Save::decode_lenient(bytes) else {
+        self.check_decoded_rsav(&rsav::decode(bytes))
+    }
+
+    /// As [`check_rsav`](Self::check_rsav), for what [`rsav::decode`] has made of the file.
+    ///
+    /// # Errors
+    /// If a game turns out to be damaged or unreadable.
+    pub fn check_decoded_rsav(&self, file: &Decoded<Document<'_>>) -> Result<Findings, Error> {
+        let is_readable = file.findings.require_readable().is_ok();
+        let Some(root) = file.value.root().filter(|_| is_readable) else {
             return Ok(not_compared());
         };
-        let mut findings = self.check_state(&Slot::new(save))?;
-        locate::in_rsav(&mut findings, bytes);
+        let mut findings = self.check_state(SaveView::new(root), None, Node::span)?;
         self.report_no_version(&mut findings, "an RSAV file, which cannot hold one");
         Ok(findings)
     }
@@ -66,7 +76,7 @@ impl Comparison<'_> {
                 all.skip_checks();
                 continue;
             };
-            let mut findings = self.check_state(&Slot::new(converted.save.clone()))?;
+            let mut findings = self.check_state(converted.save.view(), None, unlocated)?;
             locate::in_legacy(&mut findings, slot, &converted);
             all.absorb(findings, None);
         }
@@ -79,10 +89,18 @@ impl Comparison<'_> {
     /// # Errors
     /// If a game turns out to be damaged or unreadable.
     pub fn check_slot(&self, files: &Files) -> Result<Findings, Error> {
-        let Ok(slot) = Slot::decode_lenient(files) else {
+        self.check_checked_slot(files, &slot::check(files))
+    }
+
+    /// As [`check_slot`](Self::check_slot), given what [`slot::check`] has found in the files.
+    ///
+    /// # Errors
+    /// If a game turns out to be damaged or unreadable.
+    pub fn check_checked_slot(&self, files: &Files, own: &Findings) -> Result<Findings, Error> {
+        let Ok(slot) = Slot::decode_checked(files, own) else {
             return Ok(not_compared());
         };
-        let mut findings = self.check_state(&slot)?;
+        let mut findings = self.check_state(slot.save.view(), Some(&slot), unlocated)?;
         match (slot.game_version, self.version) {
             (Some(saved), Some(current)) if saved != current => {
                 let message = format_args!("expected version {current}, found {saved}");
@@ -104,16 +122,24 @@ impl Comparison<'_> {
         }
     }
 
-    fn check_state(&self, slot: &Slot) -> Result<Findings, Error> {
+    fn check_state<'a, N: NodeView<'a>>(
+        &'a self,
+        save: SaveView<'a, N>,
+        slot: Option<&'a Slot>,
+        span_of: fn(N) -> Span,
+    ) -> Result<Findings, Error> {
         // A save with no version holds only globals, and refers to nothing.
-        let (Some(game), Some(_)) = (self.game, slot.save.version()) else {
+        let (Some(game), Some(_)) = (self.game, save.version()) else {
             return Ok(Findings::default());
         };
         let mut check = Check {
             game,
             old_game: self.old_game,
             names: self.names,
+            save,
+            party: save.party().collect(),
             slot,
+            span_of,
             findings: Findings::default(),
         };
         check.references()?;
@@ -127,6 +153,11 @@ impl Comparison<'_> {
         check.reused_ids()?;
         Ok(check.findings)
     }
+}
+
+/// A tree does not know where its nodes were read from.
+fn unlocated(_: TreeNode<'_>) -> Span {
+    Span::default()
 }
 
 fn not_compared() -> Findings {

@@ -1,6 +1,7 @@
 //! Whether a save is of this game at all. Nothing in it says so, but its heroes give evidence.
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
 use savecheck_codec::rsav::Hero;
 use savecheck_codec::text::{excerpt, printable};
 
@@ -11,7 +12,7 @@ use crate::rules;
 /// A stat fits a hero's definition if it is off by no more than 1 and this share.
 const TOLERANCE: f64 = 0.1;
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     /// It counts the findings so far as evidence, so all of them must be of something missing.
     pub(super) fn other_game(&mut self) {
         let is_something_missing = !self.findings.is_empty();
@@ -23,11 +24,10 @@ impl Check<'_> {
                     || has_given_stats(game, hero).unwrap_or(!is_something_missing)
             })
         };
-        let save = &self.slot.save;
-        let Some(leader) = save.party().next() else {
+        let Some(leader) = self.party.first().copied() else {
             return;
         };
-        if save.party().any(is_of_this_game) {
+        if self.party.iter().copied().any(is_of_this_game) {
             return;
         }
         let given = self.game.names().get(Entity::Hero, leader.id().into());
@@ -41,14 +41,14 @@ impl Check<'_> {
     }
 }
 
-fn has_given_name(game: &Game, hero: Hero<'_>) -> bool {
+fn has_given_name<'a>(game: &Game, hero: Hero<'a, impl NodeView<'a>>) -> bool {
     let name = encoding_rs::mem::decode_latin1(hero.name().0);
     let given = game.names().get(Entity::Hero, hero.id().into());
     given.unwrap_or_default() == name.trim()
 }
 
 /// Whether half of the hero's stats are those of its level. `None` if the game defines none.
-fn has_given_stats(game: &Game, hero: Hero<'_>) -> Option<bool> {
+fn has_given_stats<'a>(game: &Game, hero: Hero<'a, impl NodeView<'a>>) -> Option<bool> {
     let definition = game.heroes.get(&hero.id().into())?;
     let mut fits = Vec::new();
     for stat in hero.node().entries("stats/stat") {

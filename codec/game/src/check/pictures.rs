@@ -2,10 +2,11 @@
 //!
 //! A negative picture is wrong in any game, and so is left to the checks that need none.
 
-use savecheck_codec::Value;
-use savecheck_codec::reload::TreeNode;
+use savecheck_codec::reload::NodeView;
+use savecheck_codec::schema::Resolved;
 
-use super::context::{Check, Node};
+use super::context::Check;
+use super::slice::Slice;
 use crate::error::Error;
 use crate::rules;
 use crate::sprites::{self, Kind};
@@ -19,7 +20,7 @@ static HERO_SPRITES: [(&str, &Kind); 3] = [
 
 const BACKDROPS: [&str; 2] = ["state/textbox/backdrop", "script/backdrop"];
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     pub(super) fn pictures(&mut self) -> Result<(), Error> {
         self.backdrops()?;
         self.slice_pictures()?;
@@ -37,7 +38,7 @@ impl Check<'_> {
     }
 
     fn hero_pictures(&mut self) -> Result<(), Error> {
-        for hero in self.slot.save.party() {
+        for hero in self.party.clone() {
             for (name, kind) in HERO_SPRITES {
                 let Some(sprite) = hero.node().at(name) else {
                     continue;
@@ -45,7 +46,7 @@ impl Check<'_> {
                 if let Some(node) = sprite.at("pic") {
                     self.picture(kind, node.int(), node)?;
                 }
-                self.palette(sprite);
+                self.palette(sprite.at("pal"));
             }
         }
         Ok(())
@@ -56,43 +57,44 @@ impl Check<'_> {
         let Some(layer) = layer.filter(|_| self.game.saving.keeps_slices) else {
             return Ok(());
         };
-        self.slice(layer.node)?;
         // A stack of unfinished lists of children, since slices may nest very deeply.
-        let mut open = vec![child_slices(layer.node)];
+        let children = self.slice(layer.node)?;
+        let mut open = Vec::from_iter(children.map(N::children));
         while let Some(siblings) = open.last_mut() {
             let Some(slice) = siblings.next() else {
                 open.pop();
                 continue;
             };
-            self.slice(slice)?;
-            open.push(child_slices(slice));
+            let children = self.slice(slice)?;
+            open.extend(children.map(N::children));
         }
         Ok(())
     }
 
-    fn slice(&mut self, node: TreeNode<'_>) -> Result<(), Error> {
-        let slice = Node { node, place: None };
-        let slice_type = node.child("type").map(TreeNode::value);
-        match slice_type.and_then(Value::bytes) {
-            Some(b"Sprite") => self.sprite_slice(slice)?,
-            Some(b"Rectangle") => {
-                if let Some(border) = slice.at("raw_box_border") {
-                    self.picture(sprites::BOX_BORDER, border.int(), border)?;
-                }
+    /// Checks one slice, and returns the node that holds its children.
+    fn slice(&mut self, node: N) -> Result<Option<N>, Error> {
+        let slice = Slice::of(node);
+        let slice_type = slice
+            .slice_type
+            .and_then(|found| found.node.value().bytes());
+        match (slice_type, slice.box_border) {
+            (Some(b"Sprite"), _) => self.sprite_slice(&slice)?,
+            (Some(b"Rectangle"), Some(border)) => {
+                self.picture(sprites::BOX_BORDER, border.int(), border)?;
             }
             _ => {}
         }
-        Ok(())
+        Ok(slice.children.map(|children| children.node))
     }
 
-    fn sprite_slice(&mut self, slice: Node<'_>) -> Result<(), Error> {
-        let Some(kind) = Kind::numbered(slice.int_at("sprtype")) else {
+    fn sprite_slice(&mut self, slice: &Slice<N>) -> Result<(), Error> {
+        let Some(kind) = Kind::numbered(slice.sprite_kind.map_or(0, Resolved::int)) else {
             return Ok(());
         };
-        let id = slice.int_at("rec");
-        let frames = self.picture(kind, id, slice.at("rec").unwrap_or(slice))?;
+        let id = slice.picture.map_or(0, Resolved::int);
+        let frames = self.picture(kind, id, slice.picture.unwrap_or(slice.node))?;
         if let Some(frames) = frames
-            && let Some(node) = slice.at("frame")
+            && let Some(node) = slice.frame
             && usize::try_from(node.int()).is_ok_and(|frame| frame >= frames)
         {
             let last = frames.saturating_sub(1);
@@ -102,13 +104,13 @@ impl Check<'_> {
             self.report(&rules::MISSING_FRAME, node, message);
         }
         if kind.has_palette() {
-            self.palette(slice);
+            self.palette(slice.palette);
         }
         Ok(())
     }
 
     /// Reports a picture that the game lacks. Returns its number of frames, if that is known.
-    fn picture(&mut self, kind: &Kind, id: i32, at: Node<'_>) -> Result<Option<usize>, Error> {
+    fn picture(&mut self, kind: &Kind, id: i32, at: Resolved<N>) -> Result<Option<usize>, Error> {
         if id < 0 {
             return Ok(None);
         }
@@ -126,9 +128,9 @@ impl Check<'_> {
     }
 
     /// Any negative palette stands for the picture's own.
-    fn palette(&mut self, sprite: Node<'_>) {
+    fn palette(&mut self, palette: Option<Resolved<N>>) {
         if let Some(count) = self.game.palettes
-            && let Some(node) = sprite.at("pal")
+            && let Some(node) = palette
             && u64::try_from(node.int()).is_ok_and(|palette| palette >= count)
         {
             let last = count.saturating_sub(1);
@@ -136,10 +138,4 @@ impl Check<'_> {
             self.report(&rules::MISSING_PALETTE, node, message);
         }
     }
-}
-
-/// The engine loads every child of the first `children` as a slice, whatever its name.
-pub(super) fn child_slices(slice: TreeNode<'_>) -> impl Iterator<Item = TreeNode<'_>> {
-    let list = slice.child("children");
-    list.into_iter().flat_map(TreeNode::children)
 }

@@ -1,19 +1,20 @@
 //! Where the party stands, against the size of its map.
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
 
 use super::context::Check;
 use crate::error::Error;
 use crate::rules;
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     /// The followers trail the leader, so only the first who is off the map is reported.
     pub(super) fn position(&mut self) -> Result<(), Error> {
-        let map = self.slot.save.location().map.into();
+        let map = self.save.location().map.into();
         let Some(bounds) = self.game.bounds_of(map)? else {
             return Ok(());
         };
-        for hero in self.slot.save.root().entries("state/caterpillar/hero") {
+        for hero in self.save.root().entries("state/caterpillar/hero") {
             for (axis, on_map) in [("x", bounds.x()), ("y", bounds.y())] {
                 let found = i64::from(hero.int_at(axis));
                 if on_map.contains(&found) {

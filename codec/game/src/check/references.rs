@@ -1,12 +1,13 @@
 //! What a save refers to, and the game may no longer have.
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
 
 use super::context::{Check, Referrer};
 use crate::error::Error;
 use crate::rules;
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     pub(super) fn references(&mut self) -> Result<(), Error> {
         self.missing_entities();
         self.missing_shops();
@@ -20,7 +21,8 @@ impl Check<'_> {
 
     fn missing_entities(&mut self) {
         let counts = self.game.counts;
-        for Referrer { node, entity, id } in self.referrers() {
+        let kinds = [Entity::Map, Entity::Hero, Entity::Item, Entity::Attack];
+        for Referrer { node, entity, id } in self.referrers(&kinds) {
             let (rule, count) = match entity {
                 Entity::Map => (&rules::MISSING_MAP, counts.maps),
                 Entity::Hero => (&rules::MISSING_HERO, counts.heroes),
@@ -39,7 +41,7 @@ impl Check<'_> {
 
     fn tags_beyond_limit(&mut self) {
         let last = self.game.tags as i64 - 1;
-        let tags = self.slot.save.tags().map(i64::from);
+        let tags = self.save.tags().map(i64::from);
         let mut beyond = tags.filter(|&tag| tag > last);
         let (Some(first), Some(node)) = (beyond.next(), self.node("tags/data")) else {
             return;

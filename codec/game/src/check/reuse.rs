@@ -4,11 +4,21 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
 
 use super::context::{Check, Referrer};
 use crate::error::Error;
 
-impl<'a> Check<'a> {
+/// What the party, the state and the inventory name by a number.
+const REFERRED_TO: [Entity; 5] = [
+    Entity::Map,
+    Entity::Hero,
+    Entity::Item,
+    Entity::Attack,
+    Entity::Stat,
+];
+
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     pub(super) fn reused_ids(&mut self) -> Result<(), Error> {
         let Some(update) = self.update() else {
             return Ok(());
@@ -28,9 +38,9 @@ impl<'a> Check<'a> {
     }
 
     /// What the save refers to, and the tags, globals and shops of which it has something.
-    fn holders_of_numbers(&self) -> Vec<Referrer<'a>> {
-        let save = &self.slot.save;
-        let mut all = self.referrers();
+    fn holders_of_numbers(&self) -> Vec<Referrer<N>> {
+        let save = self.save;
+        let mut all = self.referrers(&REFERRED_TO);
         let mut add = |node, entity, id: i64| all.push(Referrer { node, entity, id });
         if let Some(node) = self.node("tags/data") {
             for tag in save.tags() {

@@ -1,15 +1,17 @@
 //! The game-over and load-game scripts that a save names.
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
+use savecheck_codec::schema::Resolved;
 
-use super::context::{Check, Node};
+use super::context::Check;
 use crate::error::Error;
 use crate::hooks::Hook;
 use crate::rules;
 
-impl<'a> Check<'a> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     /// The nodes that hold a script's number, if the game heeds them.
-    fn saved_scripts(&self) -> Vec<(Hook, Node<'a>)> {
+    fn saved_scripts(&self) -> Vec<(Hook, Resolved<N>)> {
         if self.game.ignores_saved_scripts {
             return Vec::new();
         }

@@ -3,39 +3,41 @@
 use std::collections::BTreeSet;
 
 use savecheck_codec::Entity;
+use savecheck_codec::reload::NodeView;
+use savecheck_codec::schema::Resolved;
 
-use super::context::{Check, Node};
+use super::context::Check;
 use crate::error::Error;
 use crate::game::Game;
 use crate::rules;
 use crate::shops::{Entry, Goods, on_sale};
 
 /// What a save holds for one entry of a shop that the player has visited.
-pub(super) struct Stock<'a> {
+pub(super) struct Stock<N> {
     pub(super) shop: i64,
     index: i64,
     /// What the entry sold when it was saved. Older engines do not record it.
     sold: Option<Goods>,
     /// The amount.
-    pub(super) node: Node<'a>,
+    pub(super) node: Resolved<N>,
 }
 
-impl Stock<'_> {
+impl<N> Stock<N> {
     fn entry_in(&self, game: &Game) -> Option<Entry> {
         game.shop(self.shop)?.entries.get(&self.index).copied()
     }
 }
 
-impl<'a> Check<'a> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     /// The saved stock, by shop. An amount of 0 means that the game's own is still to be loaded.
-    pub(super) fn stock(&self) -> Vec<Stock<'a>> {
+    pub(super) fn stock(&self) -> Vec<Stock<N>> {
         let mut all = Vec::new();
-        for shop in self.slot.save.root().entries("shops/shop") {
+        for shop in self.save.root().entries("shops/shop") {
             for entry in shop.entries("slots/slot") {
                 let Some(node) = entry.at("stock").filter(|amount| amount.int() != 0) else {
                     continue;
                 };
-                let kind = entry.at("orig_type").map(Node::int);
+                let kind = entry.at("orig_type").map(Resolved::int);
                 let kind = kind.filter(|&kind| kind >= 0);
                 all.push(Stock {
                     shop: shop.int().into(),
@@ -75,7 +77,7 @@ impl<'a> Check<'a> {
         Ok(shops)
     }
 
-    fn change_of(&self, stock: &Stock<'_>) -> Result<Option<String>, Error> {
+    fn change_of(&self, stock: &Stock<N>) -> Result<Option<String>, Error> {
         if let Some(update) = self.update() {
             // That the number is another shop's now is reported, and explains all of its entries.
             if update.renumbering(Entity::Shop, stock.shop)?.is_some() {
@@ -93,7 +95,7 @@ impl<'a> Check<'a> {
     }
 
     /// The engine drops a stock index past the shop's last place, even if an entry has that index.
-    fn past_the_end(&self, stock: &Stock<'_>) -> Option<String> {
+    fn past_the_end(&self, stock: &Stock<N>) -> Option<String> {
         let last = self.game.shop(stock.shop)?.last;
         let found = stock.index;
         if found <= last {
@@ -105,7 +107,7 @@ impl<'a> Check<'a> {
         ))
     }
 
-    fn other_goods(&self, stock: &Stock<'_>) -> Option<String> {
+    fn other_goods(&self, stock: &Stock<N>) -> Option<String> {
         let sold = stock.sold?;
         let found = match stock.entry_in(self.game) {
             None => "no such entry".to_owned(),

@@ -1,22 +1,23 @@
 //! The vehicle that the party rides, against the game's vehicles and the map's NPC.
 
 use savecheck_codec::VehicleId;
+use savecheck_codec::reload::NodeView;
 
 use super::context::Check;
 use crate::error::Error;
 use crate::maps::NPC_INSTANCES;
 use crate::rules;
 
-impl Check<'_> {
+impl<'a, N: NodeView<'a>> Check<'a, N> {
     pub(super) fn vehicle(&mut self) -> Result<(), Error> {
-        let save = &self.slot.save;
+        let save = self.save;
         let (Some(vehicle), Some(state)) = (save.vehicle(), self.node("vehicle/state")) else {
             return Ok(());
         };
         let npc = vehicle.npc;
         let npc_node = state.at("npc").unwrap_or(state);
         let id_node = self.node("vehicle/id").unwrap_or(npc_node);
-        let of_npc = self.game.vehicle_of(save)?;
+        let of_npc = self.game.vehicle_in(save)?;
 
         // A legacy save has no id, and the engine takes that of the NPC.
         let count = self.game.counts.vehicles;

@@ -171,15 +171,20 @@ impl Outline {
 
     /// Finds the field below `parent` that is the same as one of another save, and marks it.
     pub(super) fn take_match(&mut self, parent: FieldId, field: &Field<'_>) -> Option<FieldId> {
+        // Two saves mostly list the same fields in the same order.
+        let has_next = (self.next as usize) < self.records.len();
+        let next = has_next.then(|| self.identity(self.next));
+        let name = field.name.as_bytes();
         let wanted = Identity {
             parent,
-            name: self.name_id(field.name.as_bytes())?,
+            name: match &next {
+                Some(next) if self.names.get(next.name) == name => next.name,
+                _ => self.name_id(name)?,
+            },
             key: field.value.int().filter(|_| field.kind == FieldKind::Key),
             twin: field.twin as u32,
         };
-        // Two saves mostly list the same fields in the same order.
-        let has_next = (self.next as usize) < self.records.len();
-        let id = if has_next && self.identity(self.next) == wanted {
+        let id = if next.as_ref() == Some(&wanted) {
             self.next
         } else {
             self.look_up(&wanted)?

@@ -178,7 +178,7 @@ impl PartWriter<'_> {
                 field.depth,
                 field.role as u8,
                 tail(field.step, LONG_PATH),
-                Shown(describe(field, self.names)),
+                Shown(std::fmt::from_fn(|f| describe(field, self.names, f))),
                 self.meanings.place_of(field.meaning),
                 self.shapes.place_of(part.segments(field)),
                 regions.place_of(self.handler.region_of(field)),

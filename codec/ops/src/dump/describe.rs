@@ -1,7 +1,7 @@
 //! What the dumps say of one field.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
 use savecheck_codec::Value;
 use savecheck_codec::field::{Field, FieldKind, Role};
@@ -38,22 +38,28 @@ pub(super) fn name_of(field: &Field<'_>, stored: Option<i64>, names: &Names) -> 
     })
 }
 
-/// What follows a field's path: its value in short.
-pub(super) fn describe(field: &Field<'_>, names: &Names) -> impl Display {
-    fmt::from_fn(move |f| {
-        match (field.value, field.kind) {
-            (Value::Null, _) if field.role != Role::Data => {
-                write!(f, " ({})", plural(field.span.len, "byte"))?;
-            }
-            (Value::Null, _) | (_, FieldKind::Key) => {}
-            (Value::Bytes(bytes), FieldKind::Blob | FieldKind::Bits) => {
-                write!(f, " = {}", plural(bytes.len(), "byte"))?;
-            }
-            (value, _) => write!(f, " = {value}")?,
+/// Writes what follows a field's path: its value in short.
+pub(super) fn describe(field: &Field<'_>, names: &Names, out: &mut impl Write) -> fmt::Result {
+    match (field.value, field.kind) {
+        (Value::Null, _) if field.role != Role::Data => {
+            write!(out, " ({})", plural(field.span.len, "byte"))?;
         }
-        if let Some(string) = field.string {
-            write!(f, ", {}", Value::Bytes(string))?;
+        (Value::Null, _) | (_, FieldKind::Key) => {}
+        // Most values are integers, and a formatter takes several times as long for one.
+        (Value::Int(int), _) => {
+            out.write_str(" = ")?;
+            out.write_str(itoa::Buffer::new().format(int))?;
         }
-        name_of(field, field.value.int(), names).fmt(f)
-    })
+        (Value::Bytes(bytes), FieldKind::Blob | FieldKind::Bits) => {
+            write!(out, " = {}", plural(bytes.len(), "byte"))?;
+        }
+        (value, _) => write!(out, " = {value}")?,
+    }
+    if let Some(string) = field.string {
+        write!(out, ", {}", Value::Bytes(string))?;
+    }
+    if field.reference.is_some() {
+        write!(out, "{}", name_of(field, field.value.int(), names))?;
+    }
+    Ok(())
 }

@@ -1,7 +1,8 @@
 //! The dump in three columns: offset, bytes, meaning.
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::fmt::{self, Display, Write as _};
+use std::io::{self, BufWriter, Write};
+use std::sync::LazyLock;
 
 use anstyle::Style;
 use savecheck_codec::field::{Field, Role};
@@ -30,7 +31,14 @@ pub fn text(
 ) -> io::Result<()> {
     let findings = contents.check();
     let parts = contents.parts();
-    let mut dump = Dump { names, screen, out };
+    // A line is several small pieces, and a call through `dyn` for each costs more than they do.
+    let out = BufWriter::new(out as &mut dyn Write);
+    let mut dump = Dump {
+        names,
+        screen,
+        out,
+        meaning: String::new(),
+    };
     for &part in &parts {
         dump.write_part(part, &findings)?;
     }
@@ -49,13 +57,15 @@ pub fn text(
             format_args!("and {count} more of {}", rule.id),
         )?;
     }
-    Ok(())
+    dump.out.flush()
 }
 
 struct Dump<'a> {
     names: &'a Names,
     screen: Screen,
-    out: &'a mut dyn Write,
+    out: BufWriter<&'a mut dyn Write>,
+    /// The last column of the line in hand.
+    meaning: String,
 }
 
 impl Dump<'_> {
@@ -117,8 +127,7 @@ impl Dump<'_> {
             previous_row = Some(row);
             is_starred = false;
 
-            let offset = format_args!("{:06x}", field.span.offset + index * row_len);
-            write!(self.out, "{}  ", self.screen.paint(GUTTER, offset))?;
+            self.write_offset(field.span.offset + index * row_len)?;
             self.out.write_all(&hex_column(row)[..3 * row_len])?;
             if index == 0 {
                 self.write_meaning(field)?;
@@ -136,17 +145,65 @@ impl Dump<'_> {
             Role::Encoding | Role::Derived => [FRAMING; 2],
             Role::Unparsed => [style_of(Severity::Error); 2],
         };
-        let path = self.screen.paint(path_style, short_path(field));
-        let value = self.screen.paint(value_style, describe(field, self.names));
-        writeln!(self.out, " {path}{value}")
+        self.meaning.clear();
+        self.meaning.push(' ');
+        let has_colour = self.screen.has_colour;
+        push_styled(
+            &mut self.meaning,
+            has_colour.then_some(path_style),
+            |text| text.write_str(&short_path(field)),
+        );
+        push_styled(
+            &mut self.meaning,
+            has_colour.then_some(value_style),
+            |text| describe(field, self.names, text),
+        );
+        self.meaning.push('\n');
+        self.out.write_all(self.meaning.as_bytes())
     }
+
+    /// Writes six digits or more.
+    fn write_offset(&mut self, offset: usize) -> io::Result<()> {
+        let [high, low @ ..] = (offset as u32).to_be_bytes();
+        if self.screen.has_colour || high != 0 {
+            let offset = format_args!("{offset:06x}");
+            return write!(self.out, "{}  ", self.screen.paint(GUTTER, offset));
+        }
+        let digits = low.map(|byte| DIGITS[usize::from(byte)]);
+        self.out.write_all(digits.as_flattened())?;
+        self.out.write_all(b"  ")
+    }
+}
+
+/// As [`Screen::paint`], but plain text takes no formatter, which would be most of a line's time.
+fn push_styled(
+    line: &mut String,
+    style: Option<Style>,
+    write: impl FnOnce(&mut String) -> fmt::Result,
+) {
+    // Writing to a string cannot fail.
+    let _ = match style {
+        Some(style) => write!(line, "{style}")
+            .and_then(|()| write(line))
+            .and_then(|()| write!(line, "{style:#}")),
+        None => write(line),
+    };
 }
 
 /// Two digits and a space for each byte, padded to the width of a whole row.
 fn hex_column(row: &[u8]) -> [u8; 3 * BYTES_IN_A_ROW] {
+    let digits = &*DIGITS;
     let mut column = [b' '; 3 * BYTES_IN_A_ROW];
-    for (cell, &byte) in column.chunks_mut(3).zip(row) {
-        hex::encode_to_slice([byte], &mut cell[..2]).expect("a byte takes two digits");
+    for (cell, &byte) in column.chunks_exact_mut(3).zip(row) {
+        cell[..2].copy_from_slice(&digits[usize::from(byte)]);
     }
     column
 }
+
+/// The two digits of each byte.
+static DIGITS: LazyLock<[[u8; 2]; 256]> = LazyLock::new(|| {
+    let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+    let mut pairs = [[0; 2]; 256];
+    hex::encode_to_slice(bytes, pairs.as_flattened_mut()).expect("a byte takes two digits");
+    pairs
+});

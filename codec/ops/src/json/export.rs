@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use savecheck_codec::field::{Field, Role};
 use savecheck_codec::{Class, Contents, Findings, Part};
 
-use super::record::{Exported, VERSION};
+use super::record::{VERSION, write_field};
 use crate::account::Account;
 use crate::encode::write_json;
 use crate::error::Error;
@@ -55,16 +55,16 @@ fn write_fields(part: Part<'_>, out: &mut dyn Write) -> io::Result<usize> {
     write!(out, "\"fields\": [")?;
     let mut separator = "\n  ";
     let mut values = 0;
-    let write_field = |field: &Field<'_>| {
+    let step = |field: &Field<'_>| {
         if !matches!(field.role, Role::Data | Role::Encoding) {
             return Ok(());
         }
         values += usize::from(field.role == Role::Data && !is_holder(field));
         out.write_all(separator.as_bytes())?;
         separator = ",\n  ";
-        write_json(&mut *out, &Exported(field))
+        write_field(out, field)
     };
-    try_each_field(part, write_field)?;
+    try_each_field(part, step)?;
     write!(out, "\n]")?;
     out.flush()?;
     Ok(values)

@@ -89,15 +89,15 @@ fn assemble<'a>(
     fields: &'a RawValue,
 ) -> Result<Vec<u8>, Error> {
     let mut assembler = format.assembler(name);
-    let mut last = fields.get();
-    source.each_item(fields, |field| {
-        last = field;
-        let pushed = source.parse::<Imported<'_>>(field)?.push(&mut *assembler);
-        pushed.map_err(|message| source.mistake(field, message))
+    let mut count = 0;
+    let mistake = |number, message| source.mistake(source.nth_item(fields, number), message);
+    source.each_item(fields, |field: Imported<'_>| {
+        count += 1;
+        let pushed = field.push(&mut *assembler);
+        pushed.map_err(|message| mistake(count, message))
     })?;
-    assembler
-        .finish()
-        .map_err(|error| source.mistake(last, error))
+    let finished = assembler.finish();
+    finished.map_err(|error| mistake(count, error.to_string()))
 }
 
 fn list_files<'a>(
@@ -105,8 +105,7 @@ fn list_files<'a>(
     list: &'a RawValue,
 ) -> Result<BTreeMap<String, File<'a>>, Error> {
     let mut files = BTreeMap::new();
-    source.each_item(list, |item| {
-        let file: File<'a> = source.parse(item)?;
+    source.each_item(list, |file: File<'a>| {
         let name = file.name.get();
         if files.insert(source.parse(name)?, file).is_some() {
             return Err(source.mistake(name, "this file is given twice"));
@@ -155,16 +154,18 @@ fn nearest_field<'a>(
 ) -> Option<&'a str> {
     let mut nearest = None;
     let mut nearest_len = 0;
-    let searched = source.each_item(fields, |field| {
-        if let Some(path) = source.parse::<Imported<'_>>(field)?.path
+    let mut count = 0;
+    let searched = source.each_item(fields, |field: Imported<'_>| {
+        count += 1;
+        if let Some(path) = field.path
             && let Some(rest) = finding.field.strip_prefix(&*path)
             && (rest.is_empty() || rest.starts_with('/'))
             && path.len() >= nearest_len
         {
-            nearest = Some(field);
+            nearest = Some(count);
             nearest_len = path.len();
         }
         Ok(())
     });
-    searched.ok().and(nearest)
+    Some(source.nth_item(fields, searched.ok().and(nearest)?))
 }

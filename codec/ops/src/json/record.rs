@@ -1,52 +1,78 @@
 //! One field of an exported save.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Write};
+use std::ops::Deref;
 
 use savecheck_codec::Value;
 use savecheck_codec::field::{Assembler, Field, FieldKind, Role};
 use savecheck_codec::text::latin1;
-use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::Visitor;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::encode::{Float, Hex, Int, LARGEST_EXACT_INT, Latin1, Shown};
+use crate::encode::{
+    Float, Hex, Int, LARGEST_EXACT_INT, Latin1, Shown, write_json, write_latin1, write_text,
+};
 use crate::paths::LONG_PATH;
 
 /// The version of the exported form.
 pub(super) const VERSION: i64 = 1;
 
-/// A field on its way out.
-pub(super) struct Exported<'f>(pub(super) &'f Field<'f>);
+/// Writes a field. Its keys need no escapes, and a serializer's search for some would take most of
+/// the time.
+pub(super) fn write_field(out: &mut impl Write, field: &Field<'_>) -> io::Result<()> {
+    if field.role != Role::Data {
+        out.write_all(br#"{"encoding":"#)?;
+        write_text(out, field.path)?;
+    } else if field.path.len() > LONG_PATH && field.depth > 1 {
+        out.write_all(br#"{"path":"#)?;
+        write_text(out, field.step)?;
+        write_entry(out, r#","depth":"#, field.depth)?;
+    } else {
+        out.write_all(br#"{"path":"#)?;
+        write_text(out, field.path)?;
+    }
+    match (field.value, field.kind) {
+        // A keyed node's value is in its path.
+        (Value::Null, _) | (_, FieldKind::Key) => {}
+        (Value::Int(int), _) => write_entry(out, r#","int":"#, Int(int))?,
+        (Value::Float(float), _) => write_entry(out, r#","float":"#, Float(float))?,
+        // Beside a string, bytes are the digits of a TAG integer that is beyond 64 bits.
+        (Value::Bytes(digits), _) if field.string.is_some() => {
+            write_entry(out, r#","int":"#, Shown(Latin1(digits)))?;
+        }
+        (Value::Bytes(bytes), FieldKind::Blob | FieldKind::Bits) => {
+            write_entry(out, r#","hex":"#, Shown(Hex(bytes)))?;
+        }
+        (Value::Bytes(text), _) => {
+            out.write_all(br#","text":"#)?;
+            write_latin1(out, text)?;
+        }
+    }
+    if let Some(string) = field.string {
+        out.write_all(br#","string":"#)?;
+        write_latin1(out, string)?;
+    }
+    out.write_all(b"}")
+}
 
-impl Serialize for Exported<'_> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let field = self.0;
-        let mut map = to.serialize_map(None)?;
-        if field.role != Role::Data {
-            map.serialize_entry("encoding", field.path)?;
-        } else if field.path.len() > LONG_PATH && field.depth > 1 {
-            map.serialize_entry("path", field.step)?;
-            map.serialize_entry("depth", &field.depth)?;
-        } else {
-            map.serialize_entry("path", field.path)?;
-        }
-        match (field.value, field.kind) {
-            // A keyed node's value is in its path.
-            (Value::Null, _) | (_, FieldKind::Key) => {}
-            (Value::Int(int), _) => map.serialize_entry("int", &Int(int))?,
-            (Value::Float(float), _) => map.serialize_entry("float", &Float(float))?,
-            // Beside a string, bytes are the digits of a TAG integer that is beyond 64 bits.
-            (Value::Bytes(digits), _) if field.string.is_some() => {
-                map.serialize_entry("int", &Shown(Latin1(digits)))?;
-            }
-            (Value::Bytes(bytes), FieldKind::Blob | FieldKind::Bits) => {
-                map.serialize_entry("hex", &Shown(Hex(bytes)))?;
-            }
-            (Value::Bytes(text), _) => map.serialize_entry("text", &Shown(Latin1(text)))?,
-        }
-        if let Some(string) = field.string {
-            map.serialize_entry("string", &Shown(Latin1(string)))?;
-        }
-        map.end()
+#[inline]
+fn write_entry(out: &mut impl Write, key: &str, value: impl Serialize) -> io::Result<()> {
+    out.write_all(key.as_bytes())?;
+    write_json(out, &value)
+}
+
+/// Text that is borrowed from the JSON unless it has an escape.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Deref for Text<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
     }
 }
 
@@ -58,29 +84,54 @@ impl Serialize for Exported<'_> {
     expecting = "a field: an object with `path` or `encoding`"
 )]
 pub(super) struct Imported<'a> {
-    pub(super) path: Option<Cow<'a, str>>,
-    encoding: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    pub(super) path: Option<Text<'a>>,
+    encoding: Option<Text<'a>>,
     depth: Option<usize>,
     int: Option<Number>,
     float: Option<Number>,
-    text: Option<Cow<'a, str>>,
-    hex: Option<Cow<'a, str>>,
-    string: Option<Cow<'a, str>>,
+    text: Option<Text<'a>>,
+    hex: Option<Text<'a>>,
+    string: Option<Text<'a>>,
 }
 
 /// A number, or a string that stands for one.
 pub(super) enum Number {
-    Plain(serde_json::Number),
+    Int(i64),
+    Float(f64),
     Quoted(String),
 }
 
 impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        // Taken as raw text first, so that a huge array in its place is never built.
-        let raw = <&serde_json::value::RawValue>::deserialize(from)?.get();
-        let number = serde_json::from_str(raw).map(Self::Plain);
-        let either = number.or_else(|_| serde_json::from_str(raw).map(Self::Quoted));
-        either.map_err(|_| serde::de::Error::custom("expected a number"))
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        // An untagged enum would build a huge array in its place before it refused it.
+        from.deserialize_any(NumberVisitor)
+    }
+}
+
+struct NumberVisitor;
+
+impl Visitor<'_> for NumberVisitor {
+    type Value = Number;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_i64<E>(self, int: i64) -> Result<Number, E> {
+        Ok(Number::Int(int))
+    }
+
+    fn visit_u64<E>(self, int: u64) -> Result<Number, E> {
+        Ok(i64::try_from(int).map_or(Number::Float(int as f64), Number::Int))
+    }
+
+    fn visit_f64<E>(self, float: f64) -> Result<Number, E> {
+        Ok(Number::Float(float))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Number, E> {
+        Ok(Number::Quoted(text.into()))
     }
 }
 
@@ -88,18 +139,19 @@ impl Number {
     pub(super) fn to_int(&self) -> Option<i64> {
         match self {
             Self::Quoted(digits) => digits.parse().ok(),
-            Self::Plain(number) => number.as_i64().or_else(|| {
-                // Some tools write 1000 as 1e3 or 1000.0.
-                let float = number.as_f64()?;
+            Self::Int(int) => Some(*int),
+            // Some tools write 1000 as 1e3 or 1000.0.
+            Self::Float(float) => {
                 let is_exact = float.fract() == 0.0 && float.abs() <= LARGEST_EXACT_INT as f64;
-                is_exact.then_some(float as i64)
-            }),
+                is_exact.then_some(*float as i64)
+            }
         }
     }
 
     fn to_float(&self) -> Option<f64> {
         match self {
-            Self::Plain(number) => number.as_f64(),
+            Self::Int(int) => Some(*int as f64),
+            Self::Float(float) => Some(*float),
             Self::Quoted(text) => {
                 let bits = u64::from_str_radix(text.strip_prefix("0x")?, 16).ok()?;
                 Some(f64::from_bits(bits))

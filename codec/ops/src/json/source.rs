@@ -1,6 +1,7 @@
 //! The text of an exported save, read in pieces that each know their line.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -43,27 +44,45 @@ impl<'a> Source<'a> {
     }
 
     /// Runs `step` on each item of a list, which is never held whole.
-    pub(super) fn each_item(
+    pub(super) fn each_item<T: Deserialize<'a>>(
         self,
         list: &'a RawValue,
-        step: impl FnMut(&'a str) -> Result<(), Error>,
+        step: impl FnMut(T) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut items = Items {
             step,
             result: Ok(()),
+            item: PhantomData,
         };
         let parsed = serde_json::Deserializer::from_str(list.get()).deserialize_seq(&mut items);
         items.result?;
         parsed.map_err(|error| self.syntax_error(list.get(), &error))
     }
+
+    /// The item of a list that has this number, from 1, or else the list. It takes another reading
+    /// of the list, so it is only for the place of a mistake.
+    pub(super) fn nth_item(self, list: &'a RawValue, number: usize) -> &'a str {
+        let mut found = list;
+        let mut count = 0;
+        // The whole text has been found to be JSON, so this fails only for what is no list.
+        let _ = self.each_item(list, |item| {
+            count += 1;
+            if count == number {
+                found = item;
+            }
+            Ok(())
+        });
+        found.get()
+    }
 }
 
-struct Items<F> {
+struct Items<T, F> {
     step: F,
     result: Result<(), Error>,
+    item: PhantomData<T>,
 }
 
-impl<'a, F: FnMut(&'a str) -> Result<(), Error>> Visitor<'a> for &mut Items<F> {
+impl<'a, T: Deserialize<'a>, F: FnMut(T) -> Result<(), Error>> Visitor<'a> for &mut Items<T, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -72,9 +91,9 @@ impl<'a, F: FnMut(&'a str) -> Result<(), Error>> Visitor<'a> for &mut Items<F> {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
         while self.result.is_ok()
-            && let Some(item) = list.next_element::<&'a RawValue>()?
+            && let Some(item) = list.next_element()?
         {
-            self.result = (self.step)(item.get());
+            self.result = (self.step)(item);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ mod repair;
 use std::io::Write;
 
 use savecheck_codec::field::Field;
-use savecheck_codec::rsav::{SCHEMA, Save};
+use savecheck_codec::rsav::{self, SCHEMA, Save};
 use savecheck_codec::slot::Slot;
 use savecheck_codec::{Contents, Findings, Format, convert};
 use savecheck_game::Comparison;
@@ -13,7 +13,7 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::error::Error;
 use crate::fields::whole_file;
-use crate::handler::{Abilities, Handler, Means, Mend, State};
+use crate::handler::{Abilities, Compared, Handler, Means, Mend, State};
 use crate::options::{Edit, PathOptions, ShowOptions};
 use crate::region::Region;
 use crate::{ohrrpgce, tree};
@@ -51,8 +51,12 @@ impl Handler for RsavHandler {
         &self,
         contents: &Contents,
         comparison: &Comparison<'_>,
-    ) -> Result<Findings, Error> {
-        Ok(comparison.check_rsav(contents.bytes(None))?)
+    ) -> Result<Compared, Error> {
+        let file = rsav::decode(contents.bytes(None));
+        Ok(Compared {
+            with_game: comparison.check_decoded_rsav(&file)?,
+            own: file.findings,
+        })
     }
 
     fn get(

@@ -16,7 +16,7 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::compare::Section;
 use crate::error::Error;
-use crate::handler::{Abilities, Handler, Means, Mend, NumberedSave, State, Wanted};
+use crate::handler::{Abilities, Compared, Handler, Means, Mend, NumberedSave, State, Wanted};
 use crate::ohrrpgce;
 use crate::options::{Edit, PathOptions, ShowOptions};
 use crate::region::Region;
@@ -97,8 +97,11 @@ impl Handler for LegacyHandler {
         &self,
         contents: &Contents,
         comparison: &Comparison<'_>,
-    ) -> Result<Findings, Error> {
-        Ok(comparison.check_sav(contents.bytes(None))?)
+    ) -> Result<Compared, Error> {
+        Ok(Compared {
+            own: contents.check(),
+            with_game: comparison.check_sav(contents.bytes(None))?,
+        })
     }
 
     fn get(

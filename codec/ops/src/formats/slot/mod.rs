@@ -15,7 +15,7 @@ use savecheck_game::Comparison;
 use crate::account::Account;
 use crate::compare::Section;
 use crate::error::Error;
-use crate::handler::{Abilities, Handler, Means, Mend, State};
+use crate::handler::{Abilities, Compared, Handler, Means, Mend, State};
 use crate::ohrrpgce;
 use crate::options::{Edit, PathOptions, ShowOptions};
 use crate::region::Region;
@@ -71,8 +71,10 @@ impl Handler for SlotHandler {
         &self,
         contents: &Contents,
         comparison: &Comparison<'_>,
-    ) -> Result<Findings, Error> {
-        Ok(comparison.check_slot(files_of(contents))?)
+    ) -> Result<Compared, Error> {
+        let own = contents.check();
+        let with_game = comparison.check_checked_slot(files_of(contents), &own)?;
+        Ok(Compared { own, with_game })
     }
 
     fn get(
