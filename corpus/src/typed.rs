@@ -32,7 +32,10 @@ pub(crate) fn round_trips(contents: &Contents) -> Result<Vec<(&'static str, Vec<
         ways.push(("its words", sav::LegacyFile::decode(bytes).encode()));
     }
     if *format == reload::FORMAT || *format == rsav::FORMAT {
-        ways.push(("its tape", reload::decode(bytes).value.encode()?));
+        ways.push((
+            "its decoded document",
+            reload::decode(bytes).value.encode()?,
+        ));
         ways.push(("its tree", reload::Tree::decode(bytes)?.encode()?));
     }
     if *format == rsav::FORMAT {

@@ -67,7 +67,6 @@ pub(super) struct Open {
 }
 
 /// Builds a document. `names` starts with the empty name, which is not stored.
-#[inline]
 pub(super) fn encode<'a>(
     nodes: impl Iterator<Item = Flat<'a>>,
     names: &[&[u8]],

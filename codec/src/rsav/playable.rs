@@ -2,8 +2,7 @@
 //!
 //! A legacy save can be in the same states, so its checks share the tests of values that are here.
 
-use super::table::ACTIVE_SLOTS;
-use super::table::SCHEMA;
+use super::table::{ACTIVE_SLOTS, SCHEMA};
 use super::{Stat, rules};
 use crate::finding::Findings;
 use crate::reload::Node;

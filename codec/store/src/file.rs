@@ -44,11 +44,15 @@ fn read_all(
     limit: usize,
 ) -> Result<Vec<u8>, Error> {
     // The spare byte lets the read find the end without growing the buffer.
-    let mut bytes = Vec::with_capacity(expected + 1);
-    stream
-        .take(limit as u64 + 1)
-        .read_to_end(&mut bytes)
-        .at(name)?;
+    let mut bytes = vec![0; expected + 1];
+    let mut stream = stream.take(limit as u64 + 1);
+    // `read_to_end` alone would start with small reads. It also retries one that is interrupted.
+    let first = match stream.read(&mut bytes) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
+        result => result.at(name)?,
+    };
+    bytes.truncate(first);
+    stream.read_to_end(&mut bytes).at(name)?;
     if bytes.len() > limit {
         return Err(Error::TooLarge(name.to_owned()));
     }

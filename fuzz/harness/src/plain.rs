@@ -36,10 +36,10 @@ pub fn tree(tree: &Tree) -> Node {
     copy(tree.root())
 }
 
-/// A node of a whole tape as a plain tree.
-pub fn tape(node: reload::Node<'_>) -> Node {
+/// A node of a whole document as a plain tree.
+pub fn decoded(node: reload::Node<'_>) -> Node {
     Node {
-        children: node.children().map(tape).collect(),
+        children: node.children().map(decoded).collect(),
         ..Node::new(node.name().unwrap(), value(node.value()))
     }
 }

@@ -31,22 +31,22 @@ pub(super) static TARGETS: &[Target] = &[
 /// Any bytes as a RELOAD document: the reference agrees on the verdict, the tree and the warnings.
 pub fn reload_bytes(data: &[u8]) {
     let findings = check(&reload::FORMAT, data);
-    let tape = within_budget(data.len(), || reload::decode(data)).value;
+    let decoded = within_budget(data.len(), || reload::decode(data)).value;
     let reassembled = reassemble_file(&reload::FORMAT, data);
     let Some(document) = read_if_sound(data, &findings) else {
         assert!(!is_sound(&findings), "a damaged file got no error");
         // What is written of a damaged document is a sound one.
-        if let Ok(encoded) = tape.encode() {
+        if let Ok(encoded) = decoded.encode() {
             let written = decode(&encoded).expect("an unsound file was written");
-            same_tree("the tree", &written, &plain::tree(&Tree::from(&tape)));
+            same_tree("the tree", &written, &plain::tree(&Tree::from(&decoded)));
         }
         return;
     };
     assert_findings(&findings, layout_warnings(data, &document));
     same_tree(
-        "the tape",
+        "the decoded document",
         &document.root,
-        &plain::tape(tape.root().unwrap()),
+        &plain::decoded(decoded.root().unwrap()),
     );
     let tree = Tree::decode(data).unwrap();
     same_tree("the tree", &document.root, &plain::tree(&tree));
@@ -54,13 +54,17 @@ pub fn reload_bytes(data: &[u8]) {
     let rewritten = encode_with_names(&document.root, &document.names);
     if findings.is_empty() {
         same_bytes("the reference", data, &rewritten);
-        same_bytes("the tape", data, &tape.encode().unwrap());
+        same_bytes("the decoded document", data, &decoded.encode().unwrap());
     }
-    // A tape keeps a name that is in the table twice, where a tree merges the two.
-    let from_tape = read(&tape.encode().unwrap()).expect("an unsound file was written");
-    same_tree("the tape's file", &document.root, &from_tape.root);
-    same_items("the tape's names", &document.names, &from_tape.names);
-    assert!(from_tape.padded.is_empty(), "a number is too wide");
+    // A decoded document keeps a name that is in the table twice, where a tree merges the two.
+    let reread = read(&decoded.encode().unwrap()).expect("an unsound file was written");
+    same_tree("the decoded document's file", &document.root, &reread.root);
+    same_items(
+        "the decoded document's names",
+        &document.names,
+        &reread.names,
+    );
+    assert!(reread.padded.is_empty(), "a number is too wide");
     same_bytes("the tree", &rewritten, &tree.encode().unwrap());
     same_bytes("the fields", &rewritten, &reassembled.unwrap());
     let located = locate(&document.root, None);
