@@ -26,7 +26,7 @@ impl Output {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -48,7 +48,7 @@ impl Output {
             .expect("the room is a window's")
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn advance(&mut self, len: usize) {
         self.len += len;
     }
@@ -60,7 +60,7 @@ impl Output {
     }
 
     /// Overwrites the four bytes at `at` with a size or an offset.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn patch(&mut self, at: usize, value: usize) {
         let field = (value as u32).to_le_bytes();
         self.bytes[at..at + field.len()].copy_from_slice(&field);

@@ -74,7 +74,7 @@ impl<'a> Document<'a> {
     }
 
     /// What the own bytes of the node at this offset say, and where it really ends.
-    #[inline(always)]
+    #[inline]
     pub(super) fn head_at(&self, start: usize) -> Head {
         match read_common(self.bytes, start) {
             Some(head) if self.flaws.is_empty() => head,

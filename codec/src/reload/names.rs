@@ -86,7 +86,7 @@ impl<'a> Table<'a> {
         Some(count)
     }
 
-    #[inline(always)]
+    #[inline]
     fn note_padding(&mut self, bytes: &[u8], start: usize, end: usize) {
         if vli::is_padded(bytes, start, end) {
             let message = "expected the shortest form of the number, found a longer one";
@@ -115,7 +115,7 @@ impl<'a> Table<'a> {
 }
 
 /// The name at `at`, and where it ends.
-#[inline(always)]
+#[inline]
 pub(super) fn name_at(bytes: &[u8], at: usize) -> Option<(&[u8], usize)> {
     let (length, start) = vli::read(bytes, at)?;
     if !(0..=MAX_NAME_BYTES as i64).contains(&length) {

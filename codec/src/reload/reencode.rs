@@ -78,12 +78,12 @@ impl Encoder<'_> {
 impl Visitor for Encoder<'_> {
     type Parent = Start;
 
-    #[inline(always)]
+    #[inline]
     fn skim_leaf(&mut self, _: &mut Start, node: Head) -> bool {
         self.write_common(node).is_some()
     }
 
-    #[inline(always)]
+    #[inline]
     fn skim_parent(&mut self, _: &mut Start, node: Head) -> Option<Start> {
         self.write_common(node)
     }

@@ -58,7 +58,7 @@ impl<'d> Twins<'d> {
     }
 
     /// The guide for a child whose name has this index. A name that is lost counts as empty.
-    #[inline(always)]
+    #[inline]
     pub(super) fn guide_to<G: Guide>(&self, name: usize, parent: G) -> G {
         let name = self.names.get(name).unwrap_or(&self.names[0]);
         parent.numbered_child(name.number)

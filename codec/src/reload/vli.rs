@@ -64,14 +64,14 @@ fn read_any(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
 }
 
 /// Whether the integer that was read from `start..end` has a needless last byte.
-#[inline(always)]
+#[inline]
 pub(super) fn is_padded(bytes: &[u8], start: usize, end: usize) -> bool {
     end - start > 1 && bytes[end - 1] == 0
 }
 
 /// Puts a count, a length or an index at `at`, and returns where it ends. The format has no use
 /// for a negative.
-#[inline(always)]
+#[inline]
 pub(super) fn put(window: &mut Window, at: usize, value: usize) -> usize {
     // The remainders spare bounds checks. No caller comes near the window's end.
     if value < ONE_BYTE_END.into() {

@@ -19,7 +19,7 @@ pub(super) struct Flat<'a> {
 }
 
 impl<'a> Flat<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(name: usize, value: Value<'a>, children: usize) -> Self {
         let (kind, number, bytes) = match value {
             Value::Null => (kind::NULL, 0, &[][..]),
@@ -149,7 +149,7 @@ pub(super) fn write_head(out: &mut Output, node: &Flat<'_>) {
 }
 
 /// Gives the node at `start` the size that makes it end here.
-#[inline(always)]
+#[inline]
 pub(super) fn patch_size(out: &mut Output, start: usize) {
     out.patch(start, out.len() - start - SIZE_LEN);
 }

@@ -54,7 +54,7 @@ impl<'s> Skimmer<'s> {
     }
 
     /// Counts a node among its parent's children, if there is nothing to say of it.
-    #[inline(always)]
+    #[inline]
     fn take_plain(&self, parent: &mut Parent, node: Head, relations: &Relations) -> bool {
         let is_plain = relations.plain_kinds & (1 << node.kind) != 0
             && node.number >= relations.lowest_plain
@@ -102,7 +102,7 @@ impl<'s> Skimmer<'s> {
 impl Visitor for Skimmer<'_> {
     type Parent = Parent;
 
-    #[inline(always)]
+    #[inline]
     fn skim_leaf(&mut self, parent: &mut Parent, node: Head) -> bool {
         let Some(row) = self.row_of(node, parent) else {
             return false;
@@ -111,7 +111,7 @@ impl Visitor for Skimmer<'_> {
         relations.is_simple_leaf && self.take_plain(parent, node, relations)
     }
 
-    #[inline(always)]
+    #[inline]
     fn skim_parent(&mut self, parent: &mut Parent, node: Head) -> Option<Parent> {
         let row = self.row_of(node, parent)?;
         let relations = self.relations(row);

@@ -157,7 +157,7 @@ fn hash_ignoring_case(builder: &DefaultHashBuilder, key: &[u8]) -> u64 {
 }
 
 /// Eight bytes in ASCII lower case, at a fraction of the cost of taking them one by one.
-#[inline(always)]
+#[inline]
 fn lower_case(word: u64) -> u64 {
     let each = |byte: u8| u64::from_le_bytes([byte; 8]);
     // Each sum carries into a byte's top bit just when the byte has reached that letter.

@@ -8,7 +8,7 @@ use crate::Findings;
 use crate::file::{self, UTF8_BOM};
 
 /// Hands each piece of `bytes` to `emit`, in order, and returns what is wrong with the layout.
-#[inline(always)]
+#[inline]
 pub(super) fn parse(bytes: &[u8], mut emit: impl FnMut(Piece, &mut Findings)) -> Findings {
     if let Some(mut refusal) = refusal(bytes) {
         emit(Piece::Unparsed(0..bytes.len(), Loss::Refused), &mut refusal);

@@ -34,7 +34,7 @@ pub(super) fn encode<'a>(
 }
 
 /// Puts text and a NUL at the start of `room`, and returns the rest.
-#[inline(always)]
+#[inline]
 fn put_text<'r>(room: &'r mut [u8], text: &[u8]) -> &'r mut [u8] {
     let (place, rest) = room.split_at_mut(text.len() + 1);
     place[..text.len()].copy_from_slice(text);
@@ -43,7 +43,7 @@ fn put_text<'r>(room: &'r mut [u8], text: &[u8]) -> &'r mut [u8] {
 }
 
 /// Most numbers have one or two digits, which are not worth a call to copy.
-#[inline(always)]
+#[inline]
 fn put_digits<'r>(room: &'r mut [u8], digits: &[u8]) -> &'r mut [u8] {
     let (place, rest) = room.split_at_mut(digits.len());
     match (place, digits) {

@@ -54,8 +54,8 @@ pub fn round_trips(save: &Save) {
     let bytes = save.encode();
     let document = tag::decode(&bytes).into_result().unwrap();
     let entries = document.entries().map(plain::entry);
-    same_items("the tape", save.entries.iter().cloned(), entries);
-    same_bytes("the tape", &bytes, &document.encode().unwrap());
+    same_items("the document", save.entries.iter().cloned(), entries);
+    same_bytes("the document", &bytes, &document.encode().unwrap());
     assert_holds(&Dictionary::decode(&bytes).unwrap(), save);
     assert_holds(&Dictionary::from(&document), save);
 }
