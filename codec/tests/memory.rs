@@ -3,7 +3,7 @@
 //! The counter takes a vector's whole capacity, and both of its buffers while it moves.
 
 use savecheck_codec::reload::{self, NodeId, Tree};
-use savecheck_codec::rsav::Save;
+use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{self, LumpSet, MANIFEST, Slot};
 use savecheck_codec::{Error, Files, Value, limits};
 use savecheck_difference::assert_same;
@@ -337,4 +337,18 @@ fn many_map_lumps_are_all_name_table() {
         slot_within_budget("many name tables", &files).unwrap(),
         files
     );
+}
+
+#[test]
+fn a_sound_save_is_checked_with_no_memory_for_its_nodes() {
+    let (mut tree, slices) = line("rsav", &["slices", "sprite_layer", "children"]);
+    for _ in 0..MANY {
+        let slice = tree.append(slices, "", Value::Null);
+        tree.append(slice, "type", b"Container");
+    }
+    let bytes = tree.encode().unwrap();
+    // The first check builds the schema's tables.
+    rsav::check(&bytes).require_sound().unwrap();
+    let (_, peak) = peak_of(|| rsav::check(&bytes));
+    assert!(peak < bytes.len() / 100, "{peak} bytes");
 }

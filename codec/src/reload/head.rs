@@ -148,7 +148,7 @@ pub(super) fn read(
 }
 
 /// Where a node that starts at `start` ends, if it has this size.
-#[inline]
+#[inline(always)]
 pub(super) fn end_of(start: usize, size: u32) -> usize {
     let end = start as u64 + SIZE_LEN as u64 + u64::from(size);
     usize::try_from(end).unwrap_or(usize::MAX)
@@ -270,7 +270,7 @@ fn string(bytes: &[u8], at: usize) -> Option<&[u8]> {
 }
 
 /// The `N` bytes at `at`, unless the input ends first.
-#[inline]
+#[inline(always)]
 pub(super) fn array<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
     bytes.get(at..at + N)?.try_into().ok()
 }

@@ -78,17 +78,17 @@ impl Encoder<'_> {
 impl Visitor for Encoder<'_> {
     type Parent = Start;
 
-    #[inline]
+    #[inline(always)]
     fn skim_leaf(&mut self, _: &mut Start, node: Head) -> bool {
         self.write_common(node).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn skim_parent(&mut self, _: &mut Start, node: Head) -> Option<Start> {
         self.write_common(node)
     }
 
-    #[inline]
+    #[inline(always)]
     fn skim_end(&mut self, start: &Start) -> bool {
         self.leave(start);
         true
@@ -98,7 +98,7 @@ impl Visitor for Encoder<'_> {
         Next::Enter(self.write_any(node))
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, start: &Start) {
         write::patch_size(&mut self.out, *start);
     }

@@ -14,6 +14,17 @@ use crate::schema::{FIRST_LOADED_BIT, Resolved};
 
 /// A save that is only read. Over a [decoded](super::decode) file it copies nothing, where a
 /// [`Save`] holds a copy of every node. Its getters are those of `Save`.
+///
+/// ```
+/// use savecheck_codec::HeroId;
+/// use savecheck_codec::rsav::{self, Save, SaveView};
+///
+/// let bytes = Save::new(HeroId(3))?.encode()?;
+/// let document = rsav::decode(&bytes).into_result()?;
+/// let save = SaveView::new(document.root().unwrap());
+/// assert_eq!(save.party().next().unwrap().id(), HeroId(3));
+/// # Ok::<(), savecheck_codec::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct SaveView<'a, N> {
     root: Resolved<N>,
