@@ -1,4 +1,4 @@
-//! A decoded document: the input's bytes, once they are known to be nodes, and its names.
+//! A document: the input's bytes, its names, and the places where damage hides its nodes.
 //!
 //! Each node has its size before it, so the file is its own index, and nothing is kept for a node.
 
@@ -8,7 +8,6 @@ use super::common::read_common;
 use super::flaw::{FlawKind, Flaws};
 use super::head::{self, Head, SIZE_LEN};
 use super::header::HEADER_LEN;
-use super::node::{Children, Node};
 use super::vli;
 
 /// A decoded document that borrows its bytes. Of a damaged one, as much as could be read.
@@ -44,18 +43,6 @@ impl<'a> Document<'a> {
             nodes_whole: false,
             names_whole: false,
         }
-    }
-
-    /// The root, unless damage comes before it.
-    pub fn root(&self) -> Option<Node<'_>> {
-        Some(self.at(self.first_start_in(HEADER_LEN..self.stop)?))
-    }
-
-    /// Every node, parents first.
-    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        let mut heads = self.heads();
-        let count = self.heads().count();
-        (0..count).map(move |_| self.at(heads.next().expect("they were counted").start))
     }
 
     /// What the own bytes of every node say, parents first.
@@ -102,32 +89,10 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The node that starts at this offset.
-    pub(crate) fn at(&self, start: usize) -> Node<'_> {
-        Node::new(self, self.head_at(start))
-    }
-
-    /// The nodes from the root down to the last one that starts at or before an offset.
-    pub(super) fn lineage_at(&self, offset: usize) -> impl Iterator<Item = Node<'_>> {
-        let starts_in_time = move |child: &Node<'_>| child.start() <= offset;
-        std::iter::successors(self.root(), move |parent| {
-            parent.children().take_while(starts_in_time).last()
-        })
-    }
-
     #[inline]
     pub(super) fn has_children(&self, parent: Head) -> bool {
         let below = parent.children_at..parent.end.min(self.stop);
         self.first_start_in(below).is_some()
-    }
-
-    /// The children of a node, in order.
-    #[inline]
-    pub(super) fn children_of(&self, parent: Head) -> Children<'_> {
-        Children {
-            document: self,
-            rest: parent.children_at..parent.end.min(self.stop),
-        }
     }
 
     /// Where the first node starts, in bytes that start with a node or with a gap.

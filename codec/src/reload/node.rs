@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::document::Document;
 use super::head::{self, Head, SIZE_LEN, SMALLEST_NODE, kind};
+use super::header::HEADER_LEN;
 use super::vli;
 use crate::{Span, Value};
 
@@ -23,7 +24,7 @@ pub struct Node<'d> {
 }
 
 impl<'d> Node<'d> {
-    pub(super) fn new(document: &'d Document<'d>, head: Head) -> Self {
+    fn new(document: &'d Document<'d>, head: Head) -> Self {
         Self {
             document,
             start: head.start as u32,
@@ -113,10 +114,46 @@ impl<'d> Node<'d> {
     }
 }
 
+impl Document<'_> {
+    /// The root, unless damage comes before it.
+    pub fn root(&self) -> Option<Node<'_>> {
+        Some(self.at(self.first_start_in(HEADER_LEN..self.stop)?))
+    }
+
+    /// Every node, parents first.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
+        let mut heads = self.heads();
+        let count = self.heads().count();
+        (0..count).map(move |_| self.at(heads.next().expect("they were counted").start))
+    }
+
+    /// The node that starts at this offset.
+    pub(crate) fn at(&self, start: usize) -> Node<'_> {
+        Node::new(self, self.head_at(start))
+    }
+
+    /// The nodes from the root down to the last one that starts at or before an offset.
+    pub(super) fn lineage_at(&self, offset: usize) -> impl Iterator<Item = Node<'_>> {
+        let starts_in_time = move |child: &Node<'_>| child.start() <= offset;
+        std::iter::successors(self.root(), move |parent| {
+            parent.children().take_while(starts_in_time).last()
+        })
+    }
+
+    /// The children of a node, in order.
+    #[inline]
+    pub(super) fn children_of(&self, parent: Head) -> Children<'_> {
+        Children {
+            document: self,
+            rest: parent.children_at..parent.end.min(self.stop),
+        }
+    }
+}
+
 /// The children of a node that are still to come.
 pub(super) struct Children<'d> {
-    pub(super) document: &'d Document<'d>,
-    pub(super) rest: Range<usize>,
+    document: &'d Document<'d>,
+    rest: Range<usize>,
 }
 
 impl<'d> Children<'d> {

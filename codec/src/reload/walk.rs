@@ -14,8 +14,10 @@ use crate::limits::MAX_DEPTH;
 /// Is told of the nodes below the root, parents first.
 ///
 /// The hot loop asks only the first three methods. They must be short, or the loop's state does
-/// not stay in registers. Where they decline, the other two are asked. They
-/// must decline a node whose name the table lacks.
+/// not stay in registers. Where they decline, the other two are asked.
+///
+/// The hot loop does not look at names. To walk nodes that have not been read yet, `skim_leaf` and
+/// `skim_parent` must therefore decline a node whose name the table lacks.
 pub(crate) trait Visitor {
     /// What it keeps for a node while that node's children are visited.
     type Parent;
@@ -168,7 +170,8 @@ impl Document<'_> {
     }
 
     /// The hot loop. It goes on while nodes are common and the visitor takes them, and returns
-    /// where it has stopped. A leaf that overruns its parent leaves that parent open for good.
+    /// where it has stopped. After a leaf that overruns its parent, that parent never closes, and
+    /// the caller finds the document irregular.
     #[inline(never)]
     fn skim<V: Visitor>(
         &self,

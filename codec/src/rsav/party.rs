@@ -1,6 +1,7 @@
 //! The party's 41 slots. The first four are active, and the rest are the reserve.
 
-use super::hero::{Hero, HeroMut};
+use super::hero::Hero;
+use super::hero_mut::HeroMut;
 use super::save::Save;
 use super::table::LAST_PARTY_SLOT;
 use crate::error::Error;
