@@ -98,7 +98,9 @@ impl<'a> Document<'a> {
     /// Where the first node starts, in bytes that start with a node or with a gap.
     #[inline]
     pub(super) fn first_start_in(&self, mut bytes: Range<usize>) -> Option<usize> {
-        while let Some(flaw) = self.flaws.at(bytes.start)
+        // The gap of each ancestor may follow these bytes, and to pass them all would be quadratic.
+        while !bytes.is_empty()
+            && let Some(flaw) = self.flaws.at(bytes.start)
             && flaw.kind == FlawKind::Gap
         {
             bytes.start = flaw.end();

@@ -19,6 +19,10 @@ pub(super) enum Shape {
     Rsav(Pumped),
     Slot(Pumped),
     Reload(#[arbitrary(with = pumped_container)] Pumped),
+    /// Nested nodes, each with a byte to spare after its child, so that damage lies upon damage.
+    SpareBytes {
+        is_save: bool,
+    },
     /// A slot with many lumps that it does not know, or with many files that are none of its own.
     Lumps {
         are_listed: bool,
@@ -174,6 +178,23 @@ fn nest(unit: &Node, levels: usize) -> Node {
     top
 }
 
+/// A line of nested nodes, in which each size takes in one byte that is no node.
+fn nest_with_spare_bytes(levels: usize, variant: u8) -> Vec<u8> {
+    /// A node's size, name, type, value and count of children, and its spare byte.
+    const LEVEL_LEN: usize = 9;
+    let mut file = b"RELD\x01\x0d\0\0\0".to_vec();
+    let table = file.len() + 4 + levels * LEVEL_LEN;
+    file.extend((table as u32).to_le_bytes());
+    for levels_left in (1..=levels).rev() {
+        let size = levels_left * LEVEL_LEN - 4;
+        file.extend((size as u32).to_le_bytes());
+        file.extend([1, 1, variant, u8::from(levels_left > 1)]);
+    }
+    file.resize(table, 0x55);
+    file.extend(b"\x01\x04rsav");
+    file
+}
+
 impl Shape {
     /// The save with so many repeats. Its two variants, 0 and 1, differ in most of them.
     pub(super) fn build(&self, repeats: usize, variant: u8) -> Contents {
@@ -185,6 +206,14 @@ impl Shape {
             Self::Slot(tree) => {
                 let save = Save::decode_lenient(&tree.bytes(repeats, variant.into())).unwrap();
                 Contents::new(&slot::FORMAT, Slot::new(save).encode().unwrap_or_default())
+            }
+            Self::SpareBytes { is_save } => {
+                let format = if *is_save {
+                    &rsav::FORMAT
+                } else {
+                    &container::FORMAT
+                };
+                Contents::new(format, nest_with_spare_bytes(repeats / 2, variant))
             }
             Self::Lumps { are_listed } => many_lumps(repeats, variant, *are_listed),
             Self::Tag {
@@ -215,6 +244,7 @@ impl Shape {
             Self::Reload(tree) => format!("RELOAD {:?}", way(tree)),
             Self::Tag { fault, .. } => format!("TAG {fault:?}"),
             Self::Slot(_) => "slot".into(),
+            Self::SpareBytes { .. } => "spare bytes".into(),
             Self::Lumps { .. } => "lumps".into(),
             Self::TagTokens(_) => "tokens".into(),
         }
@@ -224,7 +254,7 @@ impl Shape {
     pub(super) fn paths(&self) -> [String; 2] {
         let listed = match self {
             Self::Rsav(tree) | Self::Slot(tree) => tree.path_of_section(),
-            Self::Reload(_) | Self::Lumps { .. } => String::new(),
+            Self::Reload(_) | Self::SpareBytes { .. } | Self::Lumps { .. } => String::new(),
             Self::Tag { .. } | Self::TagTokens(_) => "coin0000".into(),
         };
         ["script/globals/global[7]/int".into(), listed]
