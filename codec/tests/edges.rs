@@ -293,3 +293,21 @@ fn an_id_too_large_for_its_bias_is_not_written_back() -> Result<(), savecheck_co
     assert!(matches!(result, Err(savecheck_codec::Error::NoRoom)));
     Ok(())
 }
+
+#[test]
+fn a_negative_map_in_a_legacy_slot_can_be_mended() -> Result<(), savecheck_codec::Error> {
+    let mut file = sav::LegacyFile::decode(&vec![0; sav::SLOT_BYTES]);
+    file.set(&"slot[0]/version".parse()?, 3.into())?;
+    file.set(&"slot[0]/hero_id[0]".parse()?, 1.into())?;
+    file.set(&"slot[0]/map".parse()?, (-1).into())?;
+    let bytes = file.encode();
+    let slot = sav::slots(&bytes).next().unwrap();
+    let converted = convert::from_legacy_lenient(slot)?;
+
+    let mut wanted = converted.save.clone();
+    wanted.set("state/current_map", 7)?;
+    converted.write_back(wanted, slot, &mut file)?;
+    // The map is the second word.
+    assert_eq!(file.encode()[2..4], [7, 0]);
+    Ok(())
+}

@@ -6,6 +6,7 @@ use super::converted::{Converted, convert};
 use super::state::BIT_SETS;
 use crate::error::Error;
 use crate::id::GlobalId;
+use crate::reload::TreeNode;
 use crate::rsav::{LAST_GLOBAL, Save};
 use crate::sav::layout::TAGS;
 use crate::sav::{Element, LegacyFile, LegacySlot, Shape};
@@ -108,8 +109,9 @@ fn normalised(mut save: Save) -> Result<Save, Error> {
     let all = GlobalId(0)..=GlobalId(LAST_GLOBAL as i32);
     save.export_globals(all, save.globals())?;
     // The slot says once what the tree says twice: which map the NPCs are on.
-    let entry = save.root().entries("maps/map").next();
-    if let Some(map) = entry.map(|map| map.node.id()) {
+    // It is not looked up by its key, which is out of range while a negative map is being mended.
+    let maps = save.tree.root().child("maps");
+    if let Some(map) = maps.and_then(|maps| maps.child("map")).map(TreeNode::id) {
         let current_map = save.location().map;
         save.tree.set_value(map, current_map.0);
     }
