@@ -73,7 +73,11 @@ pub(super) fn decode_irregular(bytes: &[u8]) -> Decoded<Document<'_>> {
 fn blame_zeros(bytes: &[u8], written: usize) -> Option<Decoded<Document<'_>>> {
     let as_cut = parse(&bytes[..written]);
     let is_only_cut = as_cut.findings.counts().eq([(&rules::TRUNCATED, 1)]);
-    let has_room_for_table = header::table_offset(bytes)? < bytes.len();
+    // The count takes a byte at least, and so does each name that a node uses.
+    let names = as_cut.value.heads().map(|head| head.name).max();
+    let least_table = 1 + usize::from(names.unwrap_or(0));
+    let room = bytes.len().saturating_sub(header::table_offset(bytes)?);
+    let has_room_for_table = least_table <= room;
     if !is_only_cut || !has_room_for_table {
         return None;
     }
