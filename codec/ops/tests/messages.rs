@@ -2,9 +2,9 @@
 
 use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{self, Slot};
-use savecheck_codec::{Contents, HeroId};
+use savecheck_codec::{Contents, HeroId, tag};
 use savecheck_ops::edit::{self, Edit, Options};
-use savecheck_ops::json;
+use savecheck_ops::{json, repair};
 
 fn new_game() -> Save {
     Save::new(HeroId(0)).unwrap()
@@ -44,4 +44,32 @@ fn an_edit_of_a_slot_names_the_copy_of_a_repeated_section_that_it_changed() {
     let value = Some("3");
     let edited = edit::apply(&slot, &[Edit { path, value }], Options::default()).unwrap();
     assert_eq!(edited.account.changed.listed[0].path, path);
+}
+
+#[test]
+fn a_digit_before_a_zeroed_tail_is_not_vouched_for_as_part_of_an_integer() {
+    // This is `hp\r\n` = 2 and the start of a length, or else `hp\n` = 21 after a transfer as text.
+    let bytes = [&b"5 hp\r\n\0\x0021"[..], &[0; 20]].concat();
+    let damaged = Contents::new(&tag::FORMAT, bytes);
+
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let assumed = &repaired.account.assumed.listed;
+    assert_eq!(assumed.len(), 1, "{assumed:?}");
+    assert!(assumed[0].reason.contains("whose integer is then shorter"));
+}
+
+#[test]
+fn a_cut_entry_that_parses_by_chance_is_no_proof_of_a_transfer() {
+    let whole = b"5 hp\r\n\0\x00212 c\0\x0012345678901";
+    let repair_of = |len| {
+        let damaged = Contents::new(&tag::FORMAT, whole[..len].to_vec());
+        repair::repair(&damaged, repair::Options::default()).unwrap()
+    };
+
+    let plainly_cut = repair_of(whole.len() - 5);
+    assert_eq!(plainly_cut.contents.bytes(None), b"5 hp\r\n\0\x002");
+
+    // This is also `hp\n` = 21 and `c` = 1, after a transfer as text.
+    let in_doubt = repair_of(whole.len() - 10);
+    assert_eq!(in_doubt.account.assumed.listed.len(), 2);
 }

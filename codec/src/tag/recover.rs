@@ -92,7 +92,9 @@ impl<'a> Recovery<'a> {
     fn blame_previous(&mut self, previous: Cell, findings: &mut Findings) -> bool {
         let scan = self.scan;
         let at = previous.end as usize;
-        if self.drop_converted(previous.start as usize, findings) {
+        if !self.is_converted_by_chance(previous)
+            && self.drop_converted(previous.start as usize, findings)
+        {
             return true;
         }
 
@@ -270,6 +272,21 @@ impl<'a> Recovery<'a> {
             .conversions
             .get_or_init(|| Conversions::of(self.scan.bytes));
         conversions.explain(self.scan, start)
+    }
+
+    /// Whether the entry after `cell` is broken off, and would leave a fault even if `cell` were
+    /// taken as lengthened. The break then explains the fault alone.
+    fn is_converted_by_chance(&self, cell: Cell) -> bool {
+        let scan = self.scan;
+        let at = cell.end as usize;
+        let is_broken_off = scan.break_in(at).is_some() && scan.is_plausible_length(at);
+        let is_confirmed = |end| {
+            let next = entry_at(scan.bytes, end);
+            let goes_on = next.is_some_and(|next| scan.starts_entry(next.end as usize));
+            goes_on || self.converted_end(end).is_some()
+        };
+        let other_end = || self.converted_end(cell.start as usize);
+        is_broken_off && !other_end().is_some_and(is_confirmed)
     }
 
     /// Drops the entry at `start` if a text editor has lengthened it, and says whether it did.

@@ -1,7 +1,8 @@
 //! Undoes what a text editor or a transfer as text has done to a save. The lengths are the witness.
 
-use super::cell::{PREFIX, header_at};
+use super::cell::{PREFIX, entry_at, header_at};
 use super::check::check;
+use super::scan::Scan;
 use crate::file::UTF8_BOM;
 use crate::file::rules::TEXT_EDITOR;
 use crate::transfer::{self, Original};
@@ -17,8 +18,8 @@ pub struct Undone {
     pub cause: String,
     /// Whether its zero bytes had become spaces, so that only the game's habits tell which they were.
     pub had_no_zeros: bool,
-    /// Whether the file can also be read as cut after its last entry, which then has other values.
-    pub may_be_cut: bool,
+    /// How many of its last entries have other values if the file is read as one that is cut.
+    pub entries_in_doubt: usize,
 }
 
 /// `None` if the file has no such damage, or if it cannot be undone.
@@ -26,6 +27,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
     let findings = check(bytes);
     findings.first_error()?;
     let is_known_as_text = findings.total(&TEXT_EDITOR) > 0;
+    let entries_in_doubt = entries_in_doubt(bytes);
     let originals = transfer::originals(bytes).map(|mut one| {
         restore_carriage_returns(&mut one);
         (one.bytes, Some(one.transfer))
@@ -39,7 +41,6 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
             continue;
         }
         let had_no_zeros = with_zeros.is_some();
-        let may_be_cut = !had_no_zeros && passes_for_a_cut(bytes, original.len());
         let bytes = with_zeros.unwrap_or(original);
         let after = check(&bytes);
         let errors = errors_among(&after);
@@ -54,7 +55,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
                 bytes,
                 cause: causes.collect::<Vec<_>>().join(" and "),
                 had_no_zeros,
-                may_be_cut,
+                entries_in_doubt,
             };
             best = Some((errors, undone));
         }
@@ -93,14 +94,29 @@ fn restore_carriage_returns(original: &mut Original) {
     }
 }
 
-/// Whether the file is also a sound one of `len` bytes, and the start of another entry's length.
-/// That is so if only its last entry has grown, and that entry's value then has two readings.
-fn passes_for_a_cut(bytes: &[u8], len: usize) -> bool {
-    bytes.split_at_checked(len).is_some_and(|(whole, spare)| {
-        let is_a_length =
-            matches!(spare, [b'1'..=b'9', ..]) && spare.iter().all(u8::is_ascii_digit);
-        is_a_length && check(whole).first_error().is_none()
-    })
+/// How many entries are in doubt, if the file is also a sound one that breaks off in its last entry.
+/// The entry before that one may have grown, and lent its last digits to the next length.
+fn entries_in_doubt(bytes: &[u8]) -> usize {
+    let scan = Scan::new(bytes);
+    let first = entry_at(bytes, first_entry_at(bytes));
+    let whole = std::iter::successors(first, |cell| entry_at(bytes, cell.end as usize));
+    let Some(at) = whole.last().map(|cell| cell.end as usize) else {
+        return 0;
+    };
+    let breaks_off = at < scan.content_end && scan.break_in(at) >= Some(scan.content_end);
+    match header_at(bytes, at) {
+        None if breaks_off => 1,
+        Some(_) if breaks_off && scan.is_plausible_length(at) => 2,
+        _ => 0,
+    }
+}
+
+fn first_entry_at(bytes: &[u8]) -> usize {
+    if bytes.starts_with(PREFIX) {
+        PREFIX.len()
+    } else {
+        0
+    }
 }
 
 /// For a file with no zero byte: the file with those put back that its entries leave no doubt of.
@@ -109,11 +125,7 @@ fn restore_zeros(bytes: &[u8]) -> Option<Vec<u8>> {
         return None;
     }
     let mut restored = bytes.to_vec();
-    let mut at = if bytes.starts_with(PREFIX) {
-        PREFIX.len()
-    } else {
-        0
-    };
+    let mut at = first_entry_at(bytes);
     while let Some(header) = header_at(bytes, at)
         && let Some(body) = bytes.get(header.key..header.end())
     {

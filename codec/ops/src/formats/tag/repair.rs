@@ -43,12 +43,15 @@ fn undo(contents: &Contents, findings: &Findings, account: &mut Account) -> Opti
                     with capitals";
         account.hints.push(hint.into());
     }
-    if undone.may_be_cut
-        && let Ok(dictionary) = Dictionary::decode(&undone.bytes)
-        && let Some(last) = dictionary.entries().next_back()
-    {
-        let reason = "the file may instead be cut after this entry, whose integer is then shorter";
-        account.assume(&escape(last.key).to_string(), reason);
+    let document = tag::decode(&undone.bytes).value;
+    let entries = document.entries();
+    let beyond_doubt = entries.len().saturating_sub(undone.entries_in_doubt);
+    let reasons = [
+        "the file may instead be cut after this entry, whose integer is then shorter",
+        "the file may instead be cut inside this entry, whose integer is then longer",
+    ];
+    for (entry, reason) in entries.skip(beyond_doubt).zip(reasons) {
+        account.assume(&escape(entry.key).to_string(), reason);
     }
     Some(Contents::new(contents.format, undone.bytes))
 }

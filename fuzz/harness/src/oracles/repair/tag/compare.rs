@@ -78,7 +78,9 @@ impl TagSave {
     /// Judges the entries that the result lacks at one place, and those that it has there instead.
     fn compare_gap(&self, lost: Range<usize>, new: &[Reading], case: &Case<'_>) -> Verdict {
         let is_touched = |index: &usize| case.damage.touches(&self.span(*index));
-        if new.len() > lost.clone().filter(is_touched).count() {
+        // Where what is left of a cut entry passes for a whole one, its neighbour is in doubt too.
+        let neighbours = usize::from(says_it_may_be_cut(case, "inside"));
+        if new.len() > lost.clone().filter(is_touched).count() + neighbours {
             return Err(format!("{new:?} is invented, or changed though untouched"));
         }
         if let Some(Reading::Kept(entry)) = new.iter().find(|one| matches!(one, Reading::Kept(_))) {
@@ -141,10 +143,15 @@ fn is_listed_as_gone(entry: &Range<usize>, case: &Case<'_>) -> bool {
         Loss::Rest(offset) => *offset <= place.start,
         _ => false,
     });
-    // A cut can leave the same bytes as a transfer does, and the account must then name both.
+    is_listed || says_it_may_be_cut(case, "after")
+}
+
+/// A lost tail can leave the same bytes as a transfer does, and the account must then name both.
+fn says_it_may_be_cut(case: &Case<'_>, place: &str) -> bool {
+    let words = format!("may instead be cut {place} this entry");
     let mut assumed = case.account.assumed.listed.iter();
-    let may_be_cut = assumed.any(|one| one.reason.contains("may instead be cut"));
-    is_listed || may_be_cut && case.damage.kind == Kind::Cut
+    let has_lost_its_tail = matches!(case.damage.kind, Kind::Cut | Kind::ZeroTail | Kind::ZeroRun);
+    has_lost_its_tail && assumed.any(|one| one.reason.contains(&words))
 }
 
 impl Original for TagSave {

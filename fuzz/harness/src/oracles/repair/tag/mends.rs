@@ -327,7 +327,11 @@ fn as_text(save: &TagSave, transfers: &[Transfer]) -> Ruled {
         .filter(|&index| damage.touches(&save.span(index)))
         .collect();
     // The digits that the last entry's length leaves over are also what a cut leaves of a length.
-    if changed == [all.end - 1] && transfers != [Transfer::NulToSpace] {
+    // Before a length of one digit, such a digit makes the last entry look cut.
+    let last = all.end - 1;
+    let is_last_short = length_of(&save.entries[last]) < 10;
+    let may_look_cut = |&first: &usize| first == last || first + 1 == last && is_last_short;
+    if changed.first().is_some_and(may_look_cut) && transfers != [Transfer::NulToSpace] {
         return (damage, None);
     }
     if let Some(&first) = changed.first() {

@@ -146,8 +146,7 @@ pub fn invents_no_value(case: &Neighbours) {
 pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
     let save = TagSave::new(save.0.encode());
     let damage = harm.damage(save.bytes());
-    // A byte inserted beside a CRLF leaves the very bytes of another save after a transfer.
-    if damage.kind == Kind::Insertion && ruling::may_be_converted(save.bytes()) {
+    if may_pass_for_a_transfer(&save, &damage) {
         enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
         return;
     }
@@ -159,4 +158,20 @@ pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
             "after {transfer:?}: {outcome:?}"
         );
     }
+}
+
+/// Whether the damage can leave the very bytes of another save after a transfer. It can where an
+/// entry holds a CRLF, by adding a byte to that entry or by lowering its length.
+fn may_pass_for_a_transfer(save: &TagSave, damage: &Damage) -> bool {
+    let has_a_changed_length = |index| {
+        let entry = save.span(index);
+        let length = entry.start..save.key_at(index);
+        damage.touches(&length) && save.bytes()[entry].contains(&b'\n')
+    };
+    let is_of_such_a_kind = match damage.kind {
+        Kind::Insertion => true,
+        Kind::Flip | Kind::Deletion => (0..save.entries.len()).any(has_a_changed_length),
+        _ => false,
+    };
+    is_of_such_a_kind && ruling::may_be_converted(save.bytes())
 }

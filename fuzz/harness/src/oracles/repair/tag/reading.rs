@@ -42,9 +42,9 @@ pub(in crate::oracles::repair) fn check_account(
         Role::Unparsed => unparsed.push(field.span.range()),
         _ => {}
     });
-    if let Some(last) = are_assumed.last_mut() {
-        *last |= undone.as_ref().is_some_and(|undone| undone.may_be_cut);
-    }
+    let in_doubt = undone.as_ref().map_or(0, |undone| undone.entries_in_doubt);
+    let beyond_doubt = are_assumed.len().saturating_sub(in_doubt);
+    are_assumed[beyond_doubt..].fill(true);
     same("the entries read", [are_assumed.len()], [entries.len()])?;
     same("the entries kept", [entries.len()], [account.kept])?;
     same(
