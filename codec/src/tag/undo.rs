@@ -1,5 +1,8 @@
 //! Undoes what a text editor or a transfer as text has done to a save. The lengths are the witness.
 
+use std::iter::successors;
+use std::ops::Range;
+
 use super::cell::{PREFIX, entry_at, header_at};
 use super::check::check;
 use super::scan::Scan;
@@ -28,6 +31,7 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
     findings.first_error()?;
     let is_known_as_text = findings.total(&TEXT_EDITOR) > 0;
     let entries_in_doubt = entries_in_doubt(bytes);
+    let has_only_lost_its_zeros = has_only_lost_its_zeros(bytes);
     let originals = transfer::originals(bytes).map(|mut one| {
         restore_carriage_returns(&mut one);
         (one.bytes, Some(one.transfer))
@@ -44,7 +48,10 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         let bytes = with_zeros.unwrap_or(original);
         let after = check(&bytes);
         let errors = errors_among(&after);
-        let is_credible = errors == 0 || is_known_as_text && after.total(&TEXT_EDITOR) == 0;
+        // A wrong guess can have fewer errors, since it leaves the whole rest as one.
+        let is_needless = transfer.is_some() && has_only_lost_its_zeros;
+        let is_better = is_known_as_text && after.total(&TEXT_EDITOR) == 0 && !is_needless;
+        let is_credible = errors == 0 || is_better;
         if is_credible && best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
             let spaces = had_no_zeros.then(|| "given spaces for its zero bytes".to_owned());
             let causes = transfer
@@ -99,7 +106,7 @@ fn restore_carriage_returns(original: &mut Original) {
 fn entries_in_doubt(bytes: &[u8]) -> usize {
     let scan = Scan::new(bytes);
     let first = entry_at(bytes, first_entry_at(bytes));
-    let whole = std::iter::successors(first, |cell| entry_at(bytes, cell.end as usize));
+    let whole = successors(first, |cell| entry_at(bytes, cell.end as usize));
     let Some(at) = whole.last().map(|cell| cell.end as usize) else {
         return 0;
     };
@@ -119,20 +126,33 @@ fn first_entry_at(bytes: &[u8]) -> usize {
     }
 }
 
+/// What follows each entry's length and space, for as long as one length leads to the next.
+fn bodies(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let body_at = |at| {
+        let header = header_at(bytes, at)?;
+        (header.end() <= bytes.len()).then(|| header.key..header.end())
+    };
+    successors(body_at(first_entry_at(bytes)), move |body| {
+        body_at(body.end)
+    })
+}
+
+/// Whether the file has lost its zeros, and its lengths show that nothing was added to it.
+fn has_only_lost_its_zeros(bytes: &[u8]) -> bool {
+    let reaches_the_end = |last: Range<usize>| last.end >= Scan::new(bytes).content_end;
+    !bytes.contains(&0) && bodies(bytes).last().is_some_and(reaches_the_end)
+}
+
 /// For a file with no zero byte: the file with those put back that its entries leave no doubt of.
 fn restore_zeros(bytes: &[u8]) -> Option<Vec<u8>> {
     if bytes.contains(&0) {
         return None;
     }
     let mut restored = bytes.to_vec();
-    let mut at = first_entry_at(bytes);
-    while let Some(header) = header_at(bytes, at)
-        && let Some(body) = bytes.get(header.key..header.end())
-    {
-        for zero in zeros_of(body).into_iter().flatten() {
-            restored[header.key + zero] = 0;
+    for body in bodies(bytes) {
+        for zero in zeros_of(&bytes[body.clone()]).into_iter().flatten() {
+            restored[body.start + zero] = 0;
         }
-        at = header.end();
     }
     (restored != bytes).then_some(restored)
 }
