@@ -156,6 +156,8 @@ impl Account {
             let is_bad_value = rule.class == Class::Value && rule.severity == Severity::Error;
             (is_bad_layout || is_bad_value) && after.total(rule) == 0
         };
+        // Only an earlier entry can be a repeat: several findings may have one rule and one place.
+        let earlier = self.mended.listed.len();
         for finding in before.iter().filter(|finding| is_mended(finding.rule)) {
             let is_the_same = |mended: &Finding| {
                 mended.rule == finding.rule
@@ -163,7 +165,7 @@ impl Account {
                     && mended.span == finding.span
             };
             let is_lost = self.gone.listed.iter().any(|loss| covers(loss, finding));
-            if !is_lost && !self.mended.listed.iter().any(is_the_same) {
+            if !is_lost && !self.mended.listed[..earlier].iter().any(is_the_same) {
                 self.mended.push(|| finding.clone());
             }
         }
