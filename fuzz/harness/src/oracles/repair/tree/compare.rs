@@ -88,6 +88,15 @@ impl TreeSave {
         first.is_none_or(|(_, offsets)| damage.touches(&(0..offsets.children)))
     }
 
+    /// A wrong count of names hides where the first one starts. That is the root's, which salvage
+    /// then lists as lost and spells as the engine does.
+    fn has_lost_its_first_name(&self, case: &Case<'_>) -> bool {
+        let mut mended = case.account.mended.listed.iter();
+        let is_listed = mended.any(|one| one.message.contains("lost from the name table"));
+        let is_named_rsav = read(case.result).is_some_and(|read| read.root.name == b"rsav");
+        case.damage.touches(&self.name_count()) && is_listed && is_named_rsav
+    }
+
     fn is_name_touched(&self, name: &[u8], damage: &Damage) -> bool {
         let index = self.document.names.iter().position(|other| other == name);
         index.is_some_and(|index| damage.touches(&self.name_span(index)))
@@ -170,6 +179,10 @@ impl Original for TreeSave {
         let mut outcome = Outcome::Whole;
         for (index, (old, new)) in original.descendants().zip(self.locate(&result)).enumerate() {
             if old.value == new.node.value && old.name == new.node.name {
+                continue;
+            }
+            if index == 0 && old.value == new.node.value && self.has_lost_its_first_name(case) {
+                outcome = Outcome::Accounted;
                 continue;
             }
             let path = &new.path;
