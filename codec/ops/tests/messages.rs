@@ -1,6 +1,6 @@
 //! Accounts and refusals claim no more than is true.
 
-use savecheck_codec::rsav::{self, Save};
+use savecheck_codec::rsav::{self, SCHEMA, Save};
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::{Contents, HeroId, tag};
 use savecheck_ops::edit::{self, Edit, Options};
@@ -72,4 +72,25 @@ fn a_cut_entry_that_parses_by_chance_is_no_proof_of_a_transfer() {
     // This is also `hp\n` = 21 and `c` = 1, after a transfer as text.
     let in_doubt = repair_of(whole.len() - 10);
     assert_eq!(in_doubt.account.assumed.listed.len(), 2);
+}
+
+#[test]
+fn a_camera_that_has_lost_its_mode_does_not_stop_a_rescue() {
+    let mut save = new_game();
+    save.set("state/gold", 95).unwrap();
+    save.set("state/camera/mode", 3).unwrap();
+    // In mode 0, which a new game has, this would be an error.
+    save.set("state/camera/arg1", 286).unwrap();
+    let mut bytes = save.encode().unwrap();
+    let document = rsav::decode(&bytes).value;
+    let camera = SCHEMA.resolve(document.root().unwrap()).at("state/camera");
+    let mode = camera.unwrap().at("mode").unwrap().node.span().range();
+    bytes[mode].fill(0xff);
+
+    let damaged = Contents::new(&rsav::FORMAT, bytes);
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let rescued = Save::decode(repaired.contents.bytes(None)).unwrap();
+    assert_eq!(rescued.gold(), 95);
+    let mut rebuilt = repaired.account.rebuilt.listed.iter();
+    assert!(rebuilt.any(|one| one.path == "state/camera"));
 }

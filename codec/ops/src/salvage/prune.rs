@@ -9,7 +9,8 @@ use super::assemble::GAP;
 use crate::account::Account;
 
 /// Containers whose children mean nothing without one another, and those children.
-const INSEPARABLE: [(&str, [&str; 2]); 3] = [
+const INSEPARABLE: [(&str, [&str; 2]); 4] = [
+    ("state/camera", ["mode", "arg1"]),
     ("tags", ["count", "data"]),
     ("onetime", ["count", "data"]),
     ("vehicle", ["id", "state"]),
