@@ -274,19 +274,18 @@ impl<'a> Recovery<'a> {
         conversions.explain(self.scan, start)
     }
 
-    /// Whether the entry after `cell` is broken off, and would leave a fault even if `cell` were
-    /// taken as lengthened. The break then explains the fault alone.
+    /// Whether a plausible length follows `cell`, and the next entry would still end in a fault if
+    /// `cell` were taken as lengthened. Damage to that entry then explains the fault alone.
     fn is_converted_by_chance(&self, cell: Cell) -> bool {
         let scan = self.scan;
-        let at = cell.end as usize;
-        let is_broken_off = scan.break_in(at).is_some() && scan.is_plausible_length(at);
+        let is_converted = |start| self.converted_end(start).is_some();
+        let goes_on = |at| scan.starts_entry(at) || is_converted(at);
         let is_confirmed = |end| {
             let next = entry_at(scan.bytes, end);
-            let goes_on = next.is_some_and(|next| scan.starts_entry(next.end as usize));
-            goes_on || self.converted_end(end).is_some()
+            next.is_some_and(|next| goes_on(next.end as usize)) || is_converted(end)
         };
         let other_end = || self.converted_end(cell.start as usize);
-        is_broken_off && !other_end().is_some_and(is_confirmed)
+        scan.is_plausible_length(cell.end as usize) && !other_end().is_some_and(is_confirmed)
     }
 
     /// Drops the entry at `start` if a text editor has lengthened it, and says whether it did.
