@@ -249,8 +249,18 @@ impl<'a> Scan<'a> {
         let follows_integer = integer::read(&self.bytes[from..start]).is_some();
         let is_clear =
             self.is_key_its_string(cell) || (follows_integer && !self.has_length_in_key(start));
-        // A second start would give the entry another key.
-        (is_clear || starts.next().is_none()).then_some(cell)
+        // A second start would give the entry another key, and one of the next entry another integer.
+        let has_one_reading = starts.next().is_none() && !self.has_entry_in_key(end);
+        (is_clear || has_one_reading).then_some(cell)
+    }
+
+    /// Whether the key of the entry at `start` begins with a length that fits the rest of that entry.
+    fn has_entry_in_key(self, start: usize) -> bool {
+        header_at(self.bytes, start).is_some_and(|header| {
+            let digits = header.key..self.digits_end(header.key);
+            let mut inner = length_starts(digits).filter_map(|at| entry_at(self.bytes, at));
+            inner.any(|cell| cell.end as usize == header.end())
+        })
     }
 
     /// Whether the file can be trusted to go on at `at`: it ends there, or a flawless entry starts

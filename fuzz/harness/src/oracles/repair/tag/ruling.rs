@@ -156,7 +156,11 @@ fn around(save: &TagSave, entries: Range<usize>) -> Range<usize> {
 /// entry is also what a stray space in a run of digits leaves.
 pub(super) fn has_length_in_key(save: &TagSave, entries: Range<usize>) -> bool {
     let mut near = save.entries[around(save, entries)].iter();
-    near.any(|entry| entry.key.first().is_some_and(u8::is_ascii_digit))
+    near.any(starts_with_digit)
+}
+
+fn starts_with_digit(entry: &Entry) -> bool {
+    entry.key.first().is_some_and(u8::is_ascii_digit)
 }
 
 /// The ruling, unless the bytes at or beside the damaged entries pass for an entry that was none.
@@ -173,7 +177,12 @@ pub(super) fn unless_by_chance(
         let mut inside = damage.moved(&(span.start + 1..span.end));
         inside.any(|at| entry_at(&bytes, at).is_some())
     };
-    let is_open = (damage.kind != Kind::TextEditor && may_be_converted(&bytes))
+    // The entry that confirms the first one after the damage must have one start too.
+    let witness = entries.end + 1;
+    let is_witness_in_doubt =
+        save.entries.get(witness).is_some_and(starts_with_digit) && is_inside_another(witness);
+    let is_open = is_witness_in_doubt
+        || (damage.kind != Kind::TextEditor && may_be_converted(&bytes))
         || has_length_in_key(save, entries.clone())
         || around(save, entries).any(is_inside_another);
     (damage, (!is_open).then_some(ruling))
