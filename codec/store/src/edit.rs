@@ -3,11 +3,15 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use savecheck_codec::{Contents, Format};
+use savecheck_codec::{Contents, Data, Format};
 
+use crate::access::require_writable;
+use crate::check::require_no_new_error;
+use crate::difference;
 use crate::error::Error;
+use crate::permit::require_shape;
 use crate::recognise::slot_of;
-use crate::write::{Edited, New, Purpose, write};
+use crate::write::{Edited, New, Purpose, files_of, write};
 
 /// Changes a save in place, all or nothing, and keeps the old one as `SAVE.bak`. An earlier backup
 /// moves to the first free `SAVE.bak.N`.
@@ -48,4 +52,21 @@ pub fn edit<E: From<Error>>(
     write(path, Purpose::Edit { format }, |old| {
         Ok(New::Save(Cow::Owned(change(old)?)))
     })
+}
+
+/// Refuses to turn the save `old` into `new` as [`edit`] would, and changes nothing. This is for a
+/// dry run.
+///
+/// # Errors
+/// [`Error::Unsound`], [`Error::TooLarge`], [`Error::ReadOnly`], [`Error::WrongShape`] and
+/// [`Error::Stray`].
+pub fn permit_edit(path: &Path, old: &Contents, new: &Contents) -> Result<(), Error> {
+    let is_folder = new.format.is_folder();
+    let path = slot_of(path).filter(|_| is_folder).unwrap_or(path);
+    require_shape(path, is_folder)?;
+    require_no_new_error(path, Some(old), new)?;
+    match &new.data {
+        Data::File(_) => require_writable(path).map(drop),
+        Data::Folder(lumps) => difference::between(path, files_of(old), lumps).map(drop),
+    }
 }

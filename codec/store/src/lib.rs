@@ -55,7 +55,7 @@ mod write;
 
 pub use classify::{Found, classify};
 pub use destination::Destination;
-pub use edit::edit;
+pub use edit::{edit, permit_edit};
 pub use error::Error;
 pub use inputs::Inputs;
 pub use loaded::{Loaded, Stale, Versions};

@@ -8,11 +8,10 @@ use savecheck_codec::{Contents, Format, Severity};
 use savecheck_game::Names;
 use savecheck_ops::account::Purpose;
 use savecheck_ops::{Account, Rewritten};
-use savecheck_store::{Edited, Inputs, folder, slot_of};
+use savecheck_store::{Edited, folder, permit_edit};
 
 use crate::failure::Exit;
 use crate::input::{self, is_standard_input};
-use crate::output::Output;
 use crate::terminal::{Out, complain, note, shown};
 
 /// A change to a save where it lies.
@@ -48,8 +47,9 @@ impl InPlace<'_> {
         let outcome = if self.is_dry_run {
             let old = self.read()?;
             let new = change(old.as_ref())?;
-            if old.is_some_and(|old| old != new) {
-                self.permit(&new)?;
+            if let Some(old) = old.filter(|old| *old != new) {
+                permit_edit(self.save, &old, &new)
+                    .map_err(|error| input::with_path(self.save, error))?;
             }
             format!("This was a dry run, and {name} is as it was.")
         } else {
@@ -73,18 +73,6 @@ impl InPlace<'_> {
             return Ok(None);
         }
         input::read(self.save, self.forced).map(Some)
-    }
-
-    /// Refuses a save that a real run could not write.
-    fn permit(&self, new: &Contents) -> Result<()> {
-        let is_folder = new.format.is_folder();
-        let folder = slot_of(self.save).filter(|_| is_folder);
-        let output = Output {
-            path: folder.unwrap_or(self.save),
-            force: true,
-            inputs: &Inputs::default(),
-        };
-        output.permit(is_folder)
     }
 
     /// An error of the change has the path already, and one of the store may lack it.

@@ -123,6 +123,19 @@ fn a_dry_run_refuses_a_read_only_save_only_if_it_would_change_it() {
     sandbox.quietly("set 0.rsav state/gold 54321 --dry-run");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_dry_run_refuses_a_read_only_lump_only_if_it_would_change_it() {
+    let sandbox = Sandbox::with(&[("0", SLOT)]);
+    sandbox.set_mode("0/state.bin", 0o444);
+    for option in ["--dry-run", ""] {
+        let reason = "state.bin is read-only";
+        sandbox.refuses(&format!("set 0 state/gold 1 {option}"), reason);
+        sandbox.refuses(&format!("set 0/tags.bin state/gold 1 {option}"), reason);
+        sandbox.exits(0, &format!("globals export 0 7=1 {option}"));
+    }
+}
+
 #[test]
 fn each_suspect_value_gets_a_warning_and_is_still_set() {
     let sandbox = Sandbox::with(&[("0.rsav", RSAV)]);
