@@ -1,7 +1,7 @@
 //! The state of an OHRRPGCE game, from whichever format holds it.
 
 use savecheck_codec::slot::Slot;
-use savecheck_codec::{Contents, Format};
+use savecheck_codec::{Contents, Finding, Format, Severity};
 
 use crate::error::Error;
 use crate::formats::{Opened, handler_of, open};
@@ -69,6 +69,12 @@ impl<'a> Numbered<'a> {
             contents,
             opened,
         }))
+    }
+
+    /// The warnings that are about the file as a whole, and so are among no save's findings.
+    pub fn file_warnings(&self) -> impl Iterator<Item = &Finding> {
+        let findings = self.opened.findings.iter();
+        findings.filter(|one| one.rule.severity == Severity::Warning && one.field.is_empty())
     }
 
     /// The state in one slot.

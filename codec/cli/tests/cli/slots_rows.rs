@@ -158,6 +158,20 @@ fn a_row_gives_the_leader_and_not_another_hero() {
 }
 
 #[test]
+fn a_warning_about_a_whole_legacy_file_shows_even_if_it_holds_no_save() {
+    for (source, slot, reason) in [
+        ("invalid/sav/footer.sav", "0", "sav/footer"),
+        ("invalid/sav/zeroed.sav", "-", "sav/zeroed"),
+    ] {
+        let sandbox = Sandbox::with(&[("g/demo.rpg", GAME), ("g/demo.sav", source)]);
+        let rows = rows(&sandbox, 0);
+        assert_eq!(column(&rows, "slot"), [slot]);
+        assert_eq!(column(&rows, "status"), ["warning"]);
+        assert_has(rows[0]["note"].as_str().unwrap(), reason);
+    }
+}
+
+#[test]
 fn each_legacy_slot_has_its_own_row_and_leftovers_have_none() {
     let sandbox = Sandbox::with(&[]);
     let slots = [

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use savecheck_codec::rsav::Save;
 use savecheck_codec::text::{excerpt, printable};
-use savecheck_codec::{Contents, Format};
+use savecheck_codec::{Contents, Finding, Format};
 use savecheck_ops::report::Status;
 use savecheck_ops::state::{self, Numbered};
 use savecheck_store::Error;
@@ -44,7 +44,8 @@ impl Row {
         }
     }
 
-    /// The rows of a file that holds several saves. If it cannot be read, it gets one as a whole.
+    /// The rows of a file that holds several saves. If it cannot be read, or has a warning and no
+    /// save, it gets one as a whole.
     pub(super) fn read_numbered(path: &Path, format: &'static Format) -> Vec<Self> {
         let contents = savecheck_store::read(path, Some(format)).ok();
         let Some(file) = contents.as_ref().and_then(|file| Numbered::of(file).ok()?) else {
@@ -58,6 +59,15 @@ impl Row {
                 row.describe(&state.save);
             }
             rows.push(row);
+        }
+        for Finding { rule, .. } in file.file_warnings() {
+            if rows.is_empty() {
+                rows.push(Self::new("-", path, format, Status::Ok));
+            }
+            for row in &mut rows {
+                row.raise_to_warning();
+                row.add_note(&format!("{}: {}", rule.id, rule.summary));
+            }
         }
         rows
     }
@@ -97,6 +107,12 @@ impl Row {
         }
     }
 
+    fn raise_to_warning(&mut self) {
+        if self.status == Status::Ok {
+            self.status = Status::Warning;
+        }
+    }
+
     pub(super) fn add_note(&mut self, more: &str) {
         self.note = Some(match self.note.take() {
             Some(note) => format!("{note}; {more}"),
@@ -123,9 +139,7 @@ impl Row {
     /// The row of a save whose name has an extension too many, such as `1.rsav.txt`.
     pub(super) fn misnamed(slot: &str, path: &Path, format: &'static Format) -> Self {
         let mut row = Self::read(slot, path, format);
-        if row.status == Status::Ok {
-            row.status = Status::Warning;
-        }
+        row.raise_to_warning();
         row.loaded_unless(Some(
             "the game does not find it until the last extension is taken off",
         ))
