@@ -117,11 +117,19 @@ fn crates(sh: &Shell, folder: &Path) -> Result<()> {
     LICENCES
         .into_iter()
         .try_for_each(|licence| sh.copy_file(licence, folder))?;
-    let own = sh.read_file("Cargo.toml")?;
-    let mut tables = own.split("\n\n");
-    let release_profile = tables.find(|table| table.starts_with("[profile.release]"));
-    manifest += &format!("\n{}\n", release_profile.context("no release profile")?);
+    manifest += &format!("\n[profile.release]\n{}", release_profile(sh)?);
     Ok(sh.write_file(folder.join("Cargo.toml"), manifest)?)
+}
+
+/// The workspace's settings for a release build, without those for single packages.
+fn release_profile(sh: &Shell) -> Result<toml::Table> {
+    let workspace: toml::Table = sh.read_file("Cargo.toml")?.parse()?;
+    let profile = workspace
+        .get("profile")
+        .and_then(|profiles| profiles.get("release")?.as_table());
+    let mut profile = profile.context("no release profile")?.clone();
+    profile.remove("package");
+    Ok(profile)
 }
 
 fn archive(sh: &Shell, dist: &Path, program: &Path, target: &Target) -> Result<()> {
