@@ -94,3 +94,13 @@ fn a_camera_that_has_lost_its_mode_does_not_stop_a_rescue() {
     let mut rebuilt = repaired.account.rebuilt.listed.iter();
     assert!(rebuilt.any(|one| one.path == "state/camera"));
 }
+
+#[test]
+fn a_raised_length_after_a_crlf_is_no_proof_of_a_transfer() {
+    // The length of `c` was 12. As a transfer, this would be `hp\n` = 21, and a cut as well.
+    let bytes = b"5 hp\r\n\0\x00213 c\0\x0012345678901".to_vec();
+    let damaged = Contents::new(&tag::FORMAT, bytes);
+
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    assert_eq!(repaired.contents.bytes(None), b"5 hp\r\n\0\x002");
+}

@@ -274,8 +274,8 @@ impl<'a> Recovery<'a> {
         conversions.explain(self.scan, start)
     }
 
-    /// Whether a plausible length follows `cell`, and the next entry would still end in a fault if
-    /// `cell` were taken as lengthened. Damage to that entry then explains the fault alone.
+    /// Whether a length follows `cell`, and the next entry would still end in a fault if `cell`
+    /// were taken as lengthened. Damage to that entry then explains the fault alone.
     fn is_converted_by_chance(&self, cell: Cell) -> bool {
         let scan = self.scan;
         let is_converted = |start| self.converted_end(start).is_some();
@@ -285,7 +285,8 @@ impl<'a> Recovery<'a> {
             next.is_some_and(|next| goes_on(next.end as usize)) || is_converted(end)
         };
         let other_end = || self.converted_end(cell.start as usize);
-        scan.is_plausible_length(cell.end as usize) && !other_end().is_some_and(is_confirmed)
+        let has_length_after = header_at(scan.bytes, cell.end as usize).is_some();
+        has_length_after && !other_end().is_some_and(is_confirmed)
     }
 
     /// Drops the entry at `start` if a text editor has lengthened it, and says whether it did.
