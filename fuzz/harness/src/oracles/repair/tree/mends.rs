@@ -2,13 +2,15 @@
 //! `docs/commands.md`, and the advice of each rule. For a cut name table, see `lost_names.rs`.
 
 use arbitrary::Arbitrary;
+use savecheck_ops::repair::Options;
 
 use super::Sound;
 use super::compare::vli;
 use super::misfit::Misfit;
-use super::ruling::{Mend, Ruling, check};
+use super::ruling::{Mend, Ruling, check, finds_nothing_left};
 use super::subject::{LAST_TYPE, MORE, Number, SIGN, Subject, Wrong};
 use crate::generate::damage::{Damage, Kind, Splice, Transfer};
+use crate::oracles::repair::attempt::attempt;
 use crate::oracles::repair::judge::{Original, Report, enforce};
 use crate::reference::reload::Offsets;
 
@@ -68,6 +70,17 @@ pub fn is_mended_as_specified(known: &Known) {
         ruling.mend = None;
     }
     let damage = Damage::new(Kind::Edit, ruling.splices.clone());
+    // Lost names are worked out from the way in which engines write, so a misfit may get none back.
+    let loses_every_name = matches!(
+        known.fault,
+        Fault::CutInNodes(_) | Fault::ZeroedFromNodes(_)
+    );
+    if !fits && loses_every_name {
+        let attempt = attempt(&save.damaged(&damage), Options::default());
+        if finds_nothing_left(&enforce(&damage, attempt)) {
+            return;
+        }
+    }
     if damage.apply(save.bytes()) != save.bytes() {
         enforce(&damage, check(&save, &damage, &ruling));
     }

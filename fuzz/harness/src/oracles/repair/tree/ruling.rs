@@ -105,12 +105,14 @@ pub(super) fn check_rescue(save: &TreeSave, damage: &Damage, attempt: &Attempt) 
     if !save.has_schema() || is_garbled || is_sound(&findings) {
         return attempt.refusal().map(drop);
     }
-    let is_empty = attempt
-        .refusal()
-        .is_ok_and(|reason| reason.contains("nothing of the game"));
-    if is_empty && save.may_leave_nothing(damage) {
+    if finds_nothing_left(attempt) && save.may_leave_nothing(damage) {
         return Ok(());
     }
     attempt.repaired()?;
     judge_attempt(save, damage, attempt).map(drop)
+}
+
+pub(super) fn finds_nothing_left(attempt: &Attempt) -> bool {
+    let refusal = attempt.refusal();
+    refusal.is_ok_and(|reason| reason.contains("nothing of the game"))
 }
