@@ -100,9 +100,9 @@ pub(super) fn salvage_lumps(
                 }),
                 rebuilds: means.rebuilds,
             };
-            let losses = account.gone.len();
+            let differences = differences_in(account);
             let replacement = salvage(&wreck, account)?;
-            if account.gone.len() == losses {
+            if differences_in(account) == differences {
                 seemingly_whole.insert(name);
             }
             Some(replacement)
@@ -128,6 +128,12 @@ pub(super) fn salvage_lumps(
     }
     drop_scripts_without_objects(files, &mut salvaged, account);
     Ok(salvaged)
+}
+
+/// How many entries tell of a difference from what was saved. An empty party slot is rebuilt without
+/// being gone.
+fn differences_in(account: &Account) -> usize {
+    account.gone.len() + account.rebuilt.len() + account.taken.len()
 }
 
 /// A lump that reads well and only fails its checksum may have been changed on purpose.
