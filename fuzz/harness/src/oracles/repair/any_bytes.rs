@@ -64,11 +64,14 @@ pub fn repair(data: &[u8]) {
     }
 }
 
-/// Whether the file is read anew, once a transfer or one byte of damage is undone.
+/// Whether a file is read anew, once a transfer or one byte of damage is undone.
 fn is_undone(contents: &Contents) -> bool {
-    let bytes = contents.bytes(None);
-    contents.format == &tag::FORMAT && tag::undo(bytes).is_some()
-        || contents.format == &rsav::FORMAT && rsav::undo(bytes).is_some()
+    if contents.format == &tag::FORMAT {
+        return tag::undo(contents.bytes(None)).is_some();
+    }
+    let holds_the_tree = [&rsav::FORMAT, &slot::FORMAT].contains(&contents.format);
+    let parts = contents.parts();
+    holds_the_tree && parts.iter().any(|part| rsav::undo(part.bytes).is_some())
 }
 
 fn is_warning(finding: &savecheck_codec::Finding) -> bool {
