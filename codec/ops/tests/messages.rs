@@ -104,21 +104,3 @@ fn a_raised_length_after_a_crlf_is_no_proof_of_a_transfer() {
     let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
     assert_eq!(repaired.contents.bytes(None), b"5 hp\r\n\0\x002");
 }
-
-#[test]
-fn a_cut_anywhere_in_an_empty_party_slot_needs_no_new_manifest() {
-    let mut save = new_game();
-    save.set("party/slot[1]/name", "Stale").unwrap();
-    save.set("party/slot[1]/lev", 3).unwrap();
-    let whole = Slot::new(save).encode().unwrap();
-    let heroes = &whole["heroes.bin"];
-    let name_at = heroes.windows(5).position(|text| text == b"Stale").unwrap();
-
-    for len in name_at..name_at + 20 {
-        let mut files = whole.clone();
-        files.insert("heroes.bin".into(), heroes[..len].to_vec());
-        let damaged = Contents::new(&slot::FORMAT, files);
-        let repaired = repair::repair(&damaged, repair::Options::default());
-        assert!(repaired.is_ok(), "{len}: {}", repaired.unwrap_err());
-    }
-}

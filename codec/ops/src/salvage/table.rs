@@ -57,12 +57,24 @@ impl<'a> Table<'a> {
         {
             return table;
         }
+        let at = table.drop_names_out_of_step(bytes).unwrap_or(at);
         table.hole = at..bytes.len();
         table.stub = stub_at(bytes, at, table.names.len());
         if table.stub.is_none() && bytes[at..].iter().any(|&byte| byte != 0) {
             table.distrust_last_names();
         }
         table
+    }
+
+    /// A wrong length can swallow whole names with their lengths, which are control bytes. Each name
+    /// after that reads well, at a wrong index. Returns where the dropped names start.
+    fn drop_names_out_of_step(&mut self, bytes: &[u8]) -> Option<usize> {
+        let holds_a_length = |name: &[u8]| name.iter().any(u8::is_ascii_control);
+        let mut names = self.names.iter();
+        let first = names.position(|name| name.is_some_and(holds_a_length))?;
+        let start = place_of(self.names[first]?, bytes).start;
+        self.names.truncate(first);
+        Some(start)
     }
 
     /// A name that damage has shifted can pass for others, until the reading breaks down.
@@ -76,9 +88,8 @@ impl<'a> Table<'a> {
     pub(super) fn distrust(&mut self, bytes: &[u8], doubtful: &Range<usize>) {
         for stored in self.names.iter_mut().skip(1) {
             let Some(name) = *stored else { continue };
-            // A stored name is a part of the file, and the byte before it is its length.
-            let start = name.as_ptr().addr() - bytes.as_ptr().addr();
-            if start - 1 < doubtful.end && doubtful.start < start + name.len() {
+            let place = place_of(name, bytes);
+            if place.start < doubtful.end && doubtful.start < place.end {
                 *stored = None;
                 self.hole = doubtful.clone();
                 self.is_whole = false;
@@ -112,6 +123,12 @@ impl<'a> Table<'a> {
         let (count, first) = number_at(bytes, self.start)?;
         (count <= MAX_NAMES && bytes[first..].starts_with(FIRST_NAME)).then_some(count)
     }
+}
+
+/// A stored name is a part of the file. This gives its bytes and the one before, which is its length.
+fn place_of(name: &[u8], bytes: &[u8]) -> Range<usize> {
+    let start = name.as_ptr().addr() - bytes.as_ptr().addr();
+    start - 1..start + name.len()
 }
 
 /// Where the header or the root's size puts the table, unless it is plainly elsewhere.
