@@ -39,3 +39,24 @@ fn a_length_that_swallows_whole_names_shifts_no_other_name() {
         assert!(repaired.contents.bytes(None) == whole);
     }
 }
+
+#[test]
+fn a_zeroed_child_is_not_taken_into_its_parents_text() {
+    let mut save = Save::new(HeroId(0)).unwrap();
+    save.set("game_client", "").unwrap();
+    save.set("game_client/branch_name", "").unwrap();
+    let mut bytes = save.encode().unwrap();
+    // An empty string, one child, and that child's size. Its name and its type come next.
+    let before_name = b"\x06\x00\x01\x04\x00\x00\x00";
+    let mut windows = bytes.windows(before_name.len());
+    let name = windows.position(|head| head == before_name).unwrap() + before_name.len();
+    bytes[name..name + 2].fill(0);
+
+    let damaged = Contents::new(&rsav::FORMAT, bytes);
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let result = Save::decode(repaired.contents.bytes(None)).unwrap();
+    let text = result.get("game_client").unwrap();
+    let text = text.and_then(|value| value.bytes()).unwrap_or_default();
+    assert_eq!(text, b"");
+    assert!(!repaired.account.gone.is_empty());
+}

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::head::{SIZE_LEN, SMALLEST_NODE};
 use super::loose::{
     Break, LooseNode, ROOT_AT, first_break, is_table_at, name_at, number_at, table_offset,
 };
@@ -77,8 +78,13 @@ pub(super) fn find(bytes: &[u8], stop: &Break, judge: Judge) -> Option<Slip> {
             continue;
         }
         search.start = start;
+        // A longer string there would swallow the damaged child, and pass for a mend.
+        let spares_parent =
+            kind == Kind::Changed && is_among_nodes && is_filled_by_sizes(bytes, stop.parent.start);
         for at in places_near(bytes, stop, start) {
-            search.try_place(kind, at)?;
+            if !(spares_parent && stop.parent.contains(&at)) {
+                search.try_place(kind, at)?;
+            }
         }
         if is_among_nodes && kind != Kind::Changed && stop.parent.start < start {
             search.start = stop.parent.start;
@@ -92,6 +98,19 @@ pub(super) fn find(bytes: &[u8], stop: &Break, judge: Judge) -> Option<Slip> {
         slip.doubtful = spanning(&slip.doubtful, string);
     }
     Some(slip)
+}
+
+/// Whether a node has children whose sizes lead just to its end, which vouches for its own bytes.
+fn is_filled_by_sizes(bytes: &[u8], at: usize) -> bool {
+    let Some(node) = LooseNode::at(bytes, at).filter(|node| node.children > 0) else {
+        return false;
+    };
+    let end_of = |child: usize| {
+        let size = u32::from_le_bytes(*bytes.get(child..)?.first_chunk()?);
+        let len = SIZE_LEN.checked_add(size as usize)?;
+        child.checked_add(len).filter(|_| len >= SMALLEST_NODE)
+    };
+    (0..node.children).try_fold(node.children_at, |child, _| end_of(child)) == Some(node.end)
 }
 
 /// Whether the rest of a table is what a cut leaves: nothing, or a length and too few letters.
