@@ -1,8 +1,11 @@
 //! Salvage at places that random damage seldom hits.
 
+use std::ops::Range;
+
+use savecheck_codec::reload::TreeNode;
 use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{self, Slot};
-use savecheck_codec::{Contents, HeroId};
+use savecheck_codec::{Contents, HeroId, Value};
 use savecheck_ops::repair;
 
 #[test]
@@ -59,4 +62,76 @@ fn a_zeroed_child_is_not_taken_into_its_parents_text() {
     let text = text.and_then(|value| value.bytes()).unwrap_or_default();
     assert_eq!(text, b"");
     assert!(!repaired.account.gone.is_empty());
+}
+
+/// A new game with a list of `values` at the end of `steps`, which are names and their values.
+fn with_a_list(steps: &[(&str, Value<'_>)], entry: &str, values: &[i64]) -> Save {
+    let mut save = Save::new(HeroId(0)).unwrap();
+    let mut parent = save.tree.root().id();
+    for &(name, value) in steps {
+        let existing = save.tree.node(parent).child(name).map(TreeNode::id);
+        parent = existing.unwrap_or_else(|| save.tree.append(parent, name, value));
+    }
+    for &value in values {
+        save.tree.append(parent, entry, value);
+    }
+    save
+}
+
+/// The bytes of the childless node that holds this 16-bit value.
+fn node_holding(bytes: &[u8], value: i16) -> Range<usize> {
+    let [low, high] = value.to_le_bytes();
+    let tail = [2, low, high, 0];
+    let at = bytes.windows(4).position(|found| found == tail).unwrap();
+    let is_the_size = |start: &usize| bytes[*start..][..4] == [(at - start) as u8, 0, 0, 0];
+    let start = (0..at - 4).rev().find(is_the_size).unwrap();
+    start..at + tail.len()
+}
+
+#[test]
+fn a_hole_in_extra_data_moves_no_value_to_another_index() {
+    let steps = [
+        ("maps", Value::Null),
+        ("map", Value::Int(0)),
+        ("npcs", Value::Null),
+        ("npc", Value::Int(0)),
+        ("extravec", Value::Int(6)),
+    ];
+    let values = [1001, 1002, 1003, 1004, 1005, 1006];
+    let mut save = with_a_list(&steps, "int", &values);
+    for name in ["id", "x", "y", "d", "fr"] {
+        save.set(&format!("maps/map[0]/npcs/npc[0]/{name}"), 1)
+            .unwrap();
+    }
+    let mut bytes = save.encode().unwrap();
+    let third = node_holding(&bytes, 1003);
+    bytes[third].fill(0);
+
+    let damaged = Contents::new(&rsav::FORMAT, bytes);
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let result = Save::decode(repaired.contents.bytes(None)).unwrap();
+    let has = |name| result.tree.root().descendants().any(|node| node.is(name));
+    assert!(has("fr"));
+    assert!(!has("extravec"));
+    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
+    assert!(gone.any(|line| line.contains("npc[0]/extravec")));
+}
+
+#[test]
+fn a_lump_that_is_cut_between_two_entries_of_a_list_names_that_list() {
+    let steps = [
+        ("achievements", Value::Null),
+        ("achievement", Value::Int(1)),
+        ("tags", Value::Null),
+    ];
+    let mut save = with_a_list(&steps, "tag", &[1001, 1002, 1003]);
+    save.set("achievements/achievement[1]/value", 1).unwrap();
+    let mut files = Slot::new(save).encode().unwrap();
+    let lump = files.get_mut("extra.bin").unwrap();
+    lump.truncate(node_holding(lump, 1003).start);
+
+    let damaged = Contents::new(&slot::FORMAT, files);
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
+    assert!(gone.any(|line| line.contains("achievement[1]/tags/tag")));
 }

@@ -95,16 +95,17 @@ impl Filler<'_> {
         let gaps = Gaps::of(self.tree.node(node), place);
         self.tree.retain_children(node, |child| !child.is(GAP));
         let share = self.share;
-        for row in place
-            .children()
-            .filter(|row| !row.row().list && Share::holds(share, *row))
-        {
+        for row in place.children().filter(|row| Share::holds(share, *row)) {
             let name = row.row().name();
             let lost = gaps.keys_lost_of(row);
             if lost.is_empty() || row.row().presence == Presence::Obsolete {
                 continue;
             }
             self.enter_loss(node, row, &lost);
+            // No key tells which entries of another save's list are the lost ones.
+            if row.row().list {
+                continue;
+            }
             let is_lasting = row.row().kind != Kind::Flag && !FLEETING.contains(&row.row().path);
             let theirs = donors
                 .other
@@ -297,6 +298,10 @@ impl Gaps {
         } else {
             0..=0
         };
+        // Any gap may have had more entries of a list.
+        if row.list {
+            return vec![all];
+        }
         if row.kind != Kind::Key && self.present.contains(&(rank, 0)) {
             return Vec::new();
         }

@@ -16,6 +16,9 @@ const INSEPARABLE: [(&str, [&str; 2]); 4] = [
     ("vehicle", ["id", "state"]),
 ];
 
+/// A list in which a value's place is its index, so that a hole would move all that follow it.
+const EXTRA_DATA: &str = "maps/map/npcs/npc/extravec";
+
 pub(super) const PARTY_SLOT: &str = "party/slot";
 
 /// Puts a mark in place of each such node. It recurses only as deep as the schema goes.
@@ -46,6 +49,9 @@ fn is_misleading(node: TreeNode<'_>, place: Place) -> bool {
         return false;
     }
     let row = place.row();
+    if row.path == EXTRA_DATA {
+        return true;
+    }
     let lacks = |name: &str| node.child(name).is_none();
     if let Some((_, names)) = INSEPARABLE.iter().find(|(path, _)| *path == row.path) {
         return names.iter().copied().any(lacks);

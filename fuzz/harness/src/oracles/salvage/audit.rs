@@ -78,6 +78,12 @@ pub(in crate::oracles) fn audit(
             one.path, one.node.value
         ));
     }
+    // In extra data, a value's place is its index.
+    let mut extra_data = new.iter().filter(|one| one.path.ends_with("/extravec"));
+    let is_whole = |one: &Located<'_>| old.iter().any(|old| old.node == one.node);
+    if let Some(one) = extra_data.find(|one| !is_whole(one) && !is_excused(one)) {
+        return Err(format!("a part of `{}` is kept", one.path));
+    }
     let new_values = Values::of(&new);
     let is_under_an_assumed_name = |lost: &Located<'_>| {
         let is_assumed = |one: &&Located<'_>| {
@@ -120,23 +126,24 @@ impl<'a> Values<'a> {
         let mut values = BTreeMap::<_, Vec<_>>::new();
         for one in nodes {
             values
-                .entry(Self::path_of(one))
+                .entry(without_its_number(&one.path))
                 .or_default()
                 .push(&one.node.value);
         }
         Self(values)
     }
 
-    fn path_of<'n>(one: &'n Located<'_>) -> &'n str {
-        match one.path.rsplit_once('#') {
-            Some((twins, nth)) if !nth.contains('/') => twins,
-            _ => &one.path,
-        }
-    }
-
     fn has(&self, one: &Located<'_>) -> bool {
-        let values = self.0.get(Self::path_of(one));
+        let values = self.0.get(without_its_number(&one.path));
         values.is_some_and(|values| values.contains(&&one.node.value))
+    }
+}
+
+/// The path that a node shares with its siblings of the same name.
+fn without_its_number(path: &str) -> &str {
+    match path.rsplit_once('#') {
+        Some((twins, nth)) if !nth.contains('/') => twins,
+        _ => path,
     }
 }
 
@@ -147,7 +154,7 @@ fn covers(loss: &Loss, path: &str, extent: &Range<usize>) -> bool {
         | Loss::Possible {
             path: name,
             keys: None,
-        } => is_within(path, name),
+        } => is_within(path, name) || without_its_number(path) == name,
         Loss::Possible {
             path: name,
             keys: Some(keys),
