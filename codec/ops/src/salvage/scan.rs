@@ -56,6 +56,7 @@ impl<'a> Remains<'a> {
                 holes: Vec::new(),
             },
             doubtful,
+            has_a_table: end < bytes.len(),
             open: Vec::new(),
             searches: 0,
             steps_left: end,
@@ -111,6 +112,8 @@ struct Open {
 struct Scanner<'a> {
     remains: Remains<'a>,
     doubtful: Range<usize>,
+    /// Whether anything follows the nodes. If so, no cut has taken any of them.
+    has_a_table: bool,
     open: Vec<Open>,
     /// How many holes were stepped over. Those that touch are one in the list of holes.
     searches: usize,
@@ -320,6 +323,7 @@ impl Scanner<'_> {
             match LooseNode::at(bytes, next) {
                 Some(child) if child.end <= node.end => next = child.end,
                 Some(_) => return false,
+                None if self.has_a_table => return false,
                 // A cut may have taken the others.
                 None => return node.end > bytes.len() && is_cut(&bytes[next.min(bytes.len())..]),
             }
