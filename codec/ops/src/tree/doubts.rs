@@ -13,9 +13,6 @@ use crate::account::Account;
 use crate::fields::whole_file;
 use crate::paths::PathPrinter;
 
-/// A run of so many zeros that ends in a wrong field is more likely lost data than chance.
-const TELLING_ZEROS: usize = 8;
-
 // The reasons that an account gives for a node in doubt.
 const ZEROED: &str = "it ends in zeros that run on into the damage, and is taken to have been \
                       saved so";
@@ -108,7 +105,8 @@ impl<'d> Doubts<'d> {
                 return Some(UNCONFIRMED);
             }
         }
-        let is_in_zeros = span.start < self.zeros.end && self.zeros.start < span.end;
+        let value = node.value_span().range();
+        let is_in_zeros = value.start < self.zeros.end && self.zeros.start < value.end;
         if is_in_zeros && field.value != Value::Null {
             return Some(ZEROED);
         }
@@ -128,12 +126,12 @@ fn overlaps(fault: &Finding, bytes: &Range<usize>) -> bool {
     fault.start < bytes.end && bytes.start < fault.end
 }
 
-/// Zeros that reach into a wrong field have probably wiped the values before it too, and that
+/// Zeros that reach into a wrong field may have wiped the end of the value before it too, and that
 /// leaves no other trace.
 fn zeros_before(bytes: &[u8], field: usize) -> Range<usize> {
     let (before, from_field) = bytes.split_at(field);
     let zeros = before.iter().rev().take_while(|&&byte| byte == 0).count();
-    if zeros < TELLING_ZEROS || from_field.first() != Some(&0) {
+    if from_field.first() != Some(&0) {
         return 0..0;
     }
     field - zeros..field

@@ -20,8 +20,6 @@ pub(super) const LAST_TYPE: u8 = 6;
 pub(super) const MORE: u8 = 0x80;
 /// In the first byte of a VLI: it is negative.
 pub(super) const SIGN: u8 = 0x40;
-/// So many zeros before a wrong field put the values among them in doubt.
-const ZEROS_BEFORE_A_FIELD: usize = 8;
 
 /// How a field of 32 bits is changed.
 #[derive(Debug, Clone, Copy, Arbitrary)]
@@ -105,10 +103,12 @@ impl<'a> Subject<'a> {
             .rev()
             .take_while(|&&byte| byte == 0)
             .count();
-        if damaged[at] == 0 && zeros >= ZEROS_BEFORE_A_FIELD {
+        // The zeros that run up to a zeroed field may be damage too.
+        if damaged[at] == 0 && zeros > 0 {
             let is_zeroed = |&node: &usize| {
+                let Offsets { kind, count, .. } = self.save.document.offsets[node];
                 let has_value = self.nodes[node].value != Value::Null;
-                has_value && overlaps(&self.save.node_span(node), &(at - zeros..at))
+                has_value && overlaps(&(kind + 1..count), &(at - zeros..at))
             };
             assumed.extend((0..=self.node).filter(is_zeroed));
         }
