@@ -81,7 +81,10 @@ pub(in crate::oracles) fn audit(
     // In extra data, a value's place is its index.
     let mut extra_data = new.iter().filter(|one| one.path.ends_with("/extravec"));
     let is_whole = |one: &Located<'_>| old.iter().any(|old| old.node == one.node);
-    if let Some(one) = extra_data.find(|one| !is_whole(one) && !is_excused(one)) {
+    let is_in_doubt = |one: &Located<'_>| {
+        is_excused(one) || excused.iter().any(|path| is_within(path, &one.path))
+    };
+    if let Some(one) = extra_data.find(|one| !is_whole(one) && !is_in_doubt(one)) {
         return Err(format!("a part of `{}` is kept", one.path));
     }
     let new_values = Values::of(&new);
