@@ -139,10 +139,10 @@ fn a_lump_that_is_cut_between_two_entries_of_a_list_names_that_list() {
 #[test]
 fn a_value_whose_zeros_run_into_a_zeroed_size_is_assumed() {
     let mut save = Save::new(HeroId(0)).unwrap();
-    save.set("state/gold", 0x0301).unwrap();
+    save.set("state/gold", 0x01a0).unwrap();
     let mut bytes = save.encode().unwrap();
     // The gold's high byte, its count of children, and the next node's size.
-    let next = node_holding(&bytes, 0x0301).end;
+    let next = node_holding(&bytes, 0x01a0).end;
     bytes[next - 2..next + 4].fill(0);
 
     let damaged = Contents::new(&rsav::FORMAT, bytes);
