@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use savecheck_codec::field::{Field, Role};
 use savecheck_codec::reload::{Document, Node};
-use savecheck_codec::{Contents, Finding, Severity, Value};
+use savecheck_codec::{Contents, Finding, Severity};
 
 use crate::account::Account;
 use crate::fields::whole_file;
@@ -93,6 +93,14 @@ impl<'d> Doubts<'d> {
         });
     }
 
+    /// Whether the zeros reach a node's value, or its name. Its count alone is 0 in any leaf.
+    fn may_be_zeroed(&self, node: Node<'_>) -> bool {
+        let name_at = node.span().offset + size_of::<u32>();
+        let value = node.value_span().range();
+        let ends_in_zeros = !value.is_empty() && self.zeros.contains(&(value.end - 1));
+        ends_in_zeros || self.zeros.contains(&name_at)
+    }
+
     fn reason(&self, node: Node<'_>, field: &Field<'_>) -> Option<&'static str> {
         let span = node.span().range();
         // Only a schema gives a field a meaning, and it then confirms the node's name and type.
@@ -105,9 +113,7 @@ impl<'d> Doubts<'d> {
                 return Some(UNCONFIRMED);
             }
         }
-        let value = node.value_span().range();
-        let is_in_zeros = value.start < self.zeros.end && self.zeros.start < value.end;
-        if is_in_zeros && field.value != Value::Null {
+        if self.may_be_zeroed(node) {
             return Some(ZEROED);
         }
         if self.odd_names.contains(&node.name()?) {
@@ -126,7 +132,7 @@ fn overlaps(fault: &Finding, bytes: &Range<usize>) -> bool {
     fault.start < bytes.end && bytes.start < fault.end
 }
 
-/// Zeros that reach into a wrong field may have wiped the end of the value before it too, and that
+/// Zeros that reach into a wrong field may have wiped the end of the node before it too, and that
 /// leaves no other trace.
 fn zeros_before(bytes: &[u8], field: usize) -> Range<usize> {
     let (before, from_field) = bytes.split_at(field);

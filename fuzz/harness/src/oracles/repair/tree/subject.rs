@@ -106,9 +106,11 @@ impl<'a> Subject<'a> {
         // The zeros that run up to a zeroed field may be damage too.
         if damaged[at] == 0 && zeros > 0 {
             let is_zeroed = |&node: &usize| {
-                let Offsets { kind, count, .. } = self.save.document.offsets[node];
+                let offsets = self.save.document.offsets[node];
                 let has_value = self.nodes[node].value != Value::Null;
-                has_value && overlaps(&(kind + 1..count), &(at - zeros..at))
+                let zeros = at - zeros..at;
+                has_value && overlaps(&(offsets.kind + 1..offsets.count), &zeros)
+                    || zeros.contains(&(offsets.size + SIZE_LEN))
             };
             assumed.extend((0..=self.node).filter(is_zeroed));
         }
