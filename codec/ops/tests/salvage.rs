@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use savecheck_codec::reload::TreeNode;
+use savecheck_codec::reload::{self, TreeNode};
 use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::{Contents, HeroId, Value};
@@ -150,4 +150,20 @@ fn a_value_whose_zeros_run_into_a_zeroed_size_is_assumed() {
     let assumed = repaired.account.assumed.listed.iter();
     let paths: Vec<_> = assumed.map(|entry| &entry.path).collect();
     assert_eq!(paths, ["state/gold"]);
+}
+
+#[test]
+fn a_name_that_is_zeroed_with_the_next_size_is_listed_as_gone() {
+    let whole = Save::new(HeroId(0)).unwrap().encode().unwrap();
+    let document = reload::decode(&whole).value;
+    let mut nodes = document.nodes();
+    let node = nodes.find(|node| node.name() == Some(b"level_mp")).unwrap();
+    let own = node.span().range();
+    let mut bytes = whole.clone();
+    bytes[own.start + 1..own.end + 4].fill(0);
+
+    let damaged = Contents::new(&rsav::FORMAT, bytes);
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
+    assert!(gone.any(|line| line.contains("level_mp")));
 }
