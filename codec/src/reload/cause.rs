@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::head::{SIZE_LEN, SMALLEST_NODE};
+use super::head::SIZE_LEN;
 use super::header::FIXED_HEADER;
 use super::loose::{Break, first_break};
 use super::rules;
@@ -131,21 +131,15 @@ fn find(bytes: &[u8], judge: Judge) -> Option<Cause> {
     let Some(slip) = slip::find(bytes, &stop, judge) else {
         return zeros_at(bytes, stop.at).map(Cause::Zeros);
     };
-    // Zeros over a size and a name look like one wrong byte in the size, beside a node with no name.
+    // Zeros over a size and a name look like one wrong byte in the size of a node with no name.
     // Only the schema can tell the two apart.
-    if has_a_blank_name(bytes, stop.at) && (judge.oddities)(&slip.mended) > 0 {
+    let is_blank = bytes[stop.at.min(bytes.len())..].starts_with(&[0; SIZE_LEN + 1]);
+    if is_blank && (judge.oddities)(&slip.mended) > 0 {
         return None;
     }
     // At the very end, a byte too few is a cut, and one too many belongs to nothing.
     let is_at_the_end = slip.mended.starts_with(bytes) || bytes.starts_with(&slip.mended);
     (!is_at_the_end).then_some(Cause::Slip(slip))
-}
-
-/// Whether zeros run from the size at `at` into its node's name, or back into that of the node before.
-fn has_a_blank_name(bytes: &[u8], at: usize) -> bool {
-    let (before, from_size) = bytes.split_at(at.min(bytes.len()));
-    let follows_a_blank = before.ends_with(&[0; SMALLEST_NODE - SIZE_LEN]);
-    from_size.starts_with(&[0; SIZE_LEN + 1]) || follows_a_blank && from_size.starts_with(&[0])
 }
 
 /// How far a strict reading gets.

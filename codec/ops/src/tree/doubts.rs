@@ -9,6 +9,7 @@ use savecheck_codec::field::{Field, Role};
 use savecheck_codec::reload::{Document, Node};
 use savecheck_codec::{Contents, Finding, Severity};
 
+use super::zeros;
 use crate::account::Account;
 use crate::fields::whole_file;
 use crate::paths::PathPrinter;
@@ -51,7 +52,7 @@ impl<'d> Doubts<'d> {
         };
         for fault in faults {
             if fault.rule.severity == Severity::Error {
-                doubts.zeros = zeros_before(bytes, fault.span.offset);
+                doubts.zeros = zeros::before(bytes, fault.span.offset);
             }
         }
         // The first name is the empty one, which is not stored. Each other is a slice of the input,
@@ -71,6 +72,21 @@ impl<'d> Doubts<'d> {
             doubts.trailing = &bytes[end..];
         }
         doubts
+    }
+
+    /// Those of a document in which only the count of names was wrong, at `count_at` of `damaged`.
+    pub(super) fn of_a_recount(
+        document: &'d Document<'d>,
+        damaged: &[u8],
+        count_at: usize,
+    ) -> Self {
+        Self {
+            document,
+            faults: &[],
+            zeros: zeros::before(damaged, count_at),
+            odd_names: Vec::new(),
+            trailing: &[],
+        }
     }
 
     /// Whether bytes may have been added or zeroed inside the name table. That pushes the last
@@ -93,14 +109,6 @@ impl<'d> Doubts<'d> {
         });
     }
 
-    /// Whether the zeros reach a node's value, or its name. Its count alone is 0 in any leaf.
-    fn may_be_zeroed(&self, node: Node<'_>) -> bool {
-        let name_at = node.span().offset + size_of::<u32>();
-        let value = node.value_span().range();
-        let ends_in_zeros = !value.is_empty() && self.zeros.contains(&(value.end - 1));
-        ends_in_zeros || self.zeros.contains(&name_at)
-    }
-
     fn reason(&self, node: Node<'_>, field: &Field<'_>) -> Option<&'static str> {
         let span = node.span().range();
         // Only a schema gives a field a meaning, and it then confirms the node's name and type.
@@ -113,7 +121,7 @@ impl<'d> Doubts<'d> {
                 return Some(UNCONFIRMED);
             }
         }
-        if self.may_be_zeroed(node) {
+        if zeros::reach(&self.zeros, node) {
             return Some(ZEROED);
         }
         if self.odd_names.contains(&node.name()?) {
@@ -130,15 +138,4 @@ impl<'d> Doubts<'d> {
 fn overlaps(fault: &Finding, bytes: &Range<usize>) -> bool {
     let fault = fault.span.range();
     fault.start < bytes.end && bytes.start < fault.end
-}
-
-/// Zeros that reach into a wrong field may have wiped the end of the node before it too, and that
-/// leaves no other trace.
-fn zeros_before(bytes: &[u8], field: usize) -> Range<usize> {
-    let (before, from_field) = bytes.split_at(field);
-    let zeros = before.iter().rev().take_while(|&&byte| byte == 0).count();
-    if from_field.first() != Some(&0) {
-        return 0..0;
-    }
-    field - zeros..field
 }

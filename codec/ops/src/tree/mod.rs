@@ -6,7 +6,9 @@ mod get;
 pub(crate) mod hints;
 mod repair;
 mod rival;
+mod zeros;
 
 pub(crate) use edit::{WithSchema, edit, edit_file};
 pub(crate) use get::get;
 pub(crate) use repair::repair;
+pub(crate) use zeros::undo_if_sure;

@@ -34,6 +34,9 @@ pub(crate) fn repair(
         let message = "a wrong count of names, where the nodes and the table agree on another";
         account.mend(cause, count_at..count_at + 1, message);
         let repaired = Contents::new(contents.format, recounted);
+        let document = reload::decode(repaired.bytes(None)).value;
+        Doubts::of_a_recount(&document, bytes, count_at).enter(&repaired, account);
+        drop(document);
         return Ok(Mend::exact(repaired));
     }
 

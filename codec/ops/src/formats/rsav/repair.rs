@@ -31,7 +31,7 @@ pub(super) fn repair(
         return Err(refusal);
     }
 
-    let undone = rsav::undo(contents.bytes(None));
+    let undone = tree::undo_if_sure(contents.bytes(None));
     let is_text_undone = undone.as_ref().is_some_and(|undone| undone.is_a_transfer);
     if transfer::is_blamed_by(cause) && !is_text_undone {
         let reason = "bytes were replaced all through the file, and nothing shows which";

@@ -10,6 +10,7 @@ use crate::damage::is_damage;
 use crate::error::Error;
 use crate::handler::Means;
 use crate::salvage::{Share, Wreck, salvage};
+use crate::tree;
 
 /// Gives back the lumps that can be given back exactly, and returns their names.
 pub(super) fn undo(
@@ -77,7 +78,7 @@ pub(super) fn salvage_lumps(
             .as_ref()
             .and_then(|other| other.get(&name.to_ascii_lowercase()));
         let replacement = if let Content::Share = lump.content {
-            let undone = rsav::undo(own);
+            let undone = tree::undo_if_sure(own);
             let is_text_undone = undone.as_ref().is_some_and(|undone| undone.is_a_transfer);
             let is_garbled =
                 !is_text_undone && reload::check(own).iter().any(transfer::is_blamed_by);

@@ -8,11 +8,11 @@ use savecheck_codec::Severity;
 
 use super::compare::{TreeSave, vli};
 use super::ruling::{Mend, Ruling};
-use crate::generate::damage::{Damage, Kind, Splice, overlaps};
+use crate::generate::damage::{Damage, Kind, Splice};
 use crate::oracles::promises::{LISTED_PER_RULE, rule};
 use crate::oracles::repair::judge::{Original, Report};
 use crate::reference::reload::{Offsets, read};
-use crate::reference::{self, Node, Value};
+use crate::reference::{self, Node};
 
 const SIZE_LEN: usize = 4;
 pub(super) const LAST_TYPE: u8 = 6;
@@ -94,25 +94,9 @@ impl<'a> Subject<'a> {
             return Ruling::beyond_mending(splice, report);
         }
 
-        let mut assumed = BTreeSet::new();
+        let mut assumed = self.nodes_zeroed_up_to(at, &damaged);
         if !self.is_confirmed(self.node) {
             assumed.insert(self.node);
-        }
-        let zeros = damaged[..at]
-            .iter()
-            .rev()
-            .take_while(|&&byte| byte == 0)
-            .count();
-        // The zeros that run up to a zeroed field may be damage too.
-        if damaged[at] == 0 && zeros > 0 {
-            let is_zeroed = |&node: &usize| {
-                let offsets = self.save.document.offsets[node];
-                let has_value = self.nodes[node].value != Value::Null;
-                let zeros = at - zeros..at;
-                has_value && overlaps(&(offsets.kind + 1..offsets.count), &zeros)
-                    || zeros.contains(&(offsets.size + SIZE_LEN))
-            };
-            assumed.extend((0..=self.node).filter(is_zeroed));
         }
         Ruling::mended(
             vec![splice],
@@ -122,6 +106,22 @@ impl<'a> Subject<'a> {
                 gone: None,
             },
         )
+    }
+
+    /// The zeros that run up to a zeroed field may be damage too. These nodes have a name or a
+    /// value among them.
+    fn nodes_zeroed_up_to(&self, field: usize, damaged: &[u8]) -> BTreeSet<usize> {
+        let run = damaged[..=field]
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte == 0);
+        let zeros = field + 1 - run.count()..field;
+        let is_zeroed = |&node: &usize| {
+            let offsets = self.save.document.offsets[node];
+            let mut value = offsets.kind + 1..offsets.count;
+            value.any(|at| zeros.contains(&at)) || zeros.contains(&(offsets.size + SIZE_LEN))
+        };
+        (0..self.nodes.len()).filter(is_zeroed).collect()
     }
 
     /// A value of another width shifts all that follows, even if only one count or size then looks wrong.
@@ -195,7 +195,10 @@ impl<'a> Subject<'a> {
         Some(Ruling {
             splices: vec![splice],
             reports: None,
-            mend: Some(Mend::default()),
+            mend: Some(Mend {
+                assumed: self.nodes_zeroed_up_to(field.start, &damaged),
+                gone: None,
+            }),
         })
     }
 
