@@ -167,3 +167,18 @@ fn a_name_that_is_zeroed_with_the_next_size_is_listed_as_gone() {
     let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
     assert!(gone.any(|line| line.contains("level_mp")));
 }
+
+#[test]
+fn zeros_over_a_type_and_half_a_number_give_no_other_number() {
+    let mut save = Save::new(HeroId(0)).unwrap();
+    save.set("state/gold", 0x0125).unwrap();
+    let mut bytes = save.encode().unwrap();
+    // The node ends with its type, its two bytes and its count of children.
+    let end = node_holding(&bytes, 0x0125).end;
+    bytes[end - 4..end - 2].fill(0);
+
+    let damaged = Contents::new(&rsav::FORMAT, bytes);
+    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
+    assert!(gone.any(|line| line.contains("state/gold")));
+}

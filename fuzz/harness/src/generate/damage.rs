@@ -121,6 +121,18 @@ impl Transfer {
     }
 }
 
+/// Up to a sector. Half of the choices give a short run, which can pass for one changed byte.
+fn length_of_a_run(choice: u16) -> usize {
+    const IS_SHORT: u16 = 0x4000;
+    const SHORT: usize = 24;
+    let len = usize::from(choice % (SECTOR + 1));
+    if choice & IS_SHORT == 0 {
+        len
+    } else {
+        len % SHORT
+    }
+}
+
 impl Harm {
     /// What it does to a file that is not empty.
     pub fn damage(self, bytes: &[u8]) -> Damage {
@@ -149,7 +161,7 @@ impl Harm {
             Self::Cut { at } => (Kind::Cut, Splice::new(wrap(at)..end, [])),
             Self::ZeroTail { at } => (Kind::ZeroTail, Splice::zeros(wrap(at)..end)),
             Self::ZeroRun { at, len } => {
-                let run_end = wrap(at) + usize::from(len % (SECTOR + 1));
+                let run_end = wrap(at) + length_of_a_run(len);
                 (Kind::ZeroRun, Splice::zeros(wrap(at)..run_end.min(end)))
             }
             Self::Transfer(transfer) => {

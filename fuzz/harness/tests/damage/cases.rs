@@ -6,7 +6,7 @@ use savecheck_fuzz::generate::damage::{Damage, Harm, SECTOR, Transfer};
 
 /// Past this length, each byte has one of its bits flipped and not all eight.
 const MOST_BYTES_FOR_EVERY_BIT: usize = 18_000;
-/// Past this length, each offset gets one inserted byte and one length of zeros, and not several.
+/// Past this length, each offset gets one inserted byte and fewer lengths of zeros.
 const SMALL_FILE: usize = 4_000;
 
 /// What a byte of the original is. Each place is sampled and counted apart, however small it is.
@@ -98,6 +98,9 @@ fn harms_at(bytes: &[u8], offset: usize) -> Vec<Harm> {
     if bytes[offset] != 0 {
         harms.push(Harm::ZeroTail { at });
     }
+    // A few zeros can pass for one changed byte.
+    let len = 2 + (offset % 11) as u16;
+    harms.push(Harm::ZeroRun { at, len });
     if is_small {
         harms.push(Harm::ZeroRun { at, len: 16 });
     }
