@@ -115,6 +115,10 @@ pub fn salvage(case: &Wrecked) {
         return;
     }
     assert_eq!(outcome.untruth, None, "after {damage}");
+    // Zeros that end in a size leave no hole, and the value that they have reached may be whole.
+    if outcome.assumes_the_damage && damage.kind == Kind::ZeroRun {
+        return;
+    }
     if outcome.refusal.is_none() && case.older.is_none() {
         // A lost name casts doubt on any section.
         let has_its_progress = late.is_some() && !damage.touches(&original.table());

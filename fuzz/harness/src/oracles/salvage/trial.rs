@@ -51,6 +51,8 @@ pub struct Outcome {
     pub refusal: Option<String>,
     /// Whether the repair is the original, byte for byte.
     pub is_exact: bool,
+    /// Whether it finds nothing gone, and lists a value that the damage has reached as assumed.
+    pub assumes_the_damage: bool,
     /// The first of the gold, the place, the tags and the globals that the repair lacks.
     pub lost_state: Option<&'static str>,
     /// The values of heroes that it lacks, and their bytes.
@@ -171,6 +173,10 @@ impl Original {
         if outcome.is_exact {
             return outcome;
         }
+        let assumed = account.assumed.listed.iter();
+        let mut assumed = assumed.filter_map(|entry| self.nodes.get(&entry.path));
+        outcome.assumes_the_damage =
+            account.gone.is_empty() && assumed.any(|known| damage.touches(&known.bytes));
         let located = locate(&root, Some(&RSAV));
         let values = located.iter().map(|one| (&*one.path, &one.node.value));
         let values: BTreeMap<_, _> = values.collect();
