@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::cell::{PREFIX, entry_at, header_at};
 use super::check::check;
+use super::rules::{DAMAGED_ENTRY, STALE_LENGTH};
 use super::scan::Scan;
 use crate::file::UTF8_BOM;
 use crate::file::rules::TEXT_EDITOR;
@@ -34,10 +35,12 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
     let has_only_lost_its_zeros = has_only_lost_its_zeros(bytes);
     let originals = transfer::originals(bytes).map(|mut one| {
         restore_carriage_returns(&mut one);
-        (one.bytes, Some(one.transfer))
+        let has_line_feeds = !one.line_feeds.is_empty();
+        (one.bytes, Some(one.transfer), has_line_feeds)
     });
     let mut best: Option<(usize, Undone)> = None;
-    for (original, transfer) in [(bytes.to_vec(), None)].into_iter().chain(originals) {
+    let as_it_is = (bytes.to_vec(), None, false);
+    for (original, transfer, has_line_feeds) in [as_it_is].into_iter().chain(originals) {
         let with_zeros = restore_zeros(&original);
         // A byte-order mark alone has a finding and a mend of its own.
         let is_unchanged = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes) == original;
@@ -50,7 +53,10 @@ pub fn undo(bytes: &[u8]) -> Option<Undone> {
         let errors = errors_among(&after);
         // A wrong guess can have fewer errors, since it leaves the whole rest as one.
         let is_needless = transfer.is_some() && has_only_lost_its_zeros;
-        let is_better = is_known_as_text && after.total(&TEXT_EDITOR) == 0 && !is_needless;
+        // An entry that has lost a carriage return of its own takes a digit from the next length.
+        let has_wrong_lengths = after.total(&STALE_LENGTH) + after.total(&DAMAGED_ENTRY) > 0;
+        let is_overdone = is_needless || has_line_feeds && has_wrong_lengths;
+        let is_better = is_known_as_text && after.total(&TEXT_EDITOR) == 0 && !is_overdone;
         let is_credible = errors == 0 || is_better;
         if is_credible && best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
             let spaces = had_no_zeros.then(|| "given spaces for its zero bytes".to_owned());
