@@ -7,6 +7,8 @@ use std::ops::Range;
 use savecheck_codec::reload::{self, Node, Undone};
 use savecheck_codec::rsav;
 
+const SIZE_LEN: usize = size_of::<u32>();
+
 /// The zeros that run up to a wrong byte. There are none unless that is zero too.
 pub(super) fn before(bytes: &[u8], wrong: usize) -> Range<usize> {
     if bytes.get(wrong) != Some(&0) {
@@ -24,7 +26,7 @@ fn after(bytes: &[u8], wrong: usize) -> Range<usize> {
 
 /// Whether some zeros are in a node's name or its value. The sizes vouch for its other bytes.
 pub(super) fn reach(zeros: &Range<usize>, node: Node<'_>) -> bool {
-    let name_at = node.span().offset + size_of::<u32>();
+    let name_at = node.span().offset + SIZE_LEN;
     let value = node.value_span().range();
     let shared = value.start.max(zeros.start)..value.end.min(zeros.end);
     zeros.contains(&name_at) || !shared.is_empty()
@@ -45,6 +47,17 @@ fn may_hide_more(bytes: &[u8], undone: &Undone) -> bool {
     };
     let runs = [before(bytes, wrong), after(bytes, wrong)];
     let document = reload::decode(&undone.bytes).value;
+    let is_reached = |node| runs.iter().any(|zeros| reach(zeros, node));
+    if document.nodes().any(is_reached) {
+        return true;
+    }
+    // Another type or length can make a string of zeroed nodes. The schema then shows it.
     let mut nodes = document.nodes();
-    nodes.any(|node| runs.iter().any(|zeros| reach(zeros, node)))
+    let mended = nodes.find(|node| node.span().range().contains(&wrong));
+    mended.is_some_and(holds_a_zeroed_size) && rsav::misfit(&rsav::check(&undone.bytes)).is_some()
+}
+
+fn holds_a_zeroed_size(node: Node<'_>) -> bool {
+    let text = node.value().bytes().unwrap_or_default();
+    text.windows(SIZE_LEN).any(|size| size == [0; SIZE_LEN])
 }
