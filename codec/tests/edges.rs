@@ -311,3 +311,15 @@ fn a_negative_map_in_a_legacy_slot_can_be_mended() -> Result<(), savecheck_codec
     assert_eq!(file.encode()[2..4], [7, 0]);
     Ok(())
 }
+
+#[test]
+fn a_value_of_zeros_is_not_blamed_for_a_name_that_the_table_lacks() {
+    let header = b"RELD\x01\x0d\0\0\0\x1c\0\0\0";
+    // Its name is number 5, its value is the float 0, and it has no children.
+    let root = b"\x0b\0\0\0\x05\x05\0\0\0\0\0\0\0\0\0";
+    let empty_table = b"\0";
+    let bytes = [&header[..], root, empty_table].concat();
+    let findings = reload::decode(&bytes).findings;
+    let rules: Vec<_> = findings.iter().map(|finding| finding.rule.id).collect();
+    assert_eq!(rules, ["reload/name-index"]);
+}

@@ -63,18 +63,21 @@ pub(super) fn decode_irregular(bytes: &[u8]) -> Decoded<Document<'_>> {
     // A table ends with a name, and names hold no NUL; only an empty table ends with a zero.
     let zeros_in_table = written < document.table.end && document.names.len() > 1;
     if zeros >= TELLING_ZEROS && (zeros_in_table || !document.is_whole()) {
-        return blame_zeros(bytes, written).unwrap_or(decoded);
+        return blame_zeros(document, written).unwrap_or(decoded);
     }
     decoded
 }
 
 /// The result for a file that is sound up to `written` and all zeros from there.
 #[cold]
-fn blame_zeros(bytes: &[u8], written: usize) -> Option<Decoded<Document<'_>>> {
+fn blame_zeros<'a>(whole: &Document<'a>, written: usize) -> Option<Decoded<Document<'a>>> {
+    let bytes = whole.bytes;
     let as_cut = parse(&bytes[..written]);
     let is_only_cut = as_cut.findings.counts().eq([(&rules::TRUNCATED, 1)]);
-    // The count takes a byte at least, and so does each name that a node uses.
-    let names = as_cut.value.heads().map(|head| head.name).max();
+    // The count takes a byte at least, and so does each name that a node uses. The node in which
+    // the zeros start is only in the reading of the whole file.
+    let heads = as_cut.value.heads().chain(whole.heads());
+    let names = heads.map(|head| head.name).max();
     let least_table = 1 + usize::from(names.unwrap_or(0));
     let room = bytes.len().saturating_sub(header::table_offset(bytes)?);
     let has_room_for_table = least_table <= room;
