@@ -95,10 +95,13 @@ impl TagSave {
                 // An integer and the next entry's length are one run of digits. Damage to it can
                 // leave two readings of both entries, and then neither is vouched for.
                 let mut around = index.saturating_sub(1)..self.entries.len().min(index + 2);
-                // After unreadable bytes, a key that holds a length leaves its start in doubt.
+                // After unreadable bytes, a key that holds a length leaves its start in doubt, and
+                // so the end of the entry before it.
                 let follows_damage =
                     index > lost.start || case.damage.touches(&(0..self.span(0).start));
-                let has_two_starts = follows_damage && has_length_inside(&entry.key);
+                let mut with_next = self.entries[index..].iter().take(2);
+                let has_two_starts =
+                    follows_damage && with_next.any(|entry| has_length_inside(&entry.key));
                 if !around.any(|index| is_touched(&index)) && !has_two_starts {
                     return Err(format!("{entry:?} is lost, far from the damage"));
                 }
