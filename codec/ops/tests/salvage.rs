@@ -6,7 +6,17 @@ use savecheck_codec::reload::{self, TreeNode};
 use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::{Contents, HeroId, Value};
-use savecheck_ops::repair;
+use savecheck_ops::{Account, Rewritten, repair};
+
+fn repaired(bytes: Vec<u8>) -> Rewritten {
+    let damaged = Contents::new(&rsav::FORMAT, bytes);
+    repair::repair(&damaged, repair::Options::default()).unwrap()
+}
+
+fn lists_as_gone(account: &Account, path: &str) -> bool {
+    let mut losses = account.gone.listed.iter();
+    losses.any(|loss| loss.to_string().contains(path))
+}
 
 #[test]
 fn a_cut_anywhere_in_an_empty_party_slot_needs_no_new_manifest() {
@@ -37,31 +47,51 @@ fn a_length_that_swallows_whole_names_shifts_no_other_name() {
     changed[at] = names.len() as u8 - 1;
 
     for bytes in [inserted, changed] {
-        let damaged = Contents::new(&rsav::FORMAT, bytes);
-        let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+        let repaired = repaired(bytes);
         assert!(repaired.contents.bytes(None) == whole);
     }
 }
 
 #[test]
-fn a_zeroed_child_is_not_taken_into_its_parents_text() {
+fn a_damaged_child_is_not_taken_into_its_parents_text() {
     let mut save = Save::new(HeroId(0)).unwrap();
     save.set("game_client", "").unwrap();
     save.set("game_client/branch_name", "").unwrap();
-    let mut bytes = save.encode().unwrap();
-    // An empty string, one child, and that child's size. Its name and its type come next.
-    let before_name = b"\x06\x00\x01\x04\x00\x00\x00";
-    let mut windows = bytes.windows(before_name.len());
-    let name = windows.position(|head| head == before_name).unwrap() + before_name.len();
-    bytes[name..name + 2].fill(0);
+    let mut whole = save.encode().unwrap();
+    // An empty string and one child. That child's size, its name and its type come next.
+    let parent = b"\x06\x00\x01";
+    let mut windows = whole.windows(parent.len());
+    let size = windows.position(|head| head == parent).unwrap() + parent.len();
+    // With a misfit elsewhere, the framing alone is not mended.
+    let misfit = whole.windows(4).rposition(|name| name == b"days").unwrap();
+    whole[misfit] = b'w';
 
-    let damaged = Contents::new(&rsav::FORMAT, bytes);
-    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
-    let result = Save::decode(repaired.contents.bytes(None)).unwrap();
-    let text = result.get("game_client").unwrap();
-    let text = text.and_then(|value| value.bytes()).unwrap_or_default();
-    assert_eq!(text, b"");
-    assert!(!repaired.account.gone.is_empty());
+    let zeroed_name = (size + 4, &b"\0\0"[..]);
+    let wrong_size = (size, &b"\xac\xff\xff\xff"[..]);
+    for (at, new) in [zeroed_name, wrong_size] {
+        let mut bytes = whole.clone();
+        bytes[at..][..new.len()].copy_from_slice(new);
+        let repaired = repaired(bytes);
+        let result = Save::decode_lenient(repaired.contents.bytes(None)).unwrap();
+        let text = result.get("game_client").unwrap();
+        let text = text.and_then(|value| value.bytes()).unwrap_or_default();
+        assert_eq!(text, b"");
+        assert!(!repaired.account.gone.is_empty());
+    }
+}
+
+#[test]
+fn a_wrong_length_of_a_bit_set_is_undone() {
+    let mut save = Save::new(HeroId(0)).unwrap();
+    let bits = b"\x04\0\0\0\0\0\0\0\0\x01";
+    save.set("tags/data", bits).unwrap();
+    let whole = save.encode().unwrap();
+    let mut windows = whole.windows(bits.len());
+    let length = windows.position(|stored| stored == bits).unwrap() - 1;
+    let mut bytes = whole.clone();
+    bytes[length] = 2;
+
+    assert!(repaired(bytes).contents.bytes(None) == whole);
 }
 
 /// A new game with a list of `values` at the end of `steps`, which are names and their values.
@@ -107,14 +137,12 @@ fn a_hole_in_extra_data_moves_no_value_to_another_index() {
     let third = node_holding(&bytes, 1003);
     bytes[third].fill(0);
 
-    let damaged = Contents::new(&rsav::FORMAT, bytes);
-    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let repaired = repaired(bytes);
     let result = Save::decode(repaired.contents.bytes(None)).unwrap();
     let has = |name| result.tree.root().descendants().any(|node| node.is(name));
     assert!(has("fr"));
     assert!(!has("extravec"));
-    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
-    assert!(gone.any(|line| line.contains("npc[0]/extravec")));
+    assert!(lists_as_gone(&repaired.account, "npc[0]/extravec"));
 }
 
 #[test]
@@ -132,8 +160,7 @@ fn a_lump_that_is_cut_between_two_entries_of_a_list_names_that_list() {
 
     let damaged = Contents::new(&slot::FORMAT, files);
     let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
-    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
-    assert!(gone.any(|line| line.contains("achievement[1]/tags/tag")));
+    assert!(lists_as_gone(&repaired.account, "achievement[1]/tags/tag"));
 }
 
 #[test]
@@ -145,8 +172,7 @@ fn a_value_whose_zeros_run_into_a_zeroed_size_is_assumed() {
     let next = node_holding(&bytes, 0x01a0).end;
     bytes[next - 2..next + 4].fill(0);
 
-    let damaged = Contents::new(&rsav::FORMAT, bytes);
-    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
+    let repaired = repaired(bytes);
     let assumed = repaired.account.assumed.listed.iter();
     let paths: Vec<_> = assumed.map(|entry| &entry.path).collect();
     assert_eq!(paths, ["state/gold"]);
@@ -162,10 +188,8 @@ fn a_name_that_is_zeroed_with_the_next_size_is_listed_as_gone() {
     let mut bytes = whole.clone();
     bytes[own.start + 1..own.end + 4].fill(0);
 
-    let damaged = Contents::new(&rsav::FORMAT, bytes);
-    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
-    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
-    assert!(gone.any(|line| line.contains("level_mp")));
+    let repaired = repaired(bytes);
+    assert!(lists_as_gone(&repaired.account, "level_mp"));
 }
 
 #[test]
@@ -177,8 +201,29 @@ fn zeros_over_a_type_and_half_a_number_give_no_other_number() {
     let end = node_holding(&bytes, 0x0125).end;
     bytes[end - 4..end - 2].fill(0);
 
-    let damaged = Contents::new(&rsav::FORMAT, bytes);
-    let repaired = repair::repair(&damaged, repair::Options::default()).unwrap();
-    let mut gone = repaired.account.gone.listed.iter().map(ToString::to_string);
-    assert!(gone.any(|line| line.contains("state/gold")));
+    let repaired = repaired(bytes);
+    assert!(lists_as_gone(&repaired.account, "state/gold"));
+}
+
+#[test]
+fn two_zeros_among_the_names_do_not_cost_the_save() {
+    let whole = Save::new(HeroId(0)).unwrap().encode().unwrap();
+    // As two empty names, these shift all the later ones, which gives the framing only warnings.
+    let name = whole.windows(2).rposition(|stored| stored == b"\x01x");
+    let mut bytes = whole.clone();
+    bytes[name.unwrap()..][..2].fill(0);
+
+    assert!(repaired(bytes).contents.bytes(None) == whole);
+}
+
+#[test]
+fn a_whole_table_is_found_whatever_the_root_is_named() {
+    let mut whole = Save::new(HeroId(0)).unwrap().encode().unwrap();
+    let root = whole.windows(5).rposition(|stored| stored == b"\x04rsav");
+    whole[root.unwrap()..][..5].make_ascii_uppercase();
+    let mut bytes = whole.clone();
+    // This byte of the table's offset now puts it past the end.
+    bytes[10] ^= 0x40;
+
+    assert!(repaired(bytes).contents.bytes(None) == whole);
 }

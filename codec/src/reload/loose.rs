@@ -129,7 +129,7 @@ fn read_nodes(bytes: &[u8], stop: &mut Break) -> Option<()> {
 }
 
 /// Whether a whole name table starts here and ends the file.
-pub(super) fn is_table_at(bytes: &[u8], start: usize) -> bool {
+pub fn is_table_at(bytes: &[u8], start: usize) -> bool {
     let end = number_at(bytes, start)
         .and_then(|(count, first)| (0..count).try_fold(first, |at, _| Some(name_at(bytes, at)?.1)));
     end == Some(bytes.len())

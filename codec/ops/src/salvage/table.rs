@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use savecheck_codec::limits::MAX_NAMES;
-use savecheck_codec::reload::loose::{LooseNode, ROOT_AT, name_at, number_at, table_offset};
+use savecheck_codec::reload::loose::{
+    LooseNode, ROOT_AT, is_table_at, name_at, number_at, table_offset,
+};
 use savecheck_codec::rsav::{SCHEMA, is_known_name};
 
 /// How a save's table starts after its count: with the root's name.
@@ -148,8 +150,11 @@ fn find_start(bytes: &[u8]) -> usize {
     let mut before = first_name
         .into_iter()
         .flat_map(|at| [1, 2].map(|back| at.saturating_sub(back)));
-    let found = before.find(starts_here).or_else(|| stated.next());
-    found
+    before
+        .find(starts_here)
+        // The root may have another name.
+        .or_else(|| stated.clone().find(|&at| is_table_at(bytes, at)))
+        .or_else(|| stated.next())
         .unwrap_or(usize::MAX)
         .clamp(ROOT_AT.min(bytes.len()), bytes.len())
 }

@@ -6,9 +6,10 @@ mod get;
 pub(crate) mod hints;
 mod repair;
 mod rival;
+mod undo;
 mod zeros;
 
 pub(crate) use edit::{WithSchema, edit, edit_file};
 pub(crate) use get::get;
 pub(crate) use repair::repair;
-pub(crate) use zeros::undo_if_sure;
+pub(crate) use undo::undo_if_sure;

@@ -27,7 +27,7 @@ pub(super) fn repair(
         Err(refusal) => refusal,
     };
     // The engine loads such a save as it is, so to drop any of it would be a loss.
-    if cause.rule.severity != Severity::Error {
+    if findings.first_error().is_none() {
         return Err(refusal);
     }
 
