@@ -1,7 +1,7 @@
 //! What `repair` promises of any bytes.
 
 use savecheck_codec::field::Role;
-use savecheck_codec::{Class, Contents, Rule, Severity, reload, rsav, slot, tag};
+use savecheck_codec::{Class, Contents, Findings, Rule, Severity, reload, rsav, slot, tag};
 use savecheck_ops::repair::Options;
 
 use super::attempt::{Attempt, attempt};
@@ -41,7 +41,9 @@ pub fn repair(data: &[u8]) {
     let hides_values = |(rule, _): (&Rule, usize)| {
         matches!(rule.class, Class::Foreign | Class::Unreadable) && rule.id != "reload/truncated"
     };
-    let is_reread = findings.counts().any(hides_values) || is_undone(&contents);
+    let is_reread = findings.counts().any(hides_values)
+        || is_undone(&contents)
+        || is_stopped_by_a_size(&contents, &findings);
     let lists_no_value =
         account.changed.is_empty() && account.gone.is_empty() && account.rebuilt.is_empty();
     let is_mended_by_rereading = is_reread && !account.mended.is_empty();
@@ -72,6 +74,17 @@ fn is_undone(contents: &Contents) -> bool {
     let holds_the_tree = [&rsav::FORMAT, &slot::FORMAT].contains(&contents.format);
     let parts = contents.parts();
     holds_the_tree && parts.iter().any(|part| rsav::undo(part.bytes).is_some())
+}
+
+/// Whether a wrong size has ended the reading, and so hides the nodes and the names after it.
+fn is_stopped_by_a_size(contents: &Contents, findings: &Findings) -> bool {
+    let mut sizes = findings
+        .iter()
+        .filter(|one| one.rule.id == "reload/node-size");
+    sizes.any(|size| {
+        let bytes = contents.bytes(size.lump.as_deref());
+        !reload::decode(bytes).value.is_whole()
+    })
 }
 
 fn is_warning(finding: &savecheck_codec::Finding) -> bool {

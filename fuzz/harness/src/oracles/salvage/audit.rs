@@ -69,9 +69,20 @@ pub(in crate::oracles) fn audit(
         }
     }
     let old_values = Values::of(&old);
+    // A container whose own bytes are gone is made anew, without any value that it had.
+    let is_made_anew = |one: &Located<'_>| {
+        let mut originals = old.iter().zip(&document.offsets);
+        let is_gone = |own: Range<usize>| {
+            let mut losses = account.gone.listed.iter();
+            losses.any(|loss| matches!(loss, Loss::Bytes { .. }) && covers(loss, "", &own))
+        };
+        one.node.value == Value::Null
+            && !one.node.children.is_empty()
+            && originals.any(|(old, at)| old.path == one.path && is_gone(at.size..at.children))
+    };
     if let Some(one) = new
         .iter()
-        .find(|one| !old_values.has(one) && !is_excused(one))
+        .find(|one| !old_values.has(one) && !is_excused(one) && !is_made_anew(one))
     {
         return Err(format!(
             "`{}` = {:?} is not the original's, and is not listed",
