@@ -323,3 +323,12 @@ fn a_value_of_zeros_is_not_blamed_for_a_name_that_the_table_lacks() {
     let rules: Vec<_> = findings.iter().map(|finding| finding.rule.id).collect();
     assert_eq!(rules, ["reload/name-index"]);
 }
+
+#[test]
+fn two_zeros_in_a_tag_key_lend_no_digit_to_the_entry_before() {
+    // The second key was `coin1850858`. With `42` before it, `5 coi` would start a whole entry.
+    let bytes = b"4 max\0\x00425 coi\0\x00850858\0Coin1850858\x00299";
+    let findings = savecheck_codec::tag::check(bytes);
+    let places = findings.iter().map(|one| (one.rule.id, one.span.offset));
+    assert_eq!(Vec::from_iter(places), [("tag/damaged-entry", 8)]);
+}

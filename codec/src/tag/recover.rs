@@ -113,7 +113,7 @@ impl<'a> Recovery<'a> {
 
         // The reading in which it is not. A split that may be chance yields to a firmer reading.
         let is_current_confirmed = current.is_some_and(|current| current.is_confirmed);
-        let has_firmer_reading = is_cut || is_current_confirmed;
+        let has_firmer_reading = is_cut || is_current_confirmed || scan.leads_to_a_length(at);
         let split = scan
             .other_split(previous)
             .filter(|split| split.is_confirmed || !has_firmer_reading);

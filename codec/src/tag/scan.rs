@@ -168,6 +168,16 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Whether a length is at `at` that leads just to another length, or to the end of the file.
+    /// That is so of an entry whose inside alone is damaged.
+    pub(super) fn leads_to_a_length(self, at: usize) -> bool {
+        header_at(self.bytes, at).is_some_and(|header| {
+            let end = header.end();
+            end == self.content_end
+                || end < self.content_end && header_at(self.bytes, end).is_some()
+        })
+    }
+
     /// Another end for `cell`, after which there is at least a plausible length.
     pub(super) fn plausible_end(self, cell: Cell) -> Option<usize> {
         let integer = cell.integer as usize;

@@ -146,7 +146,7 @@ pub fn invents_no_value(case: &Neighbours) {
 pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
     let save = TagSave::new(save.0.encode());
     let damage = harm.damage(save.bytes());
-    if may_pass_for_a_transfer(&save, &damage) {
+    if may_pass_for_a_transfer(&save, &damage) || may_pass_for_an_edit(&save, &damage) {
         enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
         return;
     }
@@ -161,8 +161,16 @@ pub fn keeps_what_is_untouched(Harmed { harm, save }: &Harmed) {
 }
 
 /// Whether the damage can leave the very bytes of another save after a transfer. It can where an
-/// entry holds a CRLF, by adding a byte to that entry or by lowering its length.
+/// entry holds a CRLF, by adding a byte to that entry or by lowering its length. It can also by
+/// adding the byte that makes a file's one letter beyond ASCII into UTF-8.
 fn may_pass_for_a_transfer(save: &TagSave, damage: &Damage) -> bool {
+    let is_utf8 = |bytes: &[u8]| str::from_utf8(bytes).is_ok();
+    if damage.kind == Kind::Insertion
+        && !is_utf8(save.bytes())
+        && is_utf8(&damage.apply(save.bytes()))
+    {
+        return true;
+    }
     let has_a_changed_length = |index| {
         let entry = save.span(index);
         let length = entry.start..save.key_at(index);
@@ -174,4 +182,16 @@ fn may_pass_for_a_transfer(save: &TagSave, damage: &Damage) -> bool {
         _ => false,
     };
     is_of_such_a_kind && ruling::may_be_converted(save.bytes())
+}
+
+/// Whether a length has lost its space before a key that starts with a length. The old length then
+/// reads as digits that were typed after the integer before it.
+fn may_pass_for_an_edit(save: &TagSave, damage: &Damage) -> bool {
+    let has_lost_its_space = |index: usize| {
+        let key = &save.entries[index].key;
+        let digits = key.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let space = save.key_at(index) - 1;
+        digits > 0 && key.get(digits) == Some(&b' ') && damage.touches(&(space..space + 1))
+    };
+    damage.kind == Kind::Deletion && (0..save.entries.len()).any(has_lost_its_space)
 }
