@@ -100,12 +100,20 @@ fn compare(opened: &Opened, old: &Contents, new: &Contents) -> Result<Account, E
 
     // Encoding a slot again may move a node to another lump, where it seems gone or new. Merging
     // the lumps shows the truth, but takes time and memory, which the commonest edits are spared.
-    if old.format.is_folder() && (!is_one_value(&account) || repeats_a_shared_node(opened)) {
+    let is_plain =
+        || is_one_value(&account) && has_same_lumps(old, new) && !repeats_a_shared_node(opened);
+    if old.format.is_folder() && !is_plain() {
         account = Account::default();
         let old = handler.shared_sections(old, None)?;
         account.compare(&old, &handler.shared_sections(new, None)?);
     }
     Ok(account)
+}
+
+/// A lump that held only an empty node can go, and leave no trace in the account of the lumps.
+fn has_same_lumps(old: &Contents, new: &Contents) -> bool {
+    let names = |slot| Contents::parts(slot).into_iter().map(|part| part.name);
+    names(old).eq(names(new))
 }
 
 /// The repeat of a shared node is in one lump, so the paths of the other lumps lack its `#n`.
