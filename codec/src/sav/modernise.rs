@@ -9,6 +9,9 @@ use crate::error::Error;
 const MARKER_OF_8_BITS: [i16; 3] = [0, 0, 0];
 const MARKER_OF_16_BITS: [i16; 3] = [1, 0, 0];
 
+/// The id in an empty slot of the 16-bit tables.
+const NO_ITEM: i16 = -1;
+
 impl LegacyFile {
     /// Stores a slot's items, globals and camera so that today's engine reads them as they were
     /// saved. A slot that it reads rightly, or whose version its menus do not offer, stays as it is.
@@ -85,7 +88,9 @@ impl LegacyFile {
         let mut has_widened = false;
         for item in slot.inventory().filter(|item| item.is_8_bit()) {
             let word = word_in_16_bit_tables(item.slot);
-            self.set_word(slot.index, word + ITEM_ID.word, item.id)?;
+            // With a count of 0 it is an empty slot, and a table of zeros would pass for none.
+            let id = if item.count == 0 { NO_ITEM } else { item.id };
+            self.set_word(slot.index, word + ITEM_ID.word, id)?;
             self.set_word(slot.index, word + ITEM_COUNT.word, item.count)?;
             has_widened = true;
         }

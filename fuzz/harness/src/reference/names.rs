@@ -90,7 +90,7 @@ pub fn put_as_the_engine_writes(root: &mut Node) {
                 node.add(wanted.name, least_value(wanted));
             }
         }
-        if !RSAV.children(row).any(|child| child.is_list) {
+        if !node.children.iter().any(|child| row_of(child).is_list) {
             // Keys rise, except that exported globals are added in any order.
             let key = |child: &Node| child.value.as_int().filter(|_| !child.is("global"));
             node.children

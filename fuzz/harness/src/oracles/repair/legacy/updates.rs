@@ -187,7 +187,8 @@ impl Slot<'_> {
     fn widen(&mut self, slots: Range<usize>) {
         for nth in slots {
             if let Some([id, count]) = narrow_item(self.old, nth) {
-                self.set_wide_item(nth, "item", id);
+                // None of an item is an empty slot, which later writers mark as -1, 0.
+                self.set_wide_item(nth, "item", if count == 0 { -1 } else { id });
                 self.set_wide_item(nth, "num", count);
             }
         }
