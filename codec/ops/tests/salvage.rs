@@ -227,3 +227,21 @@ fn a_whole_table_is_found_whatever_the_root_is_named() {
 
     assert!(repaired(bytes).contents.bytes(None) == whole);
 }
+
+#[test]
+fn a_text_with_both_line_ends_is_assumed_once_they_look_alike() {
+    let mut save = Save::new(HeroId(0)).unwrap();
+    save.set("game_client", "a\nb\r\nc").unwrap();
+    let mut bytes = Vec::new();
+    for byte in save.encode().unwrap() {
+        if byte == b'\n' && !bytes.ends_with(b"\r") {
+            bytes.push(b'\r');
+        }
+        bytes.push(byte);
+    }
+
+    let repaired = repaired(bytes);
+    let assumed = repaired.account.assumed.listed.iter();
+    let paths: Vec<_> = assumed.map(|entry| &entry.path).collect();
+    assert_eq!(paths, ["game_client"]);
+}

@@ -25,10 +25,15 @@ pub struct Undone {
     pub doubtful: Range<usize>,
     /// Whether the damage was a transfer as text, and not one byte.
     pub is_a_transfer: bool,
+    /// Where a CRLF was taken to be the file's own, since only the sizes called for one.
+    pub own_crlfs: Vec<usize>,
 }
 
 enum Cause {
-    Transfer(Original),
+    Transfer {
+        original: Original,
+        own_crlfs: Vec<usize>,
+    },
     Zeros(Range<usize>),
     Slip(Slip),
 }
@@ -37,15 +42,20 @@ enum Cause {
 pub(crate) fn undo(bytes: &[u8], judge: Judge) -> Option<Undone> {
     match find(bytes, judge)? {
         Cause::Zeros(_) => None,
-        Cause::Transfer(original) => Some(Undone {
+        Cause::Transfer {
+            original,
+            own_crlfs,
+        } => Some(Undone {
             bytes: original.bytes,
             doubtful: 0..0,
             is_a_transfer: true,
+            own_crlfs,
         }),
         Cause::Slip(slip) => Some(Undone {
             doubtful: slip.doubtful,
             bytes: slip.mended,
             is_a_transfer: false,
+            own_crlfs: Vec::new(),
         }),
     }
 }
@@ -77,7 +87,7 @@ pub(crate) fn blame_one_cause(bytes: &[u8], findings: &mut Findings, judge: Judg
     let is_named = is_alone && [&ZERO_FILLED, &rules::TRUNCATED].contains(&first.rule);
     let mut one = Findings::default();
     match find(bytes, judge) {
-        Some(Cause::Transfer(original)) => one = original.blame(bytes),
+        Some(Cause::Transfer { original, .. }) => one = original.blame(bytes),
         // The header shows an editor's work, which will not have stopped at one byte.
         _ if first.rule == &TEXT_EDITOR => return false,
         Some(Cause::Zeros(zeros)) if hides_nodes && !is_named => {
@@ -125,8 +135,8 @@ fn zero_filled(zeros: Range<usize>) -> Findings {
 
 fn find(bytes: &[u8], judge: Judge) -> Option<Cause> {
     let stop = first_break(bytes)?;
-    if let Some(original) = best_original(bytes, &stop) {
-        return Some(Cause::Transfer(original));
+    if let Some(transfer) = best_transfer(bytes, &stop) {
+        return Some(transfer);
     }
     let Some(slip) = slip::find(bytes, &stop, judge) else {
         return zeros_at(bytes, stop.at).map(Cause::Zeros);
@@ -147,35 +157,39 @@ fn progress(bytes: &[u8]) -> usize {
     first_break(bytes).map_or(usize::MAX, |stop| stop.at)
 }
 
-/// Of the files that a transfer would turn into this one, the one that reads furthest.
-fn best_original(bytes: &[u8], stop: &Break) -> Option<Original> {
+/// Of the transfers that would give this file, the one whose original reads furthest.
+fn best_transfer(bytes: &[u8], stop: &Break) -> Option<Cause> {
     let mut best = None;
     let mut furthest = stop.at;
     for mut original in transfer::originals(bytes) {
         if !original.bytes.starts_with(FIXED_HEADER) {
             continue;
         }
-        let reached = restore_carriage_returns(&mut original);
+        let own_crlfs = restore_carriage_returns(&mut original);
+        let reached = progress(&original.bytes);
         if reached > furthest {
             furthest = reached;
-            best = Some(original);
+            best = Some(Cause::Transfer {
+                original,
+                own_crlfs,
+            });
         }
     }
     best
 }
 
 /// Some programs leave a CRLF as it is, so undoing them takes out a carriage return too many. This
-/// puts those back that the sizes call for, and returns how far the file can then be read.
-fn restore_carriage_returns(original: &mut Original) -> usize {
+/// puts those back that the sizes call for, and returns where they are.
+fn restore_carriage_returns(original: &mut Original) -> Vec<usize> {
     /// Each try reads the file again. A real save has a CRLF or two.
     const MOST_TRIES: usize = 16;
     /// A missing byte shows in its own node or in the next.
     const NEAR: usize = 32;
     let mut reached = progress(&original.bytes);
-    let mut restored = 0;
+    let mut restored = Vec::new();
     let mut tries = 0;
     for &line_feed in &original.line_feeds {
-        let at = line_feed as usize + restored;
+        let at = line_feed as usize + restored.len();
         if at.abs_diff(reached) > NEAR || tries == MOST_TRIES {
             continue;
         }
@@ -184,12 +198,12 @@ fn restore_carriage_returns(original: &mut Original) -> usize {
         let further = progress(&original.bytes);
         if further > reached + NEAR {
             reached = further;
-            restored += 1;
+            restored.push(at);
         } else {
             original.bytes.remove(at);
         }
     }
-    reached
+    restored
 }
 
 /// The run of zeros that starts before a break, or in the first bytes after it, if it is long.

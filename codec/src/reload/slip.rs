@@ -173,7 +173,7 @@ fn start_of_names_near(bytes: &[u8], end: usize) -> usize {
 
 /// The string that has the slip. Any of its bytes mends it as well, and not all of them were tried.
 fn string_with(slip: &Slip, stop: &Break) -> Option<Range<usize>> {
-    let starts = [stop.previous.start, stop.at].into_iter();
+    let starts = [stop.parent.start, stop.previous.start, stop.at].into_iter();
     let nodes = starts.filter_map(|start| LooseNode::at(&slip.mended, start));
     let text_of =
         |node: LooseNode<'_>| Some(node.value_end - node.value.bytes()?.len()..node.value_end);

@@ -268,7 +268,7 @@ impl Scanner<'_> {
             return false;
         };
         let (before, rest) = self.remains.bytes.split_at(self.at);
-        if is_cut(rest) {
+        if !self.has_a_table && is_cut(rest) {
             return false;
         }
         let zeros_ahead = rest.iter().take_while(|&&byte| byte == 0).count();

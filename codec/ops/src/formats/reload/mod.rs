@@ -80,7 +80,9 @@ impl Handler for ReloadHandler {
             return Err(refusal);
         };
         account.mend(cause, cause.span.range(), &cause.message);
-        Ok(Mend::exact(Contents::new(contents.format, undone.bytes)))
+        let mended = Contents::new(contents.format, undone.bytes);
+        tree::assume_mixed_line_ends(&mended, &undone.own_crlfs, account);
+        Ok(Mend::exact(mended))
     }
 
     fn show(

@@ -53,6 +53,7 @@ pub(super) fn repair(
     if let Some(undone) = &undone {
         account.mend(cause, cause.span.range(), &cause.message);
         let mended = Contents::new(contents.format, undone.bytes.clone());
+        tree::assume_mixed_line_ends(&mended, &undone.own_crlfs, account);
         if undone.doubtful.is_empty() && first_fault(&mended.check()).is_none() {
             return Ok(Mend::exact(mended));
         }

@@ -12,7 +12,7 @@ use super::audit::{audit, extents, is_within};
 use super::taking;
 use crate::generate::damage::Damage;
 use crate::reference::paths::locate;
-use crate::reference::reload::{Document, decode, read};
+use crate::reference::reload::{Document, Offsets, decode, read};
 use crate::reference::state::State;
 use crate::reference::table::{Kind, Presence, RSAV};
 use crate::reference::{Node, Value};
@@ -213,7 +213,13 @@ impl Original {
     fn around_section_of(&self, path: &str) -> Range<usize> {
         let name = path.split('/').next().unwrap_or_default();
         let section = &self.nodes[name].bytes;
-        let end = self.document.table.min(section.end + NEIGHBOURHOOD);
+        // Damage anywhere in a long string makes that node unreadable from its start.
+        let is_after =
+            |at: &&Offsets| at.size >= section.end && at.size < section.end + NEIGHBOURHOOD;
+        let next_nodes = self.document.offsets.iter().filter(is_after);
+        let ends = next_nodes.map(|at| at.children);
+        let end = ends.fold(section.end + NEIGHBOURHOOD, usize::max);
+        let end = end.min(self.document.table);
         section.start.saturating_sub(NEIGHBOURHOOD)..end
     }
 
