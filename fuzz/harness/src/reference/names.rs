@@ -205,7 +205,8 @@ impl Walk<'_> {
                     |row: &&Row| self.fits(child, row, last) && !self.skips(parent, last, row.rank);
                 last = Some(child_row.filter(fits).ok_or(Stop::Misfit)?);
             }
-            self.children(child, child_row)?;
+            // Nothing inside a slice tells a name.
+            self.children(child, closed.and(child_row))?;
         }
         match closed {
             Some(parent) if self.skips(parent, last, usize::MAX) => Err(Stop::Misfit),

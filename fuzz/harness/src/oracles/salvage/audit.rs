@@ -110,9 +110,15 @@ pub(in crate::oracles) fn audit(
         let mut assumed = new.iter().filter(is_assumed);
         assumed.any(|one| one.node.value == lost.node.value && !old_values.has(one))
     };
+    // Where no node is lost, one whose key is assumed has the same place as before.
+    let is_under_an_assumed_key = |index: usize| {
+        let mut assumed = account.assumed.listed.iter();
+        old.len() == new.len()
+            && assumed.any(|top| top.path.ends_with(']') && is_within(&new[index].path, &top.path))
+    };
     // What today's engine no longer reads is no loss.
     let mut obsolete_end = 0;
-    for (one, extent) in old.iter().zip(extents(&document, original)) {
+    for (index, (one, extent)) in old.iter().zip(extents(&document, original)).enumerate() {
         if one
             .row
             .is_some_and(|row| row.presence == Presence::Obsolete)
@@ -123,6 +129,7 @@ pub(in crate::oracles) fn audit(
         let is_accounted_for = new_values.has(one)
             || is_excused(one)
             || is_under_an_assumed_name(one)
+            || is_under_an_assumed_key(index)
             || extent.start < obsolete_end && !account.gone.is_empty()
             || losses.any(|loss| covers(loss, &one.path, &extent));
         if !is_accounted_for {

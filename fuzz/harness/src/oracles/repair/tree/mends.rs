@@ -103,6 +103,10 @@ impl Subject<'_> {
             }
             Fault::ChildCount(new) => {
                 let splice = Splice::overwrite(count, &[new & !MORE | bytes[count] & MORE]);
+                // The last count can pass for that of the names, after a byte that is lost.
+                if count + 1 == table && reads_as_names(new & !MORE, &bytes[table..]) {
+                    return None;
+                }
                 let words = format!(
                     "expected the count {}",
                     self.nodes[self.node].children.len()
@@ -228,4 +232,10 @@ impl Subject<'_> {
             }
         })
     }
+}
+
+/// Whether these bytes are just so many short names.
+fn reads_as_names(count: u8, bytes: &[u8]) -> bool {
+    let after_name = |at: usize, _| Some(at + 1 + usize::from(*bytes.get(at)?));
+    (0..count).try_fold(0, after_name) == Some(bytes.len())
 }
