@@ -101,7 +101,7 @@ fn compare(opened: &Opened, old: &Contents, new: &Contents) -> Result<Account, E
     // Encoding a slot again may move a node to another lump, where it seems gone or new. Merging
     // the lumps shows the truth, but takes time and memory, which the commonest edits are spared.
     let is_plain =
-        || is_one_value(&account) && has_same_lumps(old, new) && !repeats_a_shared_node(opened);
+        || is_one_value(&account) && has_same_lumps(old, new) && !may_repeat_a_shared_node(opened);
     if old.format.is_folder() && !is_plain() {
         account = Account::default();
         let old = handler.shared_sections(old, None)?;
@@ -117,7 +117,11 @@ fn has_same_lumps(old: &Contents, new: &Contents) -> bool {
 }
 
 /// The repeat of a shared node is in one lump, so the paths of the other lumps lack its `#n`.
-fn repeats_a_shared_node(slot: &Opened) -> bool {
+fn may_repeat_a_shared_node(slot: &Opened) -> bool {
+    // Past the cap on findings, a repeat is only counted.
+    if slot.findings.omitted().next().is_some() {
+        return true;
+    }
     let findings = slot.findings.iter();
     let mut paths = findings.filter_map(|finding| finding.field.parse::<Path>().ok());
     paths.any(|path| {
