@@ -35,7 +35,12 @@ pub fn check(bytes: &[u8]) -> Findings {
 /// The first finding that says that a node is not where or what an engine would have written.
 /// After a repair, one shows that the damage was misread.
 pub fn misfit(findings: &Findings) -> Option<&Finding> {
-    findings.iter().find(|finding| is_a_misfit(finding.rule))
+    misfits(findings).next()
+}
+
+/// Each finding of the kind that [`misfit`] gives the first of.
+pub fn misfits(findings: &Findings) -> impl Iterator<Item = &Finding> {
+    findings.iter().filter(|finding| is_a_misfit(finding.rule))
 }
 
 fn is_a_misfit(rule: &Rule) -> bool {

@@ -35,7 +35,7 @@ mod table;
 mod view;
 
 pub(crate) use check::{Context, check_share};
-pub use check::{check, decode, is_known_name, misfit, undo};
+pub use check::{check, decode, is_known_name, misfit, misfits, undo};
 pub(crate) use extra::check_extra;
 pub use format::FORMAT;
 pub use hero::{Equipped, Experience, Hero, Spell, Sprite, Stat, StatValues};

@@ -1,4 +1,4 @@
-//! Decides whether one changed byte is all that has happened to an RSAV file.
+//! Decides whether one byte of damage is all that has happened to an RSAV file.
 //!
 //! The file has no checksum, so a byte whose mend makes it readable may yet be part of wider damage.
 
@@ -14,13 +14,29 @@ pub(crate) fn undo_if_sure(bytes: &[u8]) -> Option<Undone> {
 }
 
 fn may_hide_more(bytes: &[u8], undone: &Undone) -> bool {
-    if undone.is_a_transfer || undone.bytes.len() != bytes.len() {
-        return false;
-    }
     let mut pairs = bytes.iter().zip(&undone.bytes);
-    let Some(wrong) = pairs.position(|(damaged, mended)| damaged != mended) else {
+    let wrong = pairs.position(|(damaged, mended)| damaged != mended);
+    let Some(wrong) = wrong.filter(|_| !undone.is_a_transfer) else {
         return false;
     };
+    let is_a_change = undone.bytes.len() == bytes.len();
+    leaves_a_misfit_at(wrong, &undone.bytes) || is_a_change && may_be_wider(bytes, wrong, undone)
+}
+
+/// Whether the node that was mended is still not as an engine writes one.
+fn leaves_a_misfit_at(wrong: usize, mended: &[u8]) -> bool {
+    let document = reload::decode(mended).value;
+    let mut spans = document.nodes().map(|node| node.span().range());
+    spans
+        .find(|span| span.contains(&wrong))
+        .is_some_and(|span| {
+            let findings = rsav::check(mended);
+            rsav::misfits(&findings).any(|misfit| span.contains(&misfit.span.offset))
+        })
+}
+
+/// Whether a changed byte may be one of a run of zeros, or its mend may hide damaged children.
+fn may_be_wider(bytes: &[u8], wrong: usize, undone: &Undone) -> bool {
     let runs = [zeros::before(bytes, wrong), zeros::after(bytes, wrong)];
     let document = reload::decode(&undone.bytes).value;
     document.nodes().any(|node| {

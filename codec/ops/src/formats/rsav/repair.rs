@@ -1,6 +1,6 @@
 //! Mends an RSAV file as exactly as its damage allows, and salvages what cannot be mended.
 
-use savecheck_codec::{Contents, Finding, Findings, Severity, Value, rsav, transfer};
+use savecheck_codec::{Contents, Finding, Findings, Severity, Value, reload, rsav, transfer};
 
 use crate::account::Account;
 use crate::damage::is_fault;
@@ -41,8 +41,10 @@ pub(super) fn repair(
         .other_state
         .map(|slot| slot.save.encode())
         .transpose()?;
+    // Names that only a wrong count hides are read, and not worked out.
+    let recounted = reload::recount_names(contents.bytes(None));
     let mut wreck = Wreck {
-        bytes: contents.bytes(None),
+        bytes: recounted.as_deref().unwrap_or(contents.bytes(None)),
         doubtful: 0..0,
         cause,
         other: other.as_deref(),

@@ -178,11 +178,14 @@ impl Original {
         outcome.assumes_the_damage =
             account.gone.is_empty() && assumed.any(|known| damage.touches(&known.bytes));
         let located = locate(&root, Some(&RSAV));
-        let values = located.iter().map(|one| (&*one.path, &one.node.value));
+        // A lost run can leave a false twin of a node, which gives the true one a number.
+        let values = located
+            .iter()
+            .map(|one| (one.path.replace("#1", ""), &one.node.value));
         let values: BTreeMap<_, _> = values.collect();
         outcome.lost_state = self.lost_state(&root);
         for (path, known) in &self.nodes {
-            if values.get(path.as_str()) == Some(&&known.value) {
+            if values.get(&path.replace("#1", "")) == Some(&&known.value) {
                 continue;
             }
             if !damage.touches(&self.around_section_of(path)) {

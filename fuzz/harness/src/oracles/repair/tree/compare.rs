@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use savecheck_codec::{Format, rsav};
 use savecheck_ops::Account;
+use savecheck_ops::account::Loss;
 
 use crate::generate::damage::{Damage, Kind, Splice};
 use crate::oracles::repair::judge::{Case, Original, Outcome, Verdict};
@@ -15,6 +16,9 @@ use crate::reference::{Node, Value};
 
 /// The bytes of a node with no value and no children.
 const SMALLEST_NODE: usize = 7;
+
+/// The most own bytes of a node that is no string.
+const LONGEST_HEAD: usize = 20;
 
 /// The header's field that says where the name table is.
 const TABLE_OFFSET: Range<usize> = 9..13;
@@ -85,16 +89,23 @@ impl TreeSave {
     pub(super) fn may_leave_nothing(&self, damage: &Damage) -> bool {
         let mut nodes = self.document.root.descendants().zip(&self.document.offsets);
         let first = nodes.find(|(node, _)| node.is("gold") || node.is("int"));
-        first.is_none_or(|(_, offsets)| damage.touches(&(0..offsets.children)))
+        // The node before a hole is dropped with it.
+        first.is_none_or(|(_, offsets)| damage.touches(&(0..offsets.children + LONGEST_HEAD)))
     }
 
     /// A wrong count of names hides where the first one starts. That is the root's, which salvage
-    /// then lists as lost and spells as the engine does.
+    /// then lists as lost and spells as the engine does. So it does if the root's own bytes are gone.
     fn has_lost_its_first_name(&self, case: &Case<'_>) -> bool {
         let mut mended = case.account.mended.listed.iter();
         let is_listed = mended.any(|one| one.message.contains("lost from the name table"));
         let is_named_rsav = read(case.result).is_some_and(|read| read.root.name == b"rsav");
-        case.damage.touches(&self.name_count()) && is_listed && is_named_rsav
+        let root = self.node_span(0);
+        let is_the_root =
+            |loss: &Loss| matches!(loss, Loss::Bytes { span, .. } if span.offset == root.start);
+        let has_lost_its_root =
+            case.damage.touches(&root) && case.account.gone.listed.iter().any(is_the_root);
+        let has_lost_its_count = case.damage.touches(&self.name_count()) && is_listed;
+        (has_lost_its_count || has_lost_its_root) && is_named_rsav
     }
 
     fn is_name_touched(&self, name: &[u8], damage: &Damage) -> bool {
@@ -164,7 +175,14 @@ impl Original for TreeSave {
         // A string that is typed shorter, by just the nodes after it, reads as one that holds them.
         let may_hide_nodes = case.damage.kind == Kind::Edit
             && case.damaged.len() + SMALLEST_NODE <= self.bytes.len();
-        if is_salvaged && self.has_schema() && may_hide_nodes {
+        // By any other amount, it takes the next bytes for the rest of its text.
+        let is_filled_up = |node: &Node| {
+            let text = node.value.as_bytes().unwrap_or_default();
+            text.starts_with(b"Bob\0")
+        };
+        let may_hide_bytes =
+            case.damage.kind == Kind::Edit && result.descendants().any(is_filled_up);
+        if is_salvaged && self.has_schema() && (may_hide_nodes || may_hide_bytes) {
             return Ok(Outcome::Undetectable);
         }
         if is_salvaged && self.has_schema() {
