@@ -19,8 +19,12 @@ fn may_hide_more(bytes: &[u8], undone: &Undone) -> bool {
     let Some(wrong) = wrong.filter(|_| !undone.is_a_transfer) else {
         return false;
     };
+    // A node with doubtful bytes is dropped in any case.
+    if undone.doubtful.is_empty() && leaves_a_misfit_at(wrong, &undone.bytes) {
+        return true;
+    }
     let is_a_change = undone.bytes.len() == bytes.len();
-    leaves_a_misfit_at(wrong, &undone.bytes) || is_a_change && may_be_wider(bytes, wrong, undone)
+    is_a_change && may_be_wider(bytes, wrong, undone)
 }
 
 /// Whether the node that was mended is still not as an engine writes one.
