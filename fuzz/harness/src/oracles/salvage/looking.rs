@@ -6,7 +6,7 @@ use savecheck_codec::{Contents, rsav};
 
 use super::audit::is_within;
 use crate::oracles::repair::Look;
-use crate::reference::paths::locate;
+use crate::reference::paths::{Located, locate};
 use crate::reference::reload::decode;
 use crate::reference::state::{State, View};
 use crate::reference::table::{Kind, RSAV};
@@ -42,7 +42,10 @@ pub(super) fn check(
         .iter()
         .map(|one| (one.path.clone(), one.node))
         .collect();
-    for one in kept.iter().filter(|one| !one.path.contains('#')) {
+    // A loss renumbers the entries of a list.
+    let has_its_own_path =
+        |one: &&Located<'_>| !one.path.contains('#') && !one.row.is_some_and(|row| row.is_list);
+    for one in kept.iter().filter(has_its_own_path) {
         if saved
             .get(&one.path)
             .is_some_and(|old| old.value != one.node.value)

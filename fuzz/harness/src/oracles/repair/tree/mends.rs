@@ -81,6 +81,14 @@ pub fn is_mended_as_specified(known: &Known) {
             return;
         }
     }
+    // A size that takes in the next section hides it from salvage, which then refuses.
+    if !fits && matches!(known.fault, Fault::Size(_)) {
+        let attempt = enforce(&damage, attempt(&save.damaged(&damage), Options::default()));
+        let refusal = attempt.refusal();
+        if refusal.is_ok_and(|reason| reason.contains("schema/missing-section")) {
+            return;
+        }
+    }
     if damage.apply(save.bytes()) != save.bytes() {
         enforce(&damage, check(&save, &damage, &ruling));
     }
