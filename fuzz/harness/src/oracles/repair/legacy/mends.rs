@@ -154,7 +154,16 @@ pub fn is_mended_as_specified(case: &Damaged) {
         let cut = damage.apply(&bytes);
         enforce(&damage, older::check(&bytes, &cut));
     }
+    if damage.kind == Kind::Insertion && has_only_one_crlf(&damage.apply(&bytes)) {
+        return;
+    }
     enforce(&damage, check(&LegacySave::new(bytes), &damage, &ruling));
+}
+
+/// With one byte too many, such a file is just what a transfer as text makes of another.
+fn has_only_one_crlf(bytes: &[u8]) -> bool {
+    let line_feeds: Vec<_> = memchr::memchr_iter(b'\n', bytes).collect();
+    matches!(line_feeds[..], [at] if bytes[..at].ends_with(b"\r"))
 }
 
 fn check(save: &LegacySave, damage: &Damage, ruling: &Ruling) -> Check {
