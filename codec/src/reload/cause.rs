@@ -165,8 +165,7 @@ fn best_transfer(bytes: &[u8], stop: &Break) -> Option<Cause> {
         if !original.bytes.starts_with(FIXED_HEADER) {
             continue;
         }
-        let own_crlfs = restore_carriage_returns(&mut original);
-        let reached = progress(&original.bytes);
+        let (own_crlfs, reached) = restore_carriage_returns(&mut original);
         if reached > furthest {
             furthest = reached;
             best = Some(Cause::Transfer {
@@ -179,8 +178,8 @@ fn best_transfer(bytes: &[u8], stop: &Break) -> Option<Cause> {
 }
 
 /// Some programs leave a CRLF as it is, so undoing them takes out a carriage return too many. This
-/// puts those back that the sizes call for, and returns where they are.
-fn restore_carriage_returns(original: &mut Original) -> Vec<usize> {
+/// puts those back that the sizes call for, and returns where they are and how far the file then reads.
+fn restore_carriage_returns(original: &mut Original) -> (Vec<usize>, usize) {
     /// Each try reads the file again. A real save has a CRLF or two.
     const MOST_TRIES: usize = 16;
     /// A missing byte shows in its own node or in the next.
@@ -203,7 +202,7 @@ fn restore_carriage_returns(original: &mut Original) -> Vec<usize> {
             original.bytes.remove(at);
         }
     }
-    restored
+    (restored, reached)
 }
 
 /// The run of zeros that starts before a break, or in the first bytes after it, if it is long.

@@ -5,14 +5,13 @@
 
 use std::ops::Range;
 
-use savecheck_codec::field::{Field, Role};
+use savecheck_codec::field::Field;
 use savecheck_codec::reload::{Document, Node};
 use savecheck_codec::{Contents, Finding, Severity};
 
+use super::assume::assume_nodes;
 use super::zeros;
 use crate::account::Account;
-use crate::fields::whole_file;
-use crate::paths::PathPrinter;
 
 // The reasons that an account gives for a node in doubt.
 const ZEROED: &str = "it ends in zeros that run on into the damage, and is taken to have been \
@@ -97,16 +96,8 @@ impl<'d> Doubts<'d> {
 
     /// Enters the nodes in doubt, by the paths that they have in the repaired document.
     pub(super) fn enter(&self, repaired: &Contents, account: &mut Account) {
-        let mut nodes = self.document.nodes();
-        let mut paths = PathPrinter::default();
-        whole_file(repaired).fields(&mut |field| {
-            if field.role == Role::Data
-                && let Some(node) = nodes.next()
-                && let Some(reason) = self.reason(node, field)
-            {
-                account.assume_value(&mut paths, None, field, reason);
-            }
-        });
+        let reason = |node: Node<'_>, field: &Field<'_>| self.reason(node, field);
+        assume_nodes(self.document, repaired, account, reason);
     }
 
     fn reason(&self, node: Node<'_>, field: &Field<'_>) -> Option<&'static str> {

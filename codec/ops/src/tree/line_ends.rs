@@ -3,12 +3,10 @@
 //! Some programs turn LF into CRLF and leave a CRLF as it is. A size then shows how many of a value's
 //! line ends were CRLF, but not which.
 
-use savecheck_codec::field::Role;
 use savecheck_codec::{Contents, reload};
 
+use super::assume::assume_nodes;
 use crate::account::Account;
-use crate::fields::whole_file;
-use crate::paths::PathPrinter;
 
 const REASON: &str = "it had both kinds of line end, and the file no longer shows which was where";
 
@@ -24,22 +22,15 @@ pub(crate) fn assume_mixed_line_ends(
     let bytes = mended.bytes(None);
     let is_a_bare_lf = |at: usize| bytes[at] == b'\n' && bytes[at - 1] != b'\r';
     let document = reload::decode(bytes).value;
-    let mut nodes = document.nodes();
-    let mut paths = PathPrinter::default();
-    whole_file(mended).fields(&mut |field| {
-        if field.role == Role::Data
-            && let Some(node) = nodes.next()
-        {
-            let length_and_value = node.value_span().range();
-            // A string's length is vouched for by the sizes.
-            let len = node
-                .value()
-                .bytes()
-                .map_or(length_and_value.len(), <[u8]>::len);
-            let mut value = length_and_value.end - len..length_and_value.end;
-            if own_crlfs.iter().any(|at| value.contains(at)) && value.any(is_a_bare_lf) {
-                account.assume_value(&mut paths, None, field, REASON);
-            }
-        }
+    assume_nodes(&document, mended, account, |node, _| {
+        let length_and_value = node.value_span().range();
+        // A string's length is vouched for by the sizes.
+        let len = node
+            .value()
+            .bytes()
+            .map_or(length_and_value.len(), <[u8]>::len);
+        let mut value = length_and_value.end - len..length_and_value.end;
+        let has_a_crlf = own_crlfs.iter().any(|at| value.contains(at));
+        (has_a_crlf && value.any(is_a_bare_lf)).then_some(REASON)
     });
 }

@@ -1,5 +1,6 @@
 //! `get`, edits and repair for a RELOAD document, which RSAV files and a slot's lumps are too.
 
+mod assume;
 mod doubts;
 mod edit;
 mod get;

@@ -2,7 +2,8 @@
 //!
 //! The file has no checksum, so a byte whose mend makes it readable may yet be part of wider damage.
 
-use savecheck_codec::reload::{self, Node, NodeView, Undone};
+use savecheck_codec::Decoded;
+use savecheck_codec::reload::{Document, Node, NodeView, Undone};
 use savecheck_codec::rsav::{self, SCHEMA};
 use savecheck_codec::schema::Kind;
 
@@ -19,31 +20,28 @@ fn may_hide_more(bytes: &[u8], undone: &Undone) -> bool {
     let Some(wrong) = wrong.filter(|_| !undone.is_a_transfer) else {
         return false;
     };
+    let mended = rsav::decode(&undone.bytes);
     // A node with doubtful bytes is dropped in any case.
-    if undone.doubtful.is_empty() && leaves_a_misfit_at(wrong, &undone.bytes) {
+    if undone.doubtful.is_empty() && leaves_a_misfit_at(wrong, &mended) {
         return true;
     }
     let is_a_change = undone.bytes.len() == bytes.len();
-    is_a_change && may_be_wider(bytes, wrong, undone)
+    is_a_change && may_be_wider(bytes, wrong, &mended.value)
 }
 
 /// Whether the node that was mended is still not as an engine writes one.
-fn leaves_a_misfit_at(wrong: usize, mended: &[u8]) -> bool {
-    let document = reload::decode(mended).value;
-    let mut spans = document.nodes().map(|node| node.span().range());
-    spans
-        .find(|span| span.contains(&wrong))
-        .is_some_and(|span| {
-            let findings = rsav::check(mended);
-            rsav::misfits(&findings).any(|misfit| span.contains(&misfit.span.offset))
-        })
+fn leaves_a_misfit_at(wrong: usize, mended: &Decoded<Document<'_>>) -> bool {
+    let mut spans = mended.value.nodes().map(|node| node.span().range());
+    let Some(span) = spans.find(|span| span.contains(&wrong)) else {
+        return false;
+    };
+    rsav::misfits(&mended.findings).any(|misfit| span.contains(&misfit.span.offset))
 }
 
 /// Whether a changed byte may be one of a run of zeros, or its mend may hide damaged children.
-fn may_be_wider(bytes: &[u8], wrong: usize, undone: &Undone) -> bool {
+fn may_be_wider(bytes: &[u8], wrong: usize, mended: &Document<'_>) -> bool {
     let runs = [zeros::before(bytes, wrong), zeros::after(bytes, wrong)];
-    let document = reload::decode(&undone.bytes).value;
-    document.nodes().any(|node| {
+    mended.nodes().any(|node| {
         let is_zeroed = runs.iter().any(|run| zeros::reach(run, node));
         is_zeroed || (is_in_type_or_value(wrong, node) && may_have_swallowed_children(node))
     })
