@@ -181,11 +181,11 @@ impl Original {
         // A lost run can leave a false twin of a node, which gives the true one a number.
         let values = located
             .iter()
-            .map(|one| (one.path.replace("#1", ""), &one.node.value));
+            .map(|one| (without_twin_numbers(&one.path), &one.node.value));
         let values: BTreeMap<_, _> = values.collect();
         outcome.lost_state = self.lost_state(&root);
         for (path, known) in &self.nodes {
-            if values.get(&path.replace("#1", "")) == Some(&&known.value) {
+            if values.get(&without_twin_numbers(path)) == Some(&&known.value) {
                 continue;
             }
             if !damage.touches(&self.around_section_of(path)) {
@@ -264,4 +264,11 @@ impl Original {
         };
         PROGRESS.into_iter().find(is_lost).map(String::from)
     }
+}
+
+/// A path with no `#1` at the end of any step.
+fn without_twin_numbers(path: &str) -> String {
+    let steps = path.split('/');
+    let steps = steps.map(|step| step.strip_suffix("#1").unwrap_or(step));
+    steps.collect::<Vec<_>>().join("/")
 }

@@ -154,9 +154,6 @@ pub fn is_mended_as_specified(case: &Damaged) {
         let cut = damage.apply(&bytes);
         enforce(&damage, older::check(&bytes, &cut));
     }
-    if damage.kind == Kind::Insertion && has_only_one_crlf(&damage.apply(&bytes)) {
-        return;
-    }
     enforce(&damage, check(&LegacySave::new(bytes), &damage, &ruling));
 }
 
@@ -170,6 +167,9 @@ fn check(save: &LegacySave, damage: &Damage, ruling: &Ruling) -> Check {
     let damaged = save.damaged(damage);
     let attempt = attempt(&damaged, Options::default())?;
     check_advice(&damaged, &attempt, None)?;
+    if damage.kind == Kind::Insertion && has_only_one_crlf(damaged.bytes(None)) {
+        return Ok(());
+    }
     judge_attempt(save, damage, &attempt)?;
     match *ruling {
         Ruling::Keeps(len) => {

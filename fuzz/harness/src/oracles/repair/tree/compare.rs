@@ -23,6 +23,9 @@ const LONGEST_HEAD: usize = 20;
 /// The header's field that says where the name table is.
 const TABLE_OFFSET: Range<usize> = 9..13;
 
+/// What an edit by hand puts in place of a string.
+const TYPED_TEXT: &str = "Bob";
+
 /// A sound RELOAD document or RSAV save.
 pub struct TreeSave {
     format: &'static Format,
@@ -109,6 +112,26 @@ impl TreeSave {
         (has_lost_its_start || has_lost_its_root) && is_named_rsav
     }
 
+    /// A result with the saved text in place of a typed one. Nothing tells those two apart, even
+    /// where the typed text has the next bytes for its end.
+    fn without_the_typed_text(&self, result: &Node, damage: &Damage) -> Node {
+        let mut untyped = result.clone();
+        if damage.kind != Kind::Edit {
+            return untyped;
+        }
+        let originals = self.locate(&self.document.root);
+        for new in self.locate(result) {
+            let text = new.node.value.as_bytes().unwrap_or_default();
+            if text.starts_with(TYPED_TEXT.as_bytes())
+                && let Some(index) = originals.iter().position(|old| old.path == new.path)
+                && damage.touches(&self.node_span(index))
+            {
+                untyped.descend_mut(&new.route).value = originals[index].node.value.clone();
+            }
+        }
+        untyped
+    }
+
     fn is_name_touched(&self, name: &[u8], damage: &Damage) -> bool {
         let index = self.document.names.iter().position(|other| other == name);
         index.is_some_and(|index| damage.touches(&self.name_span(index)))
@@ -143,8 +166,9 @@ impl Original for TreeSave {
                 }
                 Value::Bytes(text) => {
                     // A new text, with its length put right and without.
-                    splices.push(Splice::new(span.clone(), "\x03Bob"));
-                    splices.push(Splice::new(span.end - text.len()..span.end, "Bob"));
+                    let with_length = [&vli(TYPED_TEXT.len()), TYPED_TEXT.as_bytes()].concat();
+                    splices.push(Splice::new(span.clone(), with_length));
+                    splices.push(Splice::new(span.end - text.len()..span.end, TYPED_TEXT));
                 }
                 Value::Null | Value::Float(_) => {}
             }
@@ -185,13 +209,12 @@ impl Original for TreeSave {
             return Ok(Outcome::Undetectable);
         }
         if is_salvaged && self.has_schema() {
-            // Nothing tells a typed text from a saved one, even with the next bytes for its end.
-            let is_of_the_typed_text = |complaint: &str| complaint.contains("= \"Bob");
-            return match audit(&self.bytes, case.result, case.account) {
-                Ok(()) => Ok(Outcome::Accounted),
-                Err(complaint) if is_of_the_typed_text(&complaint) => Ok(Outcome::Undetectable),
-                Err(complaint) => Err(complaint),
-            };
+            if audit(&self.bytes, case.result, case.account).is_ok() {
+                return Ok(Outcome::Accounted);
+            }
+            let untyped = self.without_the_typed_text(&result, case.damage);
+            audit(&self.bytes, &encode(&untyped), case.account)?;
+            return Ok(Outcome::Undetectable);
         }
         // Any other repair has no way to list a node that it has moved.
         if !has_its_shape {
