@@ -217,6 +217,23 @@ fn two_zeros_among_the_names_do_not_cost_the_save() {
 }
 
 #[test]
+fn a_letter_more_or_less_in_an_unknown_name_gives_no_other_name() {
+    let whole = Save::new(HeroId(0)).unwrap().encode().unwrap();
+    let name = whole.windows(5).rposition(|stored| stored == b"\x04gold");
+    let letters = name.unwrap() + 1;
+    // No schema has `gilt`, so none can say which of its letters is the damage.
+    for damaged in ["glt", "gxilt"] {
+        let mut bytes = whole.clone();
+        bytes.splice(letters..letters + 4, damaged.bytes());
+
+        let repaired = repaired(bytes);
+        let document = reload::decode(repaired.contents.bytes(None)).value;
+        let mut names = document.names()[1..].iter();
+        assert!(names.all(|name| rsav::is_known_name(name)), "{damaged}");
+    }
+}
+
+#[test]
 fn a_whole_table_is_found_whatever_the_root_is_named() {
     let mut whole = Save::new(HeroId(0)).unwrap().encode().unwrap();
     let root = whole.windows(5).rposition(|stored| stored == b"\x04rsav");

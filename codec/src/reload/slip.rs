@@ -231,7 +231,7 @@ impl Search<'_> {
         let near = &self.bytes[start..end];
         let mut preview = kind.undo(near, at - start);
         if kind == Kind::Inserted {
-            if self.is_promising(&preview, start, at) {
+            if self.is_promising(kind, &preview, start, at) {
                 self.try_mend(kind, at, kind.undo(self.bytes, at))?;
             }
             return Some(());
@@ -246,7 +246,7 @@ impl Search<'_> {
                 break;
             }
             preview[at - start] = byte;
-            if self.is_promising(&preview, start, at)
+            if self.is_promising(kind, &preview, start, at)
                 && outline_before.is_none_or(|before| before != outline(&preview))
             {
                 let mut mended = kind.undo(self.bytes, at);
@@ -259,26 +259,29 @@ impl Search<'_> {
 
     /// Whether a mend at `at` is worth a full reading. `preview` is the file from `start` on, as
     /// the mend has left it.
-    fn is_promising(&self, preview: &[u8], start: usize, at: usize) -> bool {
+    fn is_promising(&self, kind: Kind, preview: &[u8], start: usize, at: usize) -> bool {
         if !self.stop.is_in_table {
             return self.reads_on(preview, start);
         }
-        let mended_name = || {
-            let starts_with_count = table_offset(self.bytes) == Some(start);
-            let mut next = if starts_with_count {
-                number_at(preview, 0)?.1
-            } else {
-                0
+        let mut next = 0;
+        if table_offset(self.bytes) == Some(start) {
+            let Some((_, after_count)) = number_at(preview, 0) else {
+                return false;
             };
-            loop {
-                let (name, end) = name_at(preview, next)?;
-                if start + end > at {
-                    return Some(name);
-                }
-                next = end;
+            next = after_count;
+        }
+        while let Some((name, end)) = name_at(preview, next) {
+            let is_accepted = (self.judge.accepts_name)(name);
+            if start + end > at {
+                return is_accepted;
             }
-        };
-        mended_name().is_some_and(self.judge.accepts_name)
+            // A letter more or less in a name shows just after it, and can be mended there too.
+            if start + end == at && kind != Kind::Changed && !is_accepted {
+                return false;
+            }
+            next = end;
+        }
+        false
     }
 
     /// Whether the nodes of a preview can be read past the break.
