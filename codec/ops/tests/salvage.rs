@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use savecheck_codec::reload::{self, TreeNode};
+use savecheck_codec::reload::{self, Tree, TreeNode};
 use savecheck_codec::rsav::{self, Save};
 use savecheck_codec::slot::{self, Slot};
 use savecheck_codec::{Contents, HeroId, Value};
@@ -143,6 +143,23 @@ fn a_hole_in_extra_data_moves_no_value_to_another_index() {
     assert!(has("fr"));
     assert!(!has("extravec"));
     assert!(lists_as_gone(&repaired.account, "npc[0]/extravec"));
+}
+
+#[test]
+fn a_hole_among_only_exported_globals_may_have_held_any() {
+    let mut tree = Tree::new("rsav");
+    let script = tree.append(tree.root().id(), "script", Value::Null);
+    let globals = tree.append(script, "globals", Value::Null);
+    // A later export has added a lower id, and only the lost node showed that.
+    for (id, value) in [(500, 1001), (600, 1002), (7, 1003)] {
+        let global = tree.append(globals, "global", id);
+        tree.append(global, "int", value);
+    }
+    let mut bytes = tree.encode().unwrap();
+    let last = node_holding(&bytes, 1003);
+    bytes[last].fill(0);
+
+    assert!(lists_as_gone(&repaired(bytes).account, "from 0 to 50000"));
 }
 
 #[test]

@@ -20,6 +20,8 @@ const FLEETING: [&str; 4] = ["vehicle", "script/suspend", "state/textbox", "maps
 /// Where the party stands. One of these from each of two saves could put it inside a wall.
 const WHEREABOUTS: [&str; 2] = ["current_map", "caterpillar"];
 
+const GLOBALS: &str = "script/globals";
+
 /// Where a child comes among its siblings: by the rank of its row, and then by its key.
 type Position = (usize, i64);
 
@@ -92,7 +94,11 @@ impl Filler<'_> {
     }
 
     fn fill_gaps(&mut self, node: NodeId, place: Place, donors: Donors<'_>) {
-        let gaps = Gaps::of(self.tree.node(node), place);
+        let mut gaps = Gaps::of(self.tree.node(node), place);
+        // Only exports write a file of globals, so the order of those that are left proves nothing.
+        if !self.is_a_game && place.row().path == GLOBALS {
+            gaps.keys_rise = false;
+        }
         self.tree.retain_children(node, |child| !child.is(GAP));
         let share = self.share;
         for row in place.children().filter(|row| Share::holds(share, *row)) {
@@ -173,7 +179,7 @@ impl Filler<'_> {
             return;
         }
         let is_needed = row.presence != Presence::Optional || ["ver", "id"].contains(&row.name());
-        let is_wanted = self.is_a_game || self.share.is_some() || row.path == "script/globals";
+        let is_wanted = self.is_a_game || self.share.is_some() || row.path == GLOBALS;
         if is_needed && is_wanted && !present.contains(&(place.rank(), 0)) {
             let added = self.tree.append_copy(parent, blank);
             // The blank game's hero is nobody's.

@@ -119,6 +119,9 @@ pub fn salvage(case: &Wrecked) {
     if outcome.assumes_the_damage && damage.kind == Kind::ZeroRun {
         return;
     }
+    if may_hide_an_export(&case.save, &original, &damage) {
+        return;
+    }
     if outcome.refusal.is_none() && case.older.is_none() {
         // A lost name casts doubt on any section.
         let has_its_progress = late.is_some() && !damage.touches(&original.table());
@@ -141,6 +144,17 @@ pub fn salvage(case: &Wrecked) {
         _ if late.is_some() => assert_rescued(&original, &damage, &outcome),
         _ => {}
     }
+}
+
+/// Whether a game's globals are out of order, and the damage may have taken all that showed it.
+fn may_hide_an_export(save: &EngineSave, original: &Original, damage: &Damage) -> bool {
+    const GLOBALS: &str = "script/globals";
+    let (Some(globals), Some(extent)) = (save.0.first(GLOBALS), original.extent_of(GLOBALS)) else {
+        return false;
+    };
+    let is_a_game = save.0.first("ver").is_some();
+    let ids = globals.named("global").map(|global| global.value.as_int());
+    is_a_game && !ids.is_sorted() && damage.touches(&(extent.start..extent.end + NEIGHBOURHOOD))
 }
 
 /// A section that the damage has not come near is kept whole, but for a name that is in doubt.
