@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::head::SIZE_LEN;
 use super::header::FIXED_HEADER;
-use super::loose::{Break, first_break};
+use super::loose::{Break, first_break, is_table_at, table_offset};
 use super::rules;
 use super::slip::{self, Judge, Kind, Slip};
 use crate::file::rules::{TEXT_EDITOR, ZERO_FILLED};
@@ -159,6 +159,10 @@ fn progress(bytes: &[u8]) -> usize {
 
 /// Of the transfers that would give this file, the one whose original reads furthest.
 fn best_transfer(bytes: &[u8], stop: &Break) -> Option<Cause> {
+    // A transfer adds bytes, which would have moved the table or broken it.
+    if table_offset(bytes).is_some_and(|table| is_table_at(bytes, table)) {
+        return None;
+    }
     let mut best = None;
     let mut furthest = stop.at;
     for mut original in transfer::originals(bytes) {
