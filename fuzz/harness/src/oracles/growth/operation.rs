@@ -49,6 +49,13 @@ pub(super) enum Wreckage {
     ByteLost,
 }
 
+/// The first place from `at` on that splits no CRLF and no character of UTF-8. A hole that split one
+/// at only one size would rule out a transfer as text there, and so spare it some passes.
+fn next_boundary(bytes: &[u8], at: usize) -> usize {
+    let continues = |byte: &&u8| matches!(byte, b'\n' | 0x80..=0xbf);
+    at + bytes[at..].iter().take_while(continues).count()
+}
+
 impl Wreckage {
     /// In a file that is no document, the end stands in for the end of the nodes.
     fn apply(self, bytes: &mut Vec<u8>) {
@@ -67,7 +74,8 @@ impl Wreckage {
                     .skip(2)
                 {
                     let zeros = usize::from(SECTOR).min(stretch.len() / 4);
-                    stretch[..zeros].fill(0);
+                    let hole = next_boundary(stretch, 0)..next_boundary(stretch, zeros);
+                    stretch[hole].fill(0);
                 }
             }
         }
