@@ -119,10 +119,8 @@ pub fn salvage(case: &Wrecked) {
     if outcome.assumes_the_damage && damage.kind == Kind::ZeroRun {
         return;
     }
-    if may_hide_an_export(&case.save, &original, &damage) {
-        return;
-    }
-    if outcome.refusal.is_none() && case.older.is_none() {
+    let knows_its_losses = !may_hide_an_export(&case.save, &original, &damage);
+    if outcome.refusal.is_none() && case.older.is_none() && knows_its_losses {
         // A lost name casts doubt on any section.
         let has_its_progress = late.is_some() && !damage.touches(&original.table());
         let damaged = damage.apply(&original.bytes);
