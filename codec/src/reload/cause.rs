@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::head::SIZE_LEN;
 use super::header::FIXED_HEADER;
-use super::loose::{Break, first_break, is_table_at, table_offset};
+use super::loose::{Break, first_break, has_table_shifted_by};
 use super::rules;
 use super::slip::{self, Judge, Kind, Slip};
 use crate::file::rules::{TEXT_EDITOR, ZERO_FILLED};
@@ -160,7 +160,7 @@ fn progress(bytes: &[u8]) -> usize {
 /// Of the transfers that would give this file, the one whose original reads furthest.
 fn best_transfer(bytes: &[u8], stop: &Break) -> Option<Cause> {
     // A transfer adds bytes, which would have moved the table or broken it.
-    if table_offset(bytes).is_some_and(|table| is_table_at(bytes, table)) {
+    if has_table_shifted_by(bytes, 0) {
         return None;
     }
     let mut best = None;
@@ -182,7 +182,8 @@ fn best_transfer(bytes: &[u8], stop: &Break) -> Option<Cause> {
 }
 
 /// Some programs leave a CRLF as it is, so undoing them takes out a carriage return too many. This
-/// puts those back that the sizes call for, and returns where they are and how far the file then reads.
+/// puts those back that the sizes call for, and returns where they are and how far the file then
+/// reads.
 fn restore_carriage_returns(original: &mut Original) -> (Vec<usize>, usize) {
     /// Each try reads the file again. A real save has a CRLF or two.
     const MOST_TRIES: usize = 16;

@@ -135,6 +135,12 @@ pub fn is_table_at(bytes: &[u8], start: usize) -> bool {
     end == Some(bytes.len())
 }
 
+/// Whether a whole name table ends the file, `shift` bytes after where the header says that it is.
+pub(super) fn has_table_shifted_by(bytes: &[u8], shift: isize) -> bool {
+    let start = table_offset(bytes).and_then(|stated| stated.checked_add_signed(shift));
+    start.is_some_and(|start| is_table_at(bytes, start))
+}
+
 fn read_names(bytes: &[u8], stop: &mut Break) -> Option<()> {
     let (count, first) = number_at(bytes, stop.at)?;
     stop.advance(first);

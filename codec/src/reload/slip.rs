@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::head::{SIZE_LEN, SMALLEST_NODE};
 use super::loose::{
-    Break, LooseNode, ROOT_AT, first_break, is_table_at, name_at, number_at, table_offset,
+    Break, LooseNode, ROOT_AT, first_break, has_table_shifted_by, name_at, number_at, table_offset,
 };
 
 /// How many bytes are tried at each end of the node before the break, and after the break. That is
@@ -74,7 +74,7 @@ pub(super) fn find(bytes: &[u8], stop: &Break, judge: Judge) -> Option<Slip> {
     for kind in [Kind::Inserted, Kind::Lost, Kind::Changed] {
         // A slip among the nodes moves the whole table. One in the header misplaces it.
         let is_among_nodes = !stop.is_in_table && stop.at > ROOT_AT;
-        if is_among_nodes && !has_table_after(kind, bytes) {
+        if is_among_nodes && !has_table_shifted_by(bytes, kind.shift()) {
             continue;
         }
         search.start = start;
@@ -120,16 +120,6 @@ fn ends_in_a_name(rest: &[u8]) -> bool {
     };
     let letters = &rest[first..];
     letters.len() < len && !letters.iter().any(u8::is_ascii_control)
-}
-
-/// Whether a whole table ends the file, just where this damage to the nodes would have moved it.
-fn has_table_after(kind: Kind, bytes: &[u8]) -> bool {
-    let start = table_offset(bytes).and_then(|stated| match kind {
-        Kind::Inserted => stated.checked_add(1),
-        Kind::Lost => stated.checked_sub(1),
-        Kind::Changed => Some(stated),
-    });
-    start.is_some_and(|start| is_table_at(bytes, start))
 }
 
 /// The least range that has both. The first may be empty.
@@ -212,6 +202,15 @@ struct Search<'a> {
 }
 
 impl Kind {
+    /// How far this damage moves the bytes that follow it.
+    fn shift(self) -> isize {
+        match self {
+            Self::Inserted => 1,
+            Self::Lost => -1,
+            Self::Changed => 0,
+        }
+    }
+
     /// `bytes` with this damage undone at `at`. A byte that has to be put in is 0.
     fn undo(self, bytes: &[u8], at: usize) -> Vec<u8> {
         let (before, after) = bytes.split_at(at);
@@ -270,13 +269,13 @@ impl Search<'_> {
             };
             next = after_count;
         }
+        let accepts_name = self.judge.accepts_name;
         while let Some((name, end)) = name_at(preview, next) {
-            let is_accepted = (self.judge.accepts_name)(name);
             if start + end > at {
-                return is_accepted;
+                return accepts_name(name);
             }
             // A letter more or less in a name shows just after it, and can be mended there too.
-            if start + end == at && kind != Kind::Changed && !is_accepted {
+            if start + end == at && kind != Kind::Changed && !accepts_name(name) {
                 return false;
             }
             next = end;

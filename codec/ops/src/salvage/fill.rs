@@ -97,7 +97,7 @@ impl Filler<'_> {
         let mut gaps = Gaps::of(self.tree.node(node), place);
         // Only exports write a file of globals, so the order of those that are left proves nothing.
         if !self.is_a_game && place.row().path == GLOBALS {
-            gaps.keys_rise = false;
+            gaps.is_order_sure = false;
         }
         self.tree.retain_children(node, |child| !child.is(GAP));
         let share = self.share;
@@ -264,7 +264,8 @@ struct Gaps {
     /// The neighbours of each mark. Whatever is lost there came between them.
     between: Vec<[Position; 2]>,
     present: BTreeSet<Position>,
-    keys_rise: bool,
+    /// Whether the neighbours of a mark bound the keys that were lost there.
+    is_order_sure: bool,
 }
 
 impl Gaps {
@@ -272,7 +273,7 @@ impl Gaps {
         let mut gaps = Self {
             between: Vec::new(),
             present: BTreeSet::new(),
-            keys_rise: true,
+            is_order_sure: true,
         };
         let mut before = (0, 0);
         let mut is_in_gap = false;
@@ -285,7 +286,7 @@ impl Gaps {
             if std::mem::take(&mut is_in_gap) {
                 gaps.between.push([before, own]);
             }
-            gaps.keys_rise &= before < own;
+            gaps.is_order_sure &= before < own;
             gaps.present.insert(own);
             before = own;
         }
@@ -312,7 +313,7 @@ impl Gaps {
             return Vec::new();
         }
         // Exported globals are added out of order, and the gap may then have had any key.
-        if !self.keys_rise {
+        if !self.is_order_sure {
             return vec![all];
         }
         let keys = |&[before, after]: &[Position; 2]| {

@@ -2,6 +2,8 @@
 //!
 //! The file has no checksum, so a byte whose mend makes it readable may yet be part of wider damage.
 
+use std::cell::LazyCell;
+
 use savecheck_codec::Decoded;
 use savecheck_codec::reload::{Document, Node, NodeView, Undone};
 use savecheck_codec::rsav::{self, SCHEMA};
@@ -20,7 +22,7 @@ fn may_hide_more(bytes: &[u8], undone: &Undone) -> bool {
     let Some(wrong) = wrong.filter(|_| !undone.is_a_transfer) else {
         return false;
     };
-    let mended = rsav::decode(&undone.bytes);
+    let mended = LazyCell::new(|| rsav::decode(&undone.bytes));
     // A node with doubtful bytes is dropped in any case.
     if undone.doubtful.is_empty() && leaves_a_misfit_at(wrong, &mended) {
         return true;
