@@ -5,6 +5,7 @@
 
 mod operation;
 mod shape;
+mod wreckage;
 
 use std::collections::BTreeMap;
 

@@ -12,10 +12,9 @@ use savecheck_ops::{
 };
 
 use super::shape::Shape;
+use super::wreckage::Wreckage;
 use crate::generate::GamePlan;
-use crate::generate::damage::SECTOR;
 use crate::oracles::promises::input_len;
-use crate::reference::reload;
 
 #[derive(Debug, Clone, Copy, Arbitrary)]
 pub(super) enum Operation {
@@ -38,48 +37,6 @@ pub(super) enum Operation {
     ImportGlobals,
     ExportGlobals,
     Salvage(Wreckage),
-}
-
-/// Damage that takes a search to get past.
-#[derive(Debug, Clone, Copy, Arbitrary)]
-pub(super) enum Wreckage {
-    /// The cut is in the last node, and takes the whole name table.
-    CutInNodes,
-    ZerosThroughout,
-    ByteLost,
-}
-
-/// The first place from `at` on that splits no CRLF and no character of UTF-8. A hole that split one
-/// at only one size would rule out a transfer as text there, and so spare it some passes.
-fn next_boundary(bytes: &[u8], at: usize) -> usize {
-    let continues = |byte: &&u8| matches!(byte, b'\n' | 0x80..=0xbf);
-    at + bytes[at..].iter().take_while(continues).count()
-}
-
-impl Wreckage {
-    /// In a file that is no document, the end stands in for the end of the nodes.
-    fn apply(self, bytes: &mut Vec<u8>) {
-        /// There are as many holes at any size, since each takes a pass over the file.
-        const HOLES: usize = 40;
-        let nodes_end = reload::read(bytes).map_or(bytes.len(), |document| document.table);
-        let Some(in_last_node) = nodes_end.checked_sub(2) else {
-            return;
-        };
-        match self {
-            Self::CutInNodes => bytes.truncate(in_last_node),
-            Self::ByteLost => _ = bytes.remove(in_last_node),
-            Self::ZerosThroughout => {
-                for stretch in bytes[..nodes_end]
-                    .chunks_mut(nodes_end.div_ceil(HOLES))
-                    .skip(2)
-                {
-                    let zeros = usize::from(SECTOR).min(stretch.len() / 4);
-                    let hole = next_boundary(stretch, 0)..next_boundary(stretch, zeros);
-                    stretch[hole].fill(0);
-                }
-            }
-        }
-    }
 }
 
 /// What an operation reads. Making it is no part of the operation's cost.
