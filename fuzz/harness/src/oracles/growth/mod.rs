@@ -70,14 +70,16 @@ pub fn growth_with(case: &Growth, comparisons: fn() -> u64) {
         let long_paths = if repeats == REPEATS[1] { LONG_PATHS } else { 0 };
         let before = comparisons();
         let memory = allocation_counter::measure(|| output = case.operation.run(&input));
+        let long_paths = output.min(long_paths);
+        let held_paths = case.operation.memory_for_output(long_paths);
         Cost {
             input: input.size,
             counts: [
                 comparisons() - before,
                 memory.count_total,
-                memory.bytes_total,
-                memory.bytes_max,
-                output.saturating_sub(long_paths),
+                memory.bytes_total.saturating_sub(held_paths),
+                memory.bytes_max.saturating_sub(held_paths),
+                output - long_paths,
             ],
         }
     });

@@ -100,6 +100,15 @@ impl Operation {
         }
     }
 
+    /// The most that it allocates to hold so many bytes of its output back.
+    pub(super) fn memory_for_output(self, bytes: u64) -> u64 {
+        match self {
+            // Lines wait for their topic's turn, in a list that doubles as it grows.
+            Self::Diff | Self::DiffWithEmpty => 4 * bytes,
+            _ => 0,
+        }
+    }
+
     /// Returns the size of the output. A refusal has to be as cheap as the work, so it is no failure.
     pub(super) fn run(self, input: &Input) -> u64 {
         let mut out = Counter::default();
