@@ -5,6 +5,7 @@
 use arbitrary::Arbitrary;
 
 use crate::generate::damage::SECTOR;
+use crate::reference::Node;
 use crate::reference::reload::{self, Document};
 
 /// There are as many holes at any size, since each takes a pass over the file.
@@ -28,7 +29,10 @@ impl Wreckage {
         };
         match self {
             Self::CutInNodes => bytes.truncate(in_last_node),
-            Self::ByteLost => _ = bytes.remove(in_last_node),
+            Self::ByteLost => match document {
+                Some(document) => *bytes = with_a_byte_lost(document.root),
+                None => _ = bytes.remove(in_last_node),
+            },
             Self::ZerosThroughout => {
                 make_holes(&mut bytes[..nodes_end], document);
                 // Zeros after the name table rule out the search for one wrong byte. Its number of
@@ -37,6 +41,24 @@ impl Wreckage {
             }
         }
     }
+}
+
+/// The byte is lost from a section that is added for it. Its neighbours decide how many mends are
+/// tried, and the counts and sizes of the other sections differ between the sizes.
+fn with_a_byte_lost(mut root: Node) -> Vec<u8> {
+    const CHILDREN: usize = 12;
+    /// A child's size, name, type, value and count of children.
+    const CHILD_LEN: usize = 8;
+    // The root's name has the same index however many names there are.
+    let child = Node::new(&root.name, 1);
+    let mut section = child.clone();
+    section.children = vec![child; CHILDREN];
+    root.children.push(section);
+    let mut bytes = reload::encode(&root);
+    let table = reload::read(&bytes).map_or(bytes.len(), |read| read.table);
+    let end_of_a_child = table - CHILDREN / 2 * CHILD_LEN;
+    bytes.remove(end_of_a_child - 2);
+    bytes
 }
 
 /// In a document each hole starts at a node, since one inside a long string would do no harm.
