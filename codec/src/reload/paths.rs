@@ -131,17 +131,23 @@ pub(crate) fn name_fields(document: &Document<'_>, guide: impl Guide, findings: 
 fn steps_to(document: &Document<'_>, mut guide: impl Guide, offset: usize) -> Vec<String> {
     const STEPS_AT_EACH_END: usize = 6;
     let lineage: Vec<_> = document.lineage_at(offset).collect();
+    let depth = lineage.len().saturating_sub(1);
+    let is_cut = depth > 2 * STEPS_AT_EACH_END + 1;
+    let middle = STEPS_AT_EACH_END..depth.saturating_sub(STEPS_AT_EACH_END);
     let mut steps = Vec::new();
-    for &[parent, node] in lineage.array_windows() {
+    for (level, &[parent, node]) in lineage.array_windows().enumerate() {
         guide = guide.child(NodeView::name(node));
+        // A step takes a search among siblings, so those that are cut are not worked out.
+        if is_cut && middle.contains(&level) {
+            continue;
+        }
         steps.push(match node.name() {
             Some(_) => step_to(parent, node, guide),
             None => format!("?{}", node.name_index()),
         });
     }
-    if steps.len() > 2 * STEPS_AT_EACH_END + 1 {
-        let middle = STEPS_AT_EACH_END..steps.len() - STEPS_AT_EACH_END;
-        steps.splice(middle, ["…".to_owned()]);
+    if is_cut {
+        steps.insert(STEPS_AT_EACH_END, "…".to_owned());
     }
     steps
 }
