@@ -277,6 +277,30 @@ fn a_stray_digit_in_old_disk_contents_is_no_zeroed_game() {
 }
 
 #[test]
+fn a_byte_after_a_legacy_file_with_one_crlf_is_no_transfer_as_text() {
+    const GOLD: usize = 9;
+    const FIRST_ITEM: usize = 11959;
+    // Ten of item 12.
+    const CRLF: i16 = i16::from_le_bytes(*b"\r\n");
+    let mut whole = vec![0; 2 * sav::SLOT_BYTES];
+    let mut set_word = |word: usize, value: i16| {
+        whole[2 * word..2 * word + 2].copy_from_slice(&value.to_le_bytes());
+    };
+    for slot in [0, sav::SLOT_BYTES / 2] {
+        set_word(slot, 3);
+        set_word(slot + GOLD, b'7'.into());
+    }
+    set_word(FIRST_ITEM, CRLF);
+
+    let with_a_byte_after = [&whole[..], &[0]].concat();
+    assert!(sav::undo(&with_a_byte_after).is_none());
+
+    let mut transferred = whole.clone();
+    transferred.insert(2 * FIRST_ITEM, b'\r');
+    assert_same!(sav::undo(&transferred).unwrap().bytes, whole);
+}
+
+#[test]
 fn an_id_too_large_for_its_bias_is_not_written_back() -> Result<(), savecheck_codec::Error> {
     let mut file = sav::LegacyFile::decode(&vec![0; sav::SLOT_BYTES]);
     file.set(&"slot[0]/version".parse()?, 3.into())?;

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::at::{self, SLOT_BYTES};
 use super::layout::Element;
 use super::slot::{Kind, Marker, Slot, slots, without_footer};
+use super::transfer;
 use crate::reference::paths::escape;
 use crate::reference::rsav::last_inventory_slot;
 
@@ -79,6 +80,9 @@ pub fn file_faults(file: &[u8]) -> Vec<Fault> {
     let all = slots(file);
     if matches!(file, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         return vec![fault("file/text-editor", 0..2, "UTF-16".into())];
+    }
+    if let Some((at, says)) = transfer::first_changed_byte(file) {
+        return vec![fault("file/text-editor", at..at + 1, says.into())];
     }
     if file.is_empty() {
         return Vec::new();

@@ -8,6 +8,7 @@ mod layout;
 mod party;
 mod slot;
 mod source;
+mod transfer;
 mod words;
 
 pub use check::{Fault, file_faults, may_have_a_signature, slot_faults};

@@ -17,7 +17,7 @@ use crate::generate::{edges, legacy_game};
 use crate::oracles::repair::attempt::attempt;
 use crate::oracles::repair::judge::{Check, Original, enforce, judge_attempt, same};
 use crate::oracles::repair::telling::check_advice;
-use crate::reference::sav::BLOCKS;
+use crate::reference::sav::{BLOCKS, file_faults};
 
 /// No release writes the last bytes of a slot.
 const SPARE_BYTES: usize = 640;
@@ -157,17 +157,17 @@ pub fn is_mended_as_specified(case: &Damaged) {
     enforce(&damage, check(&LegacySave::new(bytes), &damage, &ruling));
 }
 
-/// With one byte too many, such a file is just what a transfer as text makes of another.
-fn has_only_one_crlf(bytes: &[u8]) -> bool {
-    let line_feeds: Vec<_> = memchr::memchr_iter(b'\n', bytes).collect();
-    matches!(line_feeds[..], [at] if bytes[..at].ends_with(b"\r"))
+/// Whether a file is just what a transfer as text makes of another.
+fn passes_for_a_transfer(bytes: &[u8]) -> bool {
+    let faults = file_faults(bytes);
+    faults.iter().any(|fault| fault.rule == "file/text-editor")
 }
 
 fn check(save: &LegacySave, damage: &Damage, ruling: &Ruling) -> Check {
     let damaged = save.damaged(damage);
     let attempt = attempt(&damaged, Options::default())?;
     check_advice(&damaged, &attempt, None)?;
-    if damage.kind == Kind::Insertion && has_only_one_crlf(damaged.bytes(None)) {
+    if damage.kind == Kind::Insertion && passes_for_a_transfer(damaged.bytes(None)) {
         return Ok(());
     }
     judge_attempt(save, damage, &attempt)?;
