@@ -287,6 +287,14 @@ fn transfers(cases: &mut Cases) {
             Harm::Transfer(transfer).damage(&game).apply(&game),
         );
     }
+
+    let quotes = ["would displace a landmark", "landmarks are its gold"];
+    let mut group = cases.either("transfer", "sav/odd-length", &quotes);
+    let crlf = i16::from_le_bytes(*b"\r\n");
+    let first = Slot::game().global(7, crlf.into()).0;
+    let about = "A global holds a CRLF by chance, and one zero byte follows a second game.";
+    let bytes = [&first[..], &Slot::game().0, &[0]].concat();
+    group.add("crlf-by-chance", about, bytes);
 }
 
 /// Values at both ends of each block, so that a block which is a word out of place shows.
