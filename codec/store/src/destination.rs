@@ -43,8 +43,9 @@ impl Destination<'_> {
     /// Refuses a slot (`is_folder`) or a file as a write would, and changes nothing. A command can
     /// so ask for all its outputs before it writes one.
     ///
-    /// Two refusals depend on the contents, and are left to [`write`](Self::write): a read-only
-    /// lump, and a slot to be kept that a killed write has left unfinished.
+    /// Three refusals depend on a slot's contents, and are left to [`write`](Self::write): a
+    /// read-only lump, a slot to be kept that a killed write has left unfinished, and a lump that
+    /// such a write has yet to replace or remove.
     ///
     /// # Errors
     /// [`Error::IsInput`], [`Error::WrongShape`], [`Error::OtherFolder`], [`Error::Special`],
@@ -56,8 +57,8 @@ impl Destination<'_> {
     /// Writes a save that has no error.
     ///
     /// # Errors
-    /// Those of [`permit`](Self::permit), [`Error::Unsound`], [`Error::TooLarge`] and
-    /// [`Error::Stray`].
+    /// Those of [`permit`](Self::permit), [`Error::Unsound`], [`Error::TooLarge`],
+    /// [`Error::Stray`] and [`Error::InUnfinishedSlot`].
     pub fn write(&self, contents: &Contents) -> Result<(), Error> {
         self.put(
             contents.format.is_folder(),
@@ -70,7 +71,7 @@ impl Destination<'_> {
     /// Other writes to the same folder wait for this one, so `fill` must not make any.
     ///
     /// # Errors
-    /// Those of [`permit`](Self::permit) and of `fill`.
+    /// Those of [`permit`](Self::permit) and of `fill`, and [`Error::InUnfinishedSlot`].
     pub fn stream<E: From<Error>>(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> Result<(), E>,

@@ -38,8 +38,9 @@ use crate::write::{Edited, New, Purpose, files_of, write};
 ///
 /// # Errors
 /// Those of [`read`](crate::read()) and of `change`, [`Error::Unsound`], [`Error::ReadOnly`],
-/// [`Error::WrongShape`], [`Error::Special`] and [`Error::Stray`]. Nothing has changed then, unless
-/// the disk failed after the new save came to count; that leaves it whole, with its backup.
+/// [`Error::WrongShape`], [`Error::Special`], [`Error::Stray`] and [`Error::InUnfinishedSlot`].
+/// Nothing has changed then, unless the disk failed after the new save came to count; that leaves
+/// it whole, with its backup.
 pub fn edit<E: From<Error>>(
     path: &Path,
     format: Option<&'static Format>,

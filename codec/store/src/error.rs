@@ -64,6 +64,9 @@ pub enum Error {
     /// A new lump has the name of something in the slot's folder that is no part of the save.
     #[error("saving would replace {}, which is no lump", .0.display())]
     Stray(PathBuf),
+    /// An interrupted save of the slot around this path has yet to replace or remove it.
+    #[error("{} belongs to an interrupted save; change its slot instead, which finishes that save", .0.display())]
+    InUnfinishedSlot(PathBuf),
     /// The slot's folder would hold more files than can be read back.
     #[error("{}: more than the limit of {MAX_SLOT_FILES} files", .0.display())]
     TooManyFiles(PathBuf),

@@ -65,6 +65,25 @@ fn pending(folder: &Path) -> io::Result<Option<Pending>> {
     Ok(Some(Pending { put, remove }))
 }
 
+/// What a pending save has yet to do to one of its folder's names.
+#[derive(Clone, Copy)]
+pub(crate) enum Claim {
+    Put,
+    Remove,
+}
+
+/// Letter case is ignored, as some file systems ignore it.
+pub(crate) fn claim_on(folder: &Path, name: &str) -> io::Result<Option<Claim>> {
+    let Some(pending) = pending(folder)? else {
+        return Ok(None);
+    };
+    let is_the_name = |listed: &String| listed.eq_ignore_ascii_case(name);
+    if pending.remove.iter().any(is_the_name) {
+        return Ok(Some(Claim::Remove));
+    }
+    Ok(pending.put.keys().any(is_the_name).then_some(Claim::Put))
+}
+
 /// Where each of a folder's files is, with a pending save laid over the folder.
 pub(crate) fn locate(folder: &Path) -> io::Result<Entries> {
     let mut entries = list(folder)?;

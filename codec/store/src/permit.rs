@@ -6,7 +6,8 @@ use crate::access::require_writable;
 use crate::disk::{self, fs};
 use crate::error::{At, Error, if_found};
 use crate::inputs::Inputs;
-use crate::journal;
+use crate::journal::{self, Claim};
+use crate::paths::{file_name, parent};
 use crate::recognise::{holds_nothing, holds_slot};
 
 /// What to do about a file or a slot that is already there.
@@ -61,6 +62,24 @@ pub(crate) fn require_shape(path: &Path, writes_folder: bool) -> Result<(), Erro
             path: path.to_owned(),
             is_folder: !writes_folder,
         });
+    }
+    Ok(())
+}
+
+/// Refuses a lump's name while its slot has a pending save to apply to that name. That save would
+/// delete a file that was written there, and could never finish if a folder was. `path` leads to
+/// `target`.
+pub(crate) fn require_unclaimed(path: &Path, target: &Path) -> Result<(), Error> {
+    let folder = parent(target);
+    let is_claimed = match journal::claim_on(folder, &file_name(target)).at(path)? {
+        // A slot that is being deleted looks like a slot no more.
+        Some(Claim::Remove) => true,
+        // Any other folder may have a `.pending` of its own.
+        Some(Claim::Put) => holds_slot(folder).at(path)?,
+        None => false,
+    };
+    if is_claimed {
+        return Err(Error::InUnfinishedSlot(path.to_owned()));
     }
     Ok(())
 }

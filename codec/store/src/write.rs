@@ -13,7 +13,7 @@ use crate::disk;
 use crate::error::{At, Error};
 use crate::inputs::Inputs;
 use crate::lock::WriteLock;
-use crate::permit::{Existing, Occupant, permit_output, require_shape};
+use crate::permit::{Existing, Occupant, permit_output, require_shape, require_unclaimed};
 use crate::read::read_file;
 use crate::replace::{Fill, Replacement};
 use crate::step::step;
@@ -104,6 +104,7 @@ pub(crate) fn write<'a, E: From<Error>>(
             slot_replacement(path, purpose, old, &no_lumps)?
         }
     };
+    require_unclaimed(path, &target)?;
 
     // Even with nothing to write, this may be the retry of a write that was killed.
     tidy_up(path, &target).at(path)?;

@@ -188,3 +188,46 @@ fn a_kill_at_any_step_leaves_a_whole_save_and_never_blocks_the_retry() {
         !waiting
     });
 }
+
+#[test]
+fn nothing_is_written_under_a_name_that_a_pending_save_will_change() {
+    let scratch = tempfile::tempdir().unwrap();
+    let slot = scratch.path().join("0");
+    start(&slot, OLD);
+    let journal = slot.join(PENDING);
+    fs::create_dir(&journal).unwrap();
+    fs::write(journal.join(".remove"), "names.bin").unwrap();
+    fs::rename(slot.join("tags.bin"), journal.join("tags.bin")).unwrap();
+    let before = snapshot(scratch.path());
+
+    for name in ["names.bin", "tags.bin", "TAGS.BIN"] {
+        let path = slot.join(name);
+        for like in ["0", "0.rsav"] {
+            let save = contents(Path::new(like), &numbered(NEW));
+            let result = output(&path, Existing::Replace, &save);
+            assert!(
+                matches!(result, Err(Error::InUnfinishedSlot(_))),
+                "{name} like {like}: {result:?}"
+            );
+        }
+    }
+    assert!(snapshot(scratch.path()) == before);
+
+    start(&slot.join("copy.rsav"), NEW);
+    edit_to(&slot, NEW).unwrap();
+    assert_eq!(number_at(&slot), Some(NEW));
+    assert_eq!(number_at(&slot.join("copy.rsav")), Some(NEW));
+}
+
+#[test]
+fn a_pending_folder_outside_a_slot_blocks_no_write() {
+    let scratch = tempfile::tempdir().unwrap();
+    let own = scratch.path().join(PENDING);
+    fs::create_dir(&own).unwrap();
+    fs::write(own.join("0.rsav"), "mine").unwrap();
+
+    let path = scratch.path().join("0.rsav");
+    start(&path, NEW);
+    assert_eq!(number_at(&path), Some(NEW));
+    assert_eq!(fs::read(own.join("0.rsav")).unwrap(), b"mine");
+}

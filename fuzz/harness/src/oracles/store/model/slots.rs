@@ -118,6 +118,19 @@ impl Entry {
         self.reach(path).is_some_and(|entry| entry.is_slot(path))
     }
 
+    /// Whether a slot's pending save has yet to replace or remove what is at this path.
+    pub(crate) fn is_claimed(&self, path: &str) -> bool {
+        let (folder, name) = split(path);
+        let Some(pending) = self.get(folder).and_then(|slot| slot.get(PENDING)) else {
+            return false;
+        };
+        let removals = pending.get(REMOVALS).and_then(Self::bytes);
+        let removals = String::from_utf8_lossy(removals.unwrap_or_default());
+        let is_removed = removals.split('\n').any(|removed| removed == name);
+        let is_put = name != REMOVALS && pending.get(name).is_some() && self.has_slot_at(folder);
+        is_removed || is_put
+    }
+
     /// A folder stands for itself, and a lump for its slot.
     pub(crate) fn slot_of<'a>(&self, path: &'a str) -> Option<&'a str> {
         let entry = self.reach(path)?;

@@ -15,7 +15,7 @@ use self::interruption::Interrupted;
 pub use self::plan::Writes;
 use self::plan::{As, Step, Trouble, Write};
 pub(super) use self::sample::Sample;
-use super::model::{Defaults, Entry, Failure, Purpose, Refusal, Writer, same_result, split};
+use super::model::{Defaults, Entry, Failure, New, Purpose, Refusal, Writer, same_result, split};
 use super::reading::{is_read_to_recognise, reads_as_modelled};
 use super::sandbox::{Medium, PLAYER, Sandbox};
 
@@ -58,6 +58,7 @@ struct Run {
 
 impl Run {
     /// Nothing is promised for a slot whose lumps are changed under its journal, so no case does it.
+    /// Cases try only the writes that must be refused.
     fn is_in_unfinished_slot(&self, path: &str) -> bool {
         path::is_dir(&self.sandbox.root.join(split(path).0).join(".pending"))
     }
@@ -74,6 +75,9 @@ impl Run {
             }
         };
         if self.is_in_unfinished_slot(&writer.target) {
+            if before.is_claimed(&writer.target) {
+                self.expect_refusal(&before, &caller);
+            }
             return before;
         }
         if let Purpose::Output(output) = &caller.purpose {
@@ -123,6 +127,11 @@ impl Run {
     fn retry(&self, left: &Entry, write: &Write, has_new_save: bool) -> Entry {
         let caller = Caller::new(&self.sandbox, left, write);
         let writer = Writer::new(left, write.path, &caller.purpose, self.defaults).unwrap();
+        // A lump that the first write has removed stands for its slot no more.
+        if left.is_claimed(&writer.target) {
+            self.expect_refusal(left, &caller);
+            return left.clone();
+        }
         let mut after = left.clone();
         let predicted = writer.write(&mut after, &caller.new);
         match &predicted {
@@ -135,6 +144,15 @@ impl Run {
         let found = self.sandbox.snapshot();
         after.expect_same("after the retry", &found);
         found
+    }
+
+    /// A write to a name that a pending save claims changes nothing.
+    fn expect_refusal(&self, before: &Entry, caller: &Caller<'_>) {
+        let result = caller.write();
+        // To delete what is not there needs no write.
+        let is_deletion = matches!(caller.new, New::NoSlot);
+        assert!(result.is_err() || is_deletion, "a claimed name: {result:?}");
+        before.expect_same("after a write to a claimed name", &self.sandbox.snapshot());
     }
 
     fn watched_write(
