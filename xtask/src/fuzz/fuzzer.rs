@@ -9,6 +9,10 @@ use xshell::{Cmd, Shell, cmd};
 
 use crate::tools;
 
+/// By default AddressSanitizer holds on to so much freed memory that a replay of a large corpus
+/// passes libFuzzer's limit, which then blames an innocent input.
+const SANITIZER_OPTIONS: &str = "quarantine_size_mb=10:allocator_release_to_os_interval_ms=500";
+
 pub(super) struct Fuzzer<'a> {
     sh: Shell,
     target: &'a str,
@@ -26,6 +30,9 @@ impl<'a> Fuzzer<'a> {
         if Path::new("/dev/shm").is_dir() {
             sh.set_var("TMPDIR", "/dev/shm");
         }
+        // The user's own options come last, and so win.
+        let own_options = sh.var("ASAN_OPTIONS").unwrap_or_default();
+        sh.set_var("ASAN_OPTIONS", format!("{SANITIZER_OPTIONS}:{own_options}"));
         let found = work.join(target);
         let options = sh.read_file(found.with_extension("options"))?;
         let options = options.lines().filter_map(|line| line.split_once(" = "));
