@@ -28,7 +28,7 @@ struct Counts {
 pub(crate) fn report(benchmarks: &[Benchmark], options: &Options) -> Result<Vec<String>> {
     let baseline = options.baseline.as_deref();
     let baseline = baseline.map(|name| load(name, options.seed)).transpose()?;
-    let counts = count(benchmarks, options)?;
+    let counts = count(benchmarks, options.seed)?;
     let mut risen = Vec::new();
     table::print_heading("Instructions", &["count", "change"]);
     for name in benchmarks.iter().map(Benchmark::name) {
@@ -87,9 +87,19 @@ fn load(baseline: &str, seed: u64) -> Result<Counts> {
     Ok(counts)
 }
 
-/// Runs this program again under callgrind, which writes a numbered file after each counted call.
-fn count(benchmarks: &[Benchmark], options: &Options) -> Result<Counts> {
+fn count(benchmarks: &[Benchmark], seed: u64) -> Result<Counts> {
     eprintln!("Counting instructions.");
+    let mut by_name = BTreeMap::new();
+    for name in benchmarks.iter().map(Benchmark::name) {
+        let count = count_alone(&name, seed)?;
+        by_name.insert(name, count);
+    }
+    Ok(Counts { seed, by_name })
+}
+
+/// Runs this program again under callgrind, for one benchmark. In a shared process, the heap that
+/// earlier benchmarks leave behind can move a count by a tenth.
+fn count_alone(name: &str, seed: u64) -> Result<u64> {
     let scratch = tempfile::tempdir()?;
     let mut valgrind = Command::new("valgrind");
     valgrind
@@ -98,19 +108,11 @@ fn count(benchmarks: &[Benchmark], options: &Options) -> Result<Counts> {
         .arg(format!("--toggle-collect={COUNTED}"))
         .arg(format!("--dump-after={COUNTED}"))
         .arg(env::current_exe()?)
-        .arg("--under-callgrind")
-        .arg(format!("--seed={}", options.seed))
-        .args(["--", options.filter()]);
+        .arg(format!("--under-callgrind={name}"))
+        .arg(format!("--seed={seed}"));
     tools::run(&mut valgrind)?;
-    let mut by_name = BTreeMap::new();
-    for (number, benchmark) in (1..).zip(benchmarks) {
-        let dump = scratch.path().join(format!("counts.{number}"));
-        by_name.insert(benchmark.name(), total_in(&dump)?);
-    }
-    Ok(Counts {
-        seed: options.seed,
-        by_name,
-    })
+    // Callgrind writes a numbered file after each counted call.
+    total_in(&scratch.path().join("counts.1"))
 }
 
 fn total_in(dump: &Path) -> Result<u64> {
@@ -120,14 +122,17 @@ fn total_in(dump: &Path) -> Result<u64> {
 }
 
 /// What runs under callgrind.
-pub(crate) fn work_once(benchmarks: &[Benchmark]) {
-    for benchmark in benchmarks {
-        benchmark.run(&mut |_, work| {
-            // The first run builds the tables that all later ones share.
-            work();
-            counted(work);
-        });
-    }
+pub(crate) fn work_once(benchmarks: &[Benchmark], name: &str) -> Result<()> {
+    let benchmark = benchmarks
+        .iter()
+        .find(|benchmark| benchmark.name() == name)
+        .with_context(|| format!("there is no benchmark `{name}`"))?;
+    benchmark.run(&mut |_, work| {
+        // The first run builds the tables that all later ones share.
+        work();
+        counted(work);
+    });
+    Ok(())
 }
 
 #[inline(never)]

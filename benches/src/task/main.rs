@@ -30,9 +30,9 @@ struct Options {
     /// Compare with the results of this name, and exit 1 if a count has risen by 3% or more
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// Do each benchmark's work once, for callgrind to count
-    #[arg(long, hide = true)]
-    under_callgrind: bool,
+    /// Do this benchmark's work once, for callgrind to count
+    #[arg(long, hide = true, value_name = "NAME")]
+    under_callgrind: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -79,8 +79,8 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<ExitCode> {
     let benchmarks = options.benchmarks()?;
-    if options.under_callgrind {
-        instructions::work_once(&benchmarks);
+    if let Some(name) = &options.under_callgrind {
+        instructions::work_once(&benchmarks, name)?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut risen = Vec::new();
