@@ -17,7 +17,6 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo doc --workspace --no-deps --lib")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
-    cmd!(sh, "cargo xtask check corpus/valid").run()?;
     // The fuzzers only replay their corpus, so that a run of CI can be repeated. Unlike the tests'
     // replay, this one counts the comparisons of `growth`.
     let replay = fuzz::Options {
@@ -37,7 +36,8 @@ pub(crate) fn run(sh: &Shell) -> Result<()> {
         .run()?;
     cmd!(sh, "cargo xtask test --quiet").run()?;
     // Each benchmark runs once, untimed. With `--workspace`, it shares the tests' build.
-    Ok(cmd!(sh, "cargo test --workspace --bench throughput -- --quiet").run()?)
+    cmd!(sh, "cargo test --workspace --bench throughput -- --quiet").run()?;
+    Ok(cmd!(sh, "cargo xtask check corpus/valid").run()?)
 }
 
 /// Rewrites every snapshot that differs. Review the result with `git diff`.
